@@ -7,7 +7,7 @@ from properties.clock import OutOfTime
 from properties.commands.audit import audit
 from properties.errors import InputError
 
-SAMPLE = Path(__file__).parents[1] / "claims/claims-version-1.toml"
+SAMPLE = Path(__file__).parents[2] / "release/samples/claims-v1.toml"
 CLAIM = '[[claim]]\nid = "a"\nstatement = "n >= 1"\n'
 
 

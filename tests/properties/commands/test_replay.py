@@ -8,7 +8,7 @@ import pytest
 from properties import InputError, replay
 from properties.witnesses import save_witnesses
 
-SAMPLE = Path(__file__).parent.parent / "verification" / "witness-1.json"
+SAMPLE = Path(__file__).parents[2] / "release/samples/witness-v1-learner.json"
 WITNESS = json.loads(SAMPLE.read_text())
 
 

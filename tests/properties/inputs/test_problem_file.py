@@ -12,7 +12,7 @@ from properties.inputs.problem_file import parse_json, problem_from_json, proble
 from properties.inputs.problems import load_problem
 from properties.strategies import problems
 
-SAMPLE = Path(__file__).parent / "samples/problem-v1.json"
+SAMPLE = Path(__file__).parents[2] / "release/samples/problem-v1.json"
 EXPECTED = spec.Problem(
     (F(60, 73), F(3, 73), F(10, 73)),
     (F(0), F(9, 10), F(3, 10)),

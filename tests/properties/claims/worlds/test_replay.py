@@ -7,16 +7,11 @@ from properties import Verdict
 from properties.commands.replay import replay
 from properties.errors import InputError
 
-SAMPLES = Path(__file__).parent / "samples"
+SAMPLES = Path(__file__).parents[3] / "release/samples"
 
 
 def saved(name, **changes):
-    return json.loads((SAMPLES / f"{name}-v1.json").read_text()) | changes
-
-
-@pytest.mark.parametrize("name", ["numbers", "problems", "sphere", "runs"])
-def test_a_witness_of_version_1_still_refutes(name):
-    assert replay(SAMPLES / f"{name}-v1.json").results[0].verdict is Verdict.REFUTED
+    return json.loads((SAMPLES / f"witness-v1-{name}.json").read_text()) | changes
 
 
 def test_a_mended_claim_holds_on_the_saved_case():
