@@ -8,7 +8,7 @@ from benchmarks import classes
 from benchmarks.measuring import Cost, against, apart, duration, markdown, memory, timed
 from impl.arrays import Signs
 from impl.crp import solve_crp
-from properties.tolerances import SOLVER_GAP
+from properties.core.tolerances import SOLVER_GAP
 
 ETA = 0.01
 SHAPE, TENFOLD = (2000, 4000), (6325, 12_650)

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import properties
 from impl.learners.catalogue import BUILT_IN
-from properties.workers import Workers
+from properties.runtime.workers import Workers
 
 GALLERY = Path(__file__).parent.parent / "examples" / "gallery"
 

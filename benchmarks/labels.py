@@ -47,7 +47,7 @@ def floor(case: Case) -> float:
     No answer is within ε of two targets that are far apart, so the learner must tell which of
     them is true, and a label carries at most 1 − H(flip) bits.
     """
-    from properties.inputs.problems import load_problem
+    from properties.problems.loading import load_problem
 
     problem = load_problem(case.family).problem
     separation = 2 * EPSILON / (1 - 2 * case.flip) * (1 + 1e-9)

@@ -15,9 +15,9 @@ from impl.running import run_learner
 from impl.sphere import Sphere
 from impl.sphere_geometry import confidence_coefficient, disagreement_coefficient
 from impl.task import Conditions
-from properties.seeds import derive_seed
-from properties.verification.transcripts import exceeds
-from properties.workers import Workers
+from properties.core.seeds import derive_seed
+from properties.learners.transcripts import exceeds
+from properties.runtime.workers import Workers
 
 EPSILON, DELTA = 0.01, 0.05
 LEARNERS = ("passive", "dbal", "margin")

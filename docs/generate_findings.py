@@ -5,7 +5,7 @@ from itertools import groupby
 from pathlib import Path
 
 from properties import Report, Result, Verdict
-from properties.commands.audit import audit
+from properties.claims.command import audit
 
 PAGE = Path(__file__).with_name("findings.md")
 

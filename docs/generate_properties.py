@@ -6,7 +6,7 @@ import inspect
 import pkgutil
 from pathlib import Path
 
-from properties.suites.catalogue import GROUPS
+from properties.checking.suites.catalogue import GROUPS
 
 PAGE = Path(__file__).with_name("properties.md")
 

@@ -7,11 +7,11 @@ from typing import Any
 import pytest
 
 from impl.running import Learner
-from properties.commands.check import check, list_properties
-from properties.commands.verify import verify
-from properties.engine import Property
-from properties.learners import name_of
-from properties.results import Report, Result, Verdict
+from properties.checking.command import check, list_properties
+from properties.checking.universal import Property
+from properties.core.results import Report, Result, Verdict
+from properties.learners.resolving import name_of
+from properties.verification.command import verify
 from properties.verification.duties import STATEMENTS
 
 Subject = str | Learner | Property | Iterable[Property]

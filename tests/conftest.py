@@ -4,7 +4,7 @@ import pkgutil
 import pytest
 
 from properties import Verdict
-from properties.search import Search
+from properties.core.search import Search
 
 
 def pytest_collection_finish():

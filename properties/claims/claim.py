@@ -6,13 +6,13 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from properties.claims.domains import narrowed
-from properties.claims.expressions import ONE, Call, Expression, Name, Relation
-from properties.claims.syntax import Source, suggestion
-from properties.claims.vocabulary import PARAMETERS, WORLDS, Range
-from properties.errors import InputError
-from properties.results import Json, Result, Verdict
-from properties.tolerances import FALSE_ALARM
-from properties.workers import Workers
+from properties.core.errors import InputError
+from properties.core.results import Json, Result, Verdict
+from properties.core.tolerances import FALSE_ALARM
+from properties.formulas.expressions import ONE, Call, Expression, Name, Relation
+from properties.formulas.syntax import Source, suggestion
+from properties.formulas.vocabulary import PARAMETERS, WORLDS, Range
+from properties.runtime.workers import Workers
 
 MAX_ASSUMPTIONS = 40
 _TEXT_KEYS = ("id", "statement", "over", "source", "expect", "note", "skip")

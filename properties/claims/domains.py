@@ -3,10 +3,10 @@
 from collections.abc import Container, Mapping
 from dataclasses import dataclass, replace
 
-from properties.claims.exact import Values, evaluate, rational, truth_in
-from properties.claims.expressions import INF, ZERO, Call, Expression, Name, Number, Relation
-from properties.claims.intervals import Arithmetic, Real, between, signs
-from properties.claims.vocabulary import Range
+from properties.formulas.exact import Values, evaluate, rational, truth_in
+from properties.formulas.expressions import INF, ZERO, Call, Expression, Name, Number, Relation
+from properties.formulas.intervals import Arithmetic, Real, between, signs
+from properties.formulas.vocabulary import Range
 
 LENIENT = Arithmetic(64, lenient=True)
 MAX_PARTS = 2000

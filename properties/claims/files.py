@@ -5,8 +5,8 @@ from os import PathLike
 from pathlib import Path
 
 from properties.claims.claim import Claim, read_claim
-from properties.errors import InputError
-from properties.inputs.text import quoted, read_text
+from properties.core.errors import InputError
+from properties.core.text import quoted, read_text
 
 VERSION = 1
 MAX_CHARACTERS = 1_000_000

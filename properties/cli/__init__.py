@@ -1,4 +1,4 @@
-"""The `pacspec` command: a thin front over the functions in `properties.commands`."""
+"""The `pacspec` command: a thin front over the functions that `properties` exports."""
 
 from properties.cli.app import main
 

@@ -10,9 +10,9 @@ import typer
 
 from properties.cli import problem_commands, verdict_commands
 from properties.cli.isolation import close_output
-from properties.errors import InputError
+from properties.core.errors import InputError
+from properties.core.version import __version__
 from properties.reports.document import visible
-from properties.version import __version__
 
 BAD_INPUT = 2
 OWN_FAULT = 70

@@ -9,7 +9,7 @@ from typer import Argument, Option
 
 def number(text: str | float) -> float:
     """A decimal, or a fraction such as 1/20."""
-    from properties.inputs.numbers import exact_number
+    from properties.core.numbers import exact_number
 
     try:
         return float(exact_number(text, "it"))

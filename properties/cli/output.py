@@ -11,17 +11,17 @@ from typing import Any, Self
 
 from rich.console import Console
 
-from properties import progress
-from properties.cli.listening import progress_shown
+from properties.cli.progress_bar import progress_bar
 from properties.cli.replays import save_for_replay
-from properties.errors import InputError
-from properties.files import StrPath, require_writable_directory
+from properties.core import progress
+from properties.core.errors import InputError
+from properties.core.files import StrPath, require_writable_directory
+from properties.core.results import Report
+from properties.core.version import __version__
 from properties.reports import saving
 from properties.reports.document import visible
 from properties.reports.terminal import to_text
 from properties.reports.views import view
-from properties.results import Report
-from properties.version import __version__
 
 PIPE_WIDTH = 80
 
@@ -52,7 +52,7 @@ class Output:
         replays = self._show(value, finished=True)
         if self.report is None and self.export is None:
             return
-        with progress_shown([]):
+        with progress_bar([]):
             progress.step("drawing the figures")
             document = view(value, full=True, replays=replays)
             if self.report is not None:

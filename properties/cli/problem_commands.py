@@ -1,11 +1,11 @@
-"""The commands about one problem. Their flags reach the job by name: see `perform`."""
+"""The commands about one problem. Their flags reach the job by name: see `dispatch`."""
 
 from typing import Annotated
 
 from typer import Context, Option
 
 from properties.cli import options as flag
-from properties.cli.performing import perform
+from properties.cli.dispatch import dispatch
 
 
 def measure(
@@ -27,7 +27,7 @@ def measure(
     export: flag.Export = None,
 ) -> None:
     """Say whether active learning will pay on a problem."""
-    perform(context)
+    dispatch(context)
 
 
 def run(
@@ -52,7 +52,7 @@ def run(
     export: flag.Export = None,
 ) -> None:
     """Run one learner, and show each phase."""
-    perform(context)
+    dispatch(context)
 
 
 def compare(
@@ -87,7 +87,7 @@ def compare(
     export: flag.Export = None,
 ) -> None:
     """Run several learners side by side."""
-    perform(
+    dispatch(
         context,
         algorithms=flag.listed(algorithms) if algorithms else None,
         epsilons=[flag.number(text) for text in flag.listed(epsilons)] if epsilons else None,

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from itertools import chain
 
 from properties.cli.isolation import isolated
-from properties.files import StrPath
-from properties.results import Json, Report, Verdict
-from properties.witnesses import save_witnesses
+from properties.core.files import StrPath
+from properties.core.results import Json, Report, Verdict
+from properties.core.witnesses import save_witnesses
 
 DIRECTORY = "witnesses"
 
@@ -40,7 +40,7 @@ def _learner_flag(witness: Json, own_code: Sequence[str]) -> list[str]:
 
 def _needs(witness: Json, target: str) -> bool:
     if witness["kind"] == "property":
-        from properties.commands.check import list_properties
+        from properties.checking.command import list_properties
 
         with isolated(own_code=True):
             members = chain.from_iterable(list_properties(target).values())

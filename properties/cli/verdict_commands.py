@@ -1,12 +1,12 @@
-"""The commands that give verdicts. Their flags reach the job by name: see `perform`."""
+"""The commands that give verdicts. Their flags reach the job by name: see `dispatch`."""
 
 from typing import Annotated
 
 from typer import Argument, Context, Option
 
 from properties.cli import options as flag
-from properties.cli.performing import list_suites, perform
-from properties.tolerances import FALSE_ALARM
+from properties.cli.dispatch import dispatch, list_suites
+from properties.core.tolerances import FALSE_ALARM
 
 
 def check(
@@ -27,7 +27,7 @@ def check(
 ) -> None:
     """Hold the fast code against the exact definitions."""
     del context.params["list_only"]
-    (list_suites if list_only else perform)(context, *context.params.pop("suites") or ())
+    (list_suites if list_only else dispatch)(context, *context.params.pop("suites") or ())
 
 
 def verify(
@@ -72,7 +72,7 @@ def verify(
     export: flag.Export = None,
 ) -> None:
     """Check whether a learner keeps its promise."""
-    perform(
+    dispatch(
         context, queries_in_disagreement=queries_in_disagreement or None, problems=problems or None
     )
 
@@ -118,7 +118,7 @@ def audit(
     export: flag.Export = None,
 ) -> None:
     """Prove, support or refute bounds."""
-    perform(context, assume=assume or (), only=flag.listed(only))
+    dispatch(context, assume=assume or (), only=flag.listed(only))
 
 
 def replay(
@@ -135,4 +135,4 @@ def replay(
     export: flag.Export = None,
 ) -> None:
     """Repeat the test on a saved counterexample."""
-    perform(context)
+    dispatch(context)

@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from itertools import accumulate
 
-from properties.claims.expressions import Call, Expression, Name, Number, Relation
-from properties.claims.syntax import Source
-from properties.claims.vocabulary import WORLDS
-from properties.errors import InputError
+from properties.core.errors import InputError
+from properties.formulas.expressions import Call, Expression, Name, Number, Relation
+from properties.formulas.syntax import Source
+from properties.formulas.vocabulary import WORLDS
 
 MAX_NESTING = 8
 """Matplotlib's parser overflows the stack on much deeper formulas, which stay as typed."""

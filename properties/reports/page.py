@@ -7,8 +7,8 @@ from importlib import metadata
 import jinja2
 from markupsafe import Markup
 
+from properties.core.version import __version__
 from properties.reports.document import Chart, Document, Formula, text_of
-from properties.version import __version__
 
 _LIBRARIES = ("numpy", "scipy", "sympy", "mpmath", "z3-solver", "hypothesis", "PuLP", "highspy")
 """Those whose version can change a result."""

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from properties.errors import InputError
-from properties.files import StrPath, make_directory, require_writable, write_whole
+from properties.core.errors import InputError
+from properties.core.files import StrPath, make_directory, require_writable, write_whole
 from properties.reports.document import Block, Chart, Document, Picture, Table
 
 

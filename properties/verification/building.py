@@ -10,7 +10,7 @@ import numpy as np
 import spec
 from impl.arrays import Floats, Mask
 from impl.assumption import Assumption
-from properties.bridge import as_written, least_margin
+from properties.problems.conversion import as_written, least_margin
 from properties.verification.recipes import FEW_POINTS, Recipe, pick
 from properties.verification.shapes import MOST_HYPOTHESES, SHAPES
 

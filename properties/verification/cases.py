@@ -10,11 +10,11 @@ import numpy as np
 import spec
 from impl.assumption import Assumption
 from impl.problem import Problem
-from properties.bridge import least_margin
-from properties.inputs.families import load_family
-from properties.inputs.loaded import LoadedProblem
-from properties.seeds import derive_seed
-from properties.shrinking import smaller_problems
+from properties.core.seeds import derive_seed
+from properties.problems.conversion import least_margin
+from properties.problems.families import load_family
+from properties.problems.loaded import LoadedProblem
+from properties.problems.shrinking import smaller_problems
 from properties.verification.building import build
 from properties.verification.recipes import FEW_POINTS, JUST_ABOVE, draw_recipe, pick, plainer, vary
 from properties.verification.setting import Setting

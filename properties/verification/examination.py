@@ -7,15 +7,15 @@ from dataclasses import replace
 from itertools import islice
 
 import spec
-from properties.chance.bench import Record
-from properties.chance.hunt import Hunt
-from properties.inputs.loaded import LoadedProblem
-from properties.search import Search
+from properties.core.search import Search
+from properties.problems.loaded import LoadedProblem
+from properties.runtime.workers import Workers
+from properties.statistical.runner import Record
+from properties.statistical.search import CaseSearch
 from properties.verification import duties
 from properties.verification.cases import Cases
 from properties.verification.setting import Setting
 from properties.verification.trials import LearnerTrials
-from properties.workers import Workers
 
 SECONDS = 36
 """The counted seconds of a search at effort 1. A cheap learner takes about a third of that."""
@@ -34,29 +34,29 @@ class Examination:
 
     def __init__(self, trials: LearnerTrials, search: Search, workers: Workers) -> None:
         self.trials, self.search = trials, search
-        self.hunt = Hunt(trials, search, SECONDS, workers)
+        self.searcher = CaseSearch(trials, search, SECONDS, workers)
         self.notes: list[str] = []
 
     def explore(self, cases: Cases, listed: Sequence[spec.Problem | LoadedProblem]) -> None:
         small = self._descend(cases, listed, SMALL_CASES, 0.17, large=False)
-        self.hunt.pursue(small, 0.5 if cases.constructs else 0.7)
+        self.searcher.pursue(small, 0.5 if cases.constructs else 0.7)
         if cases.constructs:
-            self.hunt.pursue(self._descend(cases, (), LARGE_CASES, 0.08, large=True), 0.17)
+            self.searcher.pursue(self._descend(cases, (), LARGE_CASES, 0.08, large=True), 0.17)
         if duties.PHASES in self.trials.claims:
             self._watch_phases([record.case for record in small])
         self._conclude()
 
     def retry(self, setting: Setting, seed: int) -> None:
         """Spend a part of the work on one case, beginning with a seed on which it once failed."""
-        self.hunt.searched += self.hunt.bench.admit([setting], [seed])
-        self.hunt.pursue(self.hunt.searched, 0.02)
-        self.hunt.pursue(self.hunt.searched, 0.15)
+        self.searcher.searched += self.searcher.runner.admit([setting], [seed])
+        self.searcher.pursue(self.searcher.searched, 0.02)
+        self.searcher.pursue(self.searcher.searched, 0.15)
         self._conclude()
 
     def retry_repeating(self, setting: Setting, seed: int) -> None:
         """Repeat runs on one case, at once and when a seed from the clock would have changed."""
-        self.hunt.searched += self.hunt.bench.admit([setting], [seed])
-        self.hunt.screen([setting] * math.ceil(REPEATED * self.search.effort), 0.1)
+        self.searcher.searched += self.searcher.runner.admit([setting], [seed])
+        self.searcher.screen([setting] * math.ceil(REPEATED * self.search.effort), 0.1)
         time.sleep(1)
         self._conclude()
 
@@ -74,9 +74,9 @@ class Examination:
         most = math.ceil(most * self.search.effort * 6 / len(cases.levels))
         for level in cases.levels:
             offered = islice(cases.at(level, listed, self.search.seed, large=large), most)
-            screened = self.hunt.screen(self._valid(offered), share / len(cases.levels))
+            screened = self.searcher.screen(self._valid(offered), share / len(cases.levels))
             records += screened
-            if self.hunt.bench.stalled:
+            if self.searcher.runner.stalled:
                 break
             if level is not cases.levels[-1] and not self._can_afford_more(screened):
                 self.notes.append(
@@ -96,27 +96,27 @@ class Examination:
                 yield setting
 
     def _can_afford_more(self, screened: list[Record[Setting]]) -> bool:
-        ended = [record for record in screened if not record.tally.stops]
+        ended = [record for record in screened if not record.totals.stops]
         dearest = DEAREST_RUN * SECONDS * max(1, self.search.effort) / GROWTH
         longest = self.trials.max_calls / GROWTH / 2
-        return bool(ended) and all(r.price <= dearest and r.tally.calls <= longest for r in ended)
+        return bool(ended) and all(r.price <= dearest and r.totals.calls <= longest for r in ended)
 
     def _watch_phases(self, settings: list[Setting]) -> None:
         """The exact predicates are slow, so only some runs on tiny problems keep their rounds."""
         exact = (setting.in_fractions() for setting in settings if setting.cells <= PHASE_CELLS)
         tiny = [replace(setting, focus=duties.PHASES) for setting in exact]
         most = math.ceil(PHASE_CASES * self.search.effort)
-        self.hunt.screen(tiny[:: max(1, len(tiny) // most)], 0.05)
+        self.searcher.screen(tiny[:: max(1, len(tiny) // most)], 0.05)
 
     def _conclude(self) -> None:
-        hunt = self.hunt
-        hunt.survey(0.06)
-        hunt.settle()
+        searcher = self.searcher
+        searcher.survey(0.06)
+        searcher.settle()
         # By now the clock has moved on, and any hidden state has seen many other problems.
-        cheap = [r for r in hunt.searched if r.traces and hunt.bench.affordable(r, 0.01)]
-        if not hunt.bench.stalled:
-            hunt.bench.repeat(cheap[:REPEATED])
-        if hunt.bench.clocked:
+        cheap = [r for r in searcher.searched if r.traces and searcher.runner.affordable(r, 0.01)]
+        if not searcher.runner.stalled:
+            searcher.runner.repeat(cheap[:REPEATED])
+        if searcher.runner.clocked:
             self.notes.append(
                 "Runs took far longer than their count of calls suggests, so the clock cut the "
                 "search short. The same seed may search further on a faster machine."

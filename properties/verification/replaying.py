@@ -3,18 +3,18 @@
 from dataclasses import replace
 
 from impl.running import Learner
-from properties.errors import InputError
-from properties.inputs.problems import load_problem
-from properties.learners import NamedLearner, resolve_learner
-from properties.results import Json, Result, Verdict
-from properties.search import Search
-from properties.seeds import derive_seed
+from properties.core.errors import InputError
+from properties.core.results import Json, Result, Verdict
+from properties.core.search import Search
+from properties.core.seeds import derive_seed
+from properties.learners.resolving import NamedLearner, resolve_learner
+from properties.problems.loading import load_problem
+from properties.runtime.workers import Workers
 from properties.verification import duties, request
 from properties.verification.examination import Examination
 from properties.verification.trials import trials_of
 from properties.verification.verdicts import judge
 from properties.verification.witness import saved_setting
-from properties.workers import Workers
 
 
 def replay_learner(
@@ -45,7 +45,7 @@ def replay_learner(
     examination = Examination(trials, search, Workers())
     retry = examination.retry_repeating if duty == duties.REPEATS else examination.retry
     retry(trials.rigorous(setting, duty), saved_seed)
-    result, *crashes = (judge(examination.hunt, trials, duty) for duty in examined)
+    result, *crashes = (judge(examination.searcher, trials, duty) for duty in examined)
     if result.verdict is Verdict.SUPPORTED:
         evidence = f"the saved case no longer refutes it, but no other was tried\n{result.evidence}"
         result = replace(result, evidence=evidence)

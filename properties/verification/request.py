@@ -6,8 +6,8 @@ import spec
 from impl.assumption import Assumption
 from impl.promises import Promises
 from impl.sphere import Sphere
-from properties.errors import InputError
-from properties.inputs.loaded import LoadedProblem
+from properties.core.errors import InputError
+from properties.problems.loaded import LoadedProblem
 from properties.verification import duties
 
 

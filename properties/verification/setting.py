@@ -12,9 +12,9 @@ from impl.assumption import Assumption
 from impl.classes.table import Table
 from impl.problem import Problem
 from impl.sphere import Sphere
-from properties.bridge import satisfies, to_fast
-from properties.inputs.loaded import LoadedProblem
-from properties.stories import describe_problem, short
+from properties.problems.conversion import satisfies, to_fast
+from properties.problems.description import describe_problem, short
+from properties.problems.loaded import LoadedProblem
 from properties.verification.recipes import Recipe
 
 EXACT_CELLS = 300_000

@@ -10,14 +10,14 @@ from hypothesis.strategies import SearchStrategy
 
 import spec
 from impl.assumption import Assumption
-from properties import strategies
-from properties.bridge import satisfies
-from properties.errors import InputError
-from properties.exploring import sample
-from properties.inputs.loaded import LoadedProblem
-from properties.inputs.problems import load_problem
-from properties.search import Search
-from properties.seeds import derive_seed
+from properties.core.errors import InputError
+from properties.core.search import Search
+from properties.core.seeds import derive_seed
+from properties.problems import strategies
+from properties.problems.conversion import satisfies
+from properties.problems.loaded import LoadedProblem
+from properties.problems.loading import load_problem
+from properties.runtime.generation import sample
 from properties.verification.building import positions
 from properties.verification.cases import spheres
 

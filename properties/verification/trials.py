@@ -14,22 +14,24 @@ from impl.problem import Problem
 from impl.running import Run, run_learner
 from impl.task import Conditions
 from impl.transcript import Transcript
-from properties.chance.experiment import Experiment, Outcome
-from properties.inputs.text import counted
-from properties.learners import NamedLearner
-from properties.legality import phase_faults
-from properties.loading import describe_error
+from properties.core.text import counted
+from properties.formulas.label_bound import LabelBound
+from properties.learners.legality import phase_faults
+from properties.learners.resolving import NamedLearner
+from properties.learners.transcripts import exceeds, false_report
+from properties.runtime.user_code import describe_error
+from properties.statistical.experiment import Experiment, Outcome
 from properties.verification import duties
 from properties.verification.cases import Cases
-from properties.verification.label_bound import LabelBound
 from properties.verification.setting import Setting
-from properties.verification.transcripts import exceeds, false_report
 
 MAX_CALLS = 300_000
 MAX_SECONDS = 12.0
 """Of one run, at the default effort or less. The clock is a backstop for a loop with no calls."""
 LARGE_CELLS, LARGE_PATIENCE = 10_000, 5
 """On a larger table a run has this many times as long, since one sound step can take seconds."""
+COSTLY_CELLS = 2000
+"""A generated table above this size is not judged by a bound that has a costly name."""
 EARLY_LOOK = 3000
 """Calls after which a run that has already broken its label bound need not go on."""
 
@@ -107,7 +109,7 @@ class LearnerTrials(Experiment[Setting]):
         yield duties.DISAGREEMENT, _stray(seen.outside_disagreement, "where its candidates agree")
         if seen.reports:
             yield duties.REPORTS, false_report(case.excess_errors, seen)
-        if self.bound and not math.isnan(self.bound.at(case)):
+        if self.bound and not math.isnan(self._label_bound(case)):
             yield duties.LABELS, self._too_many_labels(case, seen)
         recorded = any(phase.survivors is not None for phase in seen.phases)
         if recorded and run.excess is not None and isinstance(case.problem, spec.Problem):
@@ -123,8 +125,16 @@ class LearnerTrials(Experiment[Setting]):
         answer = f"hypothesis {run.answer}" if finite else "a halfspace"
         return f"it returned {answer}, with excess error {excess:.6g}"
 
+    def _label_bound(self, case: Setting) -> float:
+        if self.bound and "labels" not in case.memo:
+            generated = isinstance(case.problem, spec.Problem) and not case.focus
+            if generated and case.cells > COSTLY_CELLS and self.bound.is_costly:
+                return math.nan
+            case.memo["labels"] = self.bound.at(case.fast, case.epsilon, case.delta)
+        return case.memo.get("labels", math.nan)
+
     def _too_many_labels(self, case: Setting, seen: Transcript) -> str | None:
-        if self.bound and exceeds(seen.labels, bound := self.bound.at(case)):
+        if self.bound and exceeds(seen.labels, bound := self._label_bound(case)):
             return f"it bought {counted(seen.labels, 'label')}, and the bound is {bound:,.10g}"
         return None
 

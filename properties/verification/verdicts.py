@@ -5,11 +5,11 @@ from fractions import Fraction
 from typing import Any, cast
 
 from impl.sphere import Sphere
-from properties.chance.findings import Finding, finding, unfinished
-from properties.chance.hunt import Hunt
-from properties.inputs.text import counted
-from properties.results import Result, Verdict
-from properties.stories import short
+from properties.core.results import Result, Verdict
+from properties.core.text import counted
+from properties.problems.description import short
+from properties.statistical.findings import Finding, finding, unfinished
+from properties.statistical.search import CaseSearch
 from properties.verification import duties
 from properties.verification.setting import Setting
 from properties.verification.trials import LearnerTrials
@@ -22,8 +22,8 @@ _NEVER_TESTED = {
 }
 
 
-def judge(hunt: Hunt[Setting], trials: LearnerTrials, duty: str) -> Result:
-    found, stopped = _finding(hunt, duty), unfinished(hunt)
+def judge(searcher: CaseSearch[Setting], trials: LearnerTrials, duty: str) -> Result:
+    found, stopped = _finding(searcher, duty), unfinished(searcher)
     if stopped and duty == duties.ENDS:
         found = stopped
     elif stopped and found.verdict is Verdict.SUPPORTED:
@@ -40,15 +40,15 @@ def judge(hunt: Hunt[Setting], trials: LearnerTrials, duty: str) -> Result:
     return Result(duty, found.verdict, evidence, witness, statement, details=found.details)
 
 
-def _finding(hunt: Hunt[Setting], duty: str) -> Finding[Setting]:
+def _finding(searcher: CaseSearch[Setting], duty: str) -> Finding[Setting]:
     if duty == duties.REPEATS:
-        return _repeatability(hunt)
-    watched = [r for r in hunt.searched if r.tally.idle[duty] < r.tally.runs]
-    return finding(hunt, duty, _scope([record.case for record in watched or hunt.searched]))
+        return _repeatability(searcher)
+    watched = [r for r in searcher.searched if r.totals.idle[duty] < r.totals.runs]
+    return finding(searcher, duty, _scope([record.case for record in watched or searcher.searched]))
 
 
-def _repeatability(hunt: Hunt[Setting]) -> Finding[Setting]:
-    repeated = [record for record in hunt.bench.records if len(record.traces) > 1]
+def _repeatability(searcher: CaseSearch[Setting]) -> Finding[Setting]:
+    repeated = [record for record in searcher.runner.records if len(record.traces) > 1]
     differing = [record for record in repeated if len(set(record.traces)) > 1]
     if not repeated:
         return Finding(Verdict.UNDECIDED, "no run ended, so none could be repeated")

@@ -6,16 +6,16 @@ from fractions import Fraction
 import spec
 from impl.assumption import Assumption
 from impl.sphere import Sphere
-from properties.errors import InputError
-from properties.inputs.families import FAMILIES, family_name, load_family
-from properties.inputs.loaded import LoadedProblem
-from properties.inputs.numbers import exact_number, require_probability
-from properties.inputs.problem_file import problem_from_json, problem_to_json
-from properties.results import Json
+from properties.core.errors import InputError
+from properties.core.numbers import exact_number, require_probability
+from properties.core.results import Json
+from properties.core.witnesses import make_witness
+from properties.problems.families import FAMILIES, family_name, load_family
+from properties.problems.loaded import LoadedProblem
+from properties.problems.problem_file import problem_from_json, problem_to_json
 from properties.verification import duties
 from properties.verification.setting import Setting
 from properties.verification.trials import LearnerTrials
-from properties.witnesses import make_witness
 
 _FIELDS = {"learner": str, "built_in": bool, "assume": str, "seed": str}
 

@@ -13,8 +13,8 @@ import spec
 from impl.classes.thresholds import Thresholds
 from impl.promises import promises, promises_of
 from properties import Verdict, class_agreement, solver_agreement
-from properties.search import Search
-from properties.suites.solver import is_certified
+from properties.checking.suites.solver import is_certified
+from properties.core.search import Search
 from spec import classes
 
 

@@ -13,8 +13,8 @@ from properties.claims.numbers.sampling import samples
 from properties.claims.orders.audit import OrderAudit
 from properties.claims.orders.directions import VARIABLE
 from properties.claims.proofs.prover import Prover
-from properties.errors import InputError
-from properties.results import Json, Result, Verdict
+from properties.core.errors import InputError
+from properties.core.results import Json, Result, Verdict
 
 
 def validate(claim: Claim) -> None:

@@ -7,10 +7,10 @@ import numpy as np
 
 from impl.arrays import Floats
 from properties.claims.domains import Domain
-from properties.claims.expressions import Relation
-from properties.claims.floats import approximate, slack
-from properties.claims.intervals import to_float
 from properties.claims.numbers.sampling import Point
+from properties.formulas.expressions import Relation
+from properties.formulas.floats import approximate, slack
+from properties.formulas.intervals import to_float
 
 WALKERS = 240
 STEPS = 60

@@ -12,9 +12,6 @@ import numpy as np
 
 from properties.claims.claim import Claim, Context
 from properties.claims.domains import Domain
-from properties.claims.exact import enclose, rational, show
-from properties.claims.expressions import INF, ZERO, E, Expression, Relation
-from properties.claims.intervals import bounds, signs
 from properties.claims.numbers.descent import tight_points
 from properties.claims.numbers.judge import (
     FINAL_PRECISIONS,
@@ -36,12 +33,15 @@ from properties.claims.orders.series import eventually
 from properties.claims.proofs.boxes import cover
 from properties.claims.proofs.prover import Prover
 from properties.claims.proofs.solver import start_afresh
-from properties.claims.syntax import parse_formula
-from properties.claims.vocabulary import Range
-from properties.errors import InputError
-from properties.results import Json, Result, Verdict
-from properties.seeds import derive_seed
-from properties.witnesses import make_witness
+from properties.core.errors import InputError
+from properties.core.results import Json, Result, Verdict
+from properties.core.seeds import derive_seed
+from properties.core.witnesses import make_witness
+from properties.formulas.exact import enclose, rational, show
+from properties.formulas.expressions import INF, ZERO, E, Expression, Relation
+from properties.formulas.intervals import bounds, signs
+from properties.formulas.syntax import parse_formula
+from properties.formulas.vocabulary import Range
 
 FIRST_POINTS, FURTHER_POINTS = 60, 1000
 """Points tried before the search for a proof, and after it has failed."""

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from properties.claims.domains import Domain
-from properties.claims.exact import PRECISIONS, decide, enclose, rational, show
-from properties.claims.expressions import Expression, Number, Relation, call, number
-from properties.claims.intervals import Undefined, length
 from properties.claims.numbers.sampling import Point
 from properties.claims.proofs.prover import Prover
+from properties.formulas.exact import PRECISIONS, decide, enclose, rational, show
+from properties.formulas.expressions import Expression, Number, Relation, call, number
+from properties.formulas.intervals import Undefined, length
 
 Constants = Mapping[str, Expression]
 """A point whose coordinates may be irrational."""

@@ -7,10 +7,10 @@ from fractions import Fraction
 from random import Random
 
 from properties.claims.domains import Domain
-from properties.claims.exact import PRECISIONS, decide, enclose
-from properties.claims.expressions import Call, Expression, Relation, number
-from properties.claims.intervals import bounds, length
-from properties.claims.vocabulary import Range
+from properties.formulas.exact import PRECISIONS, decide, enclose
+from properties.formulas.expressions import Call, Expression, Relation, number
+from properties.formulas.intervals import bounds, length
+from properties.formulas.vocabulary import Range
 
 Point = dict[str, Fraction]
 

@@ -9,16 +9,6 @@ from operator import mul
 
 from properties.claims.claim import Claim, Context
 from properties.claims.domains import Domain
-from properties.claims.exact import enclose, show
-from properties.claims.expressions import (
-    INF,
-    ONE,
-    E,
-    Expression,
-    Name,
-    Relation,
-    call,
-)
 from properties.claims.numbers.explicit import FIRST_POINTS, Audit
 from properties.claims.numbers.judge import Constants, describe
 from properties.claims.orders.directions import (
@@ -30,9 +20,19 @@ from properties.claims.orders.directions import (
 )
 from properties.claims.orders.minorants import minorants
 from properties.claims.orders.sizes import FIXED, Sizes
-from properties.claims.polynomials import Unsupported
 from properties.claims.proofs.prover import Prover
-from properties.results import Result, Verdict
+from properties.core.results import Result, Verdict
+from properties.formulas.exact import enclose, show
+from properties.formulas.expressions import (
+    INF,
+    ONE,
+    E,
+    Expression,
+    Name,
+    Relation,
+    call,
+)
+from properties.formulas.polynomials import Unsupported
 
 JOINT_MOVES = 600
 _EXPLICIT_CONSTANT = 1000

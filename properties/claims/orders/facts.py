@@ -5,9 +5,9 @@ from itertools import count, product
 
 import sympy
 
-from properties.claims.expressions import OPPOSITE, SIGNS
-from properties.claims.polynomials import Term
 from properties.claims.proofs.solver import Clause
+from properties.formulas.expressions import OPPOSITE, SIGNS
+from properties.formulas.polynomials import Term
 
 Literal = tuple[Term, str]
 

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 from properties.claims.domains import Domain
-from properties.claims.expressions import INF, ZERO, Expression, Name, Relation, call
 from properties.claims.proofs.prover import Prover
 from properties.claims.proofs.summands import some_term, term_at
-from properties.claims.sums import limits
-from properties.claims.vocabulary import Range
+from properties.formulas.expressions import INF, ZERO, Expression, Name, Relation, call
+from properties.formulas.sums import limits
+from properties.formulas.vocabulary import Range
 
 SHARE = Name("share#")
 """Some number from 1/2 to 1, which may vary along a curve."""

@@ -10,10 +10,10 @@ from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from functools import reduce
 
-from properties.claims.exact import enclose
-from properties.claims.expressions import INF, Call, Expression, Name, Relation
-from properties.claims.intervals import Arithmetic, Imprecise, Real, between, signs
-from properties.claims.sums import form_of, limits
+from properties.formulas.exact import enclose
+from properties.formulas.expressions import INF, Call, Expression, Name, Relation
+from properties.formulas.intervals import Arithmetic, Imprecise, Real, between, signs
+from properties.formulas.sums import form_of, limits
 
 Scale = tuple[Real, ...]
 Series = tuple[tuple[Scale, Real], ...]

@@ -14,14 +14,14 @@ from itertools import combinations, permutations, product
 import sympy
 
 from properties.claims.domains import LENIENT, Domain
-from properties.claims.exact import evaluate
-from properties.claims.expressions import INF, ONE, ZERO, Call, Expression, Relation, call
-from properties.claims.intervals import bounds
 from properties.claims.orders.facts import Facts, Order
-from properties.claims.polynomials import Polynomials, Term, Unsupported
 from properties.claims.proofs.abstraction import Abstraction
 from properties.claims.proofs.prover import Prover
 from properties.claims.proofs.solver import Answer, solve, value_in
+from properties.formulas.exact import evaluate
+from properties.formulas.expressions import INF, ONE, ZERO, Call, Expression, Relation, call
+from properties.formulas.intervals import bounds
+from properties.formulas.polynomials import Polynomials, Term, Unsupported
 
 FIXED = frozenset({"beta", "C"})
 """The hidden constant may depend on these, so they do not vary along the sequence."""

@@ -10,11 +10,11 @@ from itertools import combinations, product
 import sympy
 
 from properties.claims.domains import Domain
-from properties.claims.exact import enclose, rational
-from properties.claims.expressions import INF, Call, Expression, Name, Relation, call
-from properties.claims.intervals import bounds
-from properties.claims.polynomials import FIELD, MAX_DEGREE, Term, Unsupported
 from properties.claims.proofs.solver import Clause, solve
+from properties.formulas.exact import enclose, rational
+from properties.formulas.expressions import INF, Call, Expression, Name, Relation, call
+from properties.formulas.intervals import bounds
+from properties.formulas.polynomials import FIELD, MAX_DEGREE, Term, Unsupported
 
 _MAX_ROOT = 6
 _SIGN_STEPS = 5000

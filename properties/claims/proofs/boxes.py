@@ -6,9 +6,9 @@ from dataclasses import replace
 from fractions import Fraction
 
 from properties.claims.domains import Domain, truth_on
-from properties.claims.expressions import Relation
 from properties.claims.proofs.refinement import Suspect
-from properties.claims.vocabulary import Range
+from properties.formulas.expressions import Relation
+from properties.formulas.vocabulary import Range
 
 _SUSPECTS = 12
 

@@ -7,8 +7,8 @@ which compares a value with 0. Applied to 1/u and −L, an upper bound on L beco
 from collections.abc import Callable
 from math import factorial
 
-from properties.claims.polynomials import Term
 from properties.claims.proofs.solver import Clause
+from properties.formulas.polynomials import Term
 
 Lemma = Callable[[Term, Term], Clause]
 

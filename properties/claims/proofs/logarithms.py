@@ -1,7 +1,7 @@
 """Take the logarithm of both sides, which turns exponentials into polynomials."""
 
 from properties.claims.domains import Domain
-from properties.claims.expressions import ZERO, Call, Expression, Relation, call
+from properties.formulas.expressions import ZERO, Call, Expression, Relation, call
 
 
 def in_logarithms(goal: Relation, domain: Domain) -> Relation | None:

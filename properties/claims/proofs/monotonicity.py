@@ -7,11 +7,20 @@ from itertools import islice
 from random import Random
 
 from properties.claims.domains import Domain
-from properties.claims.exact import PRECISIONS, decide
-from properties.claims.expressions import ONE, ZERO, Call, Expression, Name, Relation, call, number
 from properties.claims.numbers.sampling import samples
-from properties.claims.polynomials import Polynomials, Unsupported
 from properties.claims.proofs.logarithms import in_logarithms
+from properties.formulas.exact import PRECISIONS, decide
+from properties.formulas.expressions import (
+    ONE,
+    ZERO,
+    Call,
+    Expression,
+    Name,
+    Relation,
+    call,
+    number,
+)
+from properties.formulas.polynomials import Polynomials, Unsupported
 
 Step = tuple[Relation, Domain]
 

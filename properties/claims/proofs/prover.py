@@ -5,17 +5,6 @@ from fractions import Fraction
 from functools import partial
 
 from properties.claims.domains import Domain
-from properties.claims.exact import decide, rational
-from properties.claims.expressions import (
-    INF,
-    ZERO,
-    Call,
-    Expression,
-    Name,
-    Relation,
-    number,
-)
-from properties.claims.polynomials import Unsupported
 from properties.claims.proofs.boxes import cover
 from properties.claims.proofs.logarithms import in_logarithms
 from properties.claims.proofs.monotonicity import Step, reductions
@@ -29,8 +18,19 @@ from properties.claims.proofs.summands import (
     weightings,
     with_term,
 )
-from properties.claims.sums import form_of, limits
-from properties.claims.vocabulary import Range
+from properties.formulas.exact import decide, rational
+from properties.formulas.expressions import (
+    INF,
+    ZERO,
+    Call,
+    Expression,
+    Name,
+    Relation,
+    number,
+)
+from properties.formulas.polynomials import Unsupported
+from properties.formulas.sums import form_of, limits
+from properties.formulas.vocabulary import Range
 
 FEW_BOXES, MANY_BOXES = 60, 1500
 DERIVATIVES, REDUCTIONS = 4, 12

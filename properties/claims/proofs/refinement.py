@@ -9,11 +9,11 @@ from itertools import chain, combinations, islice
 import sympy
 
 from properties.claims.domains import Domain
-from properties.claims.expressions import SIGNS, Relation
-from properties.claims.polynomials import Term
 from properties.claims.proofs.abstraction import Abstraction
 from properties.claims.proofs.lemmas import ORDER, PADE, TANGENT, TAYLOR, Lemma
 from properties.claims.proofs.solver import STEPS, Clause, solve, value_in
+from properties.formulas.expressions import SIGNS, Relation
+from properties.formulas.polynomials import Term
 
 Suspect = Callable[[dict[str, Fraction]], None]
 """Is told of a point at which the goal may fail."""

@@ -11,7 +11,7 @@ from operator import add, mul
 import sympy
 import z3
 
-from properties.claims.polynomials import Term, Unsupported
+from properties.formulas.polynomials import Term, Unsupported
 
 Clause = tuple[tuple[Term, str], ...]
 """Alternatives, each of which compares a term with 0."""

@@ -5,9 +5,9 @@ from functools import reduce
 from operator import mul
 
 from properties.claims.domains import Domain
-from properties.claims.expressions import INF, ONE, Call, Expression, Name, Relation
-from properties.claims.sums import form_of, limits
-from properties.claims.vocabulary import Range
+from properties.formulas.expressions import INF, ONE, Call, Expression, Name, Relation
+from properties.formulas.sums import form_of, limits
+from properties.formulas.vocabulary import Range
 
 Value = tuple[Expression, Domain]
 """A formula, and the domain with the facts about its new names."""

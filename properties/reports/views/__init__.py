@@ -2,15 +2,15 @@
 
 from collections.abc import Mapping
 
+from properties.core.results import Report
 from properties.reports.document import Document
-from properties.results import Report
 
 
 def view(value: object, *, full: bool, replays: Mapping[int, str] | None = None) -> Document:
     """`replays` gives, by a result's position, the command that replays its saved witness."""
-    from properties.commands.measure import Measurement
+    from properties.experiments.measure import Measurement
+    from properties.experiments.runs import Contest, Runs
     from properties.reports.views import catalogue, learning, measurement, verdicts
-    from properties.runs import Contest, Runs
 
     match value:
         case Report():

@@ -4,13 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from properties.inputs.text import counted
+from properties.core.results import Json
+from properties.core.text import counted
+from properties.core.version import __version__
 from properties.reports.document import Document, Stories
-from properties.results import Json
-from properties.version import __version__
 
 if TYPE_CHECKING:
-    from properties.engine import Property
+    from properties.checking.universal import Property
 
 _KEYS = ("suite", "id", "statement", "source")
 

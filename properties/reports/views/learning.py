@@ -6,7 +6,8 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby, zip_longest
 from statistics import median, median_low
 
-from properties.inputs.text import counted
+from properties.core.text import counted
+from properties.experiments.runs import Contest, PhaseSummary, Runs
 from properties.reports.document import (
     Block,
     Cell,
@@ -20,7 +21,6 @@ from properties.reports.document import (
     Toned,
 )
 from properties.reports.views import rates
-from properties.runs import Contest, PhaseSummary, Runs
 
 MOST_RUNS = 20
 """A terminal lists this many runs one by one."""

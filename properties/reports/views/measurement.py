@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from properties.commands.measure import Measurement
+from properties.experiments.measure import Measurement
 from properties.reports.document import Block, Chart, Document, Series, Table, number
 
 

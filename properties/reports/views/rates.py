@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from properties.reports.document import Chart, Series
-from properties.statistics import rate_interval
+from properties.statistical.sequential import rate_interval
 
 AXIS = "failure rate, with its 95% interval"
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 
+from properties.core.results import Report, Result, Verdict
 from properties.reports.document import (
     Block,
     Cell,
@@ -16,7 +17,6 @@ from properties.reports.document import (
 )
 from properties.reports.views.rates import Tally, failure_chart
 from properties.reports.views.witness import picture_of
-from properties.results import Report, Result, Verdict
 
 _COLUMNS = ("verdict", "id", "statement", "over", "note", "evidence", "source", "replay")
 _KNOWN = "refuted as recorded"

@@ -1,10 +1,10 @@
 """A witness's problem as a small coloured table."""
 
 import spec
-from properties.inputs.problem_file import problem_from_json
+from properties.core.results import Json
+from properties.problems.description import short
+from properties.problems.problem_file import problem_from_json
 from properties.reports.document import Cell, Picture, Toned
-from properties.results import Json
-from properties.stories import short
 
 MOST_POINTS = 14
 MOST_HYPOTHESES = 16

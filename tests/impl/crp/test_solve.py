@@ -12,7 +12,7 @@ from impl.classes.stumps import Stumps
 from impl.classes.thresholds import Thresholds
 from impl.crp import cells, generation, solve, solve_crp
 from impl.limits import LimitReached
-from properties.tolerances import SOLVER_GAP
+from properties.core.tolerances import SOLVER_GAP
 
 
 def exact(values):

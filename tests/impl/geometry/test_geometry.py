@@ -13,8 +13,8 @@ from impl.classes.stumps import Stumps
 from impl.classes.thresholds import Thresholds
 from impl.limits import LimitReached
 from impl.problem import Problem
-from properties.bridge import to_fast
-from properties.tolerances import ROUNDING, SOLVER_GAP
+from properties.core.tolerances import ROUNDING, SOLVER_GAP
+from properties.problems.conversion import to_fast
 
 
 def problems(count):

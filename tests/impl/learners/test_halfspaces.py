@@ -18,7 +18,7 @@ from impl.learners.halfspaces.version_space import VersionSpace
 from impl.running import run_learner
 from impl.sphere import Sphere, SphereTask
 from impl.task import Conditions
-from properties.statistics import rate_interval
+from properties.statistical.sequential import rate_interval
 
 REALIZABLE = Conditions(Assumption("realizable"))
 LEARNERS = {name: domains["sphere"] for name, domains in BUILT_IN.items() if "sphere" in domains}

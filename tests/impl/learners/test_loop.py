@@ -10,8 +10,8 @@ import spec
 from impl.assumption import Assumption
 from impl.running import run_learner
 from impl.task import Conditions
-from properties.bridge import to_fast
-from properties.legality import phase_faults
+from properties.learners.legality import phase_faults
+from properties.problems.conversion import to_fast
 from spec import classes
 
 LINE = spec.Problem((Fraction(1, 16),) * 16, (0,) * 5 + (1,) * 11, classes.thresholds(16))

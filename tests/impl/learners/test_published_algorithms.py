@@ -16,7 +16,7 @@ from impl.problem import Problem
 from impl.promises import promises_of
 from impl.running import run_learner
 from impl.task import Conditions, Task
-from properties.statistics import rate_interval
+from properties.statistical.sequential import rate_interval
 
 AGNOSTIC, CLUSTERING = ["a2", "dhm", "iwal"], ["plal", "hierarchical"]
 WATCHED = Conditions(Assumption(), watch_disagreement=True)

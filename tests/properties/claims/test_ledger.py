@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 import sympy
 
+from properties.claims.command import audit
 from properties.claims.files import read_ledger
-from properties.claims.floats import approximate
-from properties.commands.audit import audit
+from properties.formulas.floats import approximate
 from spec import bounds
 
 LEDGER = {claim.id: claim for claim in read_ledger()}

@@ -6,9 +6,9 @@ import pytest
 
 from properties.claims.claim import read_claim
 from properties.claims.domains import Domain
-from properties.claims.exact import decide
-from properties.claims.expressions import Relation
 from properties.claims.orders.minorants import SHARE, minorants
+from properties.formulas.exact import decide
+from properties.formulas.expressions import Relation
 
 
 def found(formula):

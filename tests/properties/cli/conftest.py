@@ -8,7 +8,7 @@ from properties.cli import main
 OWN_CODE = '''
 import os, signal, subprocess, sys
 import spec
-from properties.engine import holds_for
+from properties.checking.universal import holds_for
 from properties.strategies import problems
 
 def first(task, epsilon, delta):

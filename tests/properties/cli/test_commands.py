@@ -1,4 +1,3 @@
-import importlib
 import inspect
 import json
 import math
@@ -7,10 +6,11 @@ from unittest.mock import Mock
 import pytest
 import typer
 
+import properties
 from impl.limits import LimitReached
 from properties import Report, Result, Verdict
 from properties.cli.app import app
-from properties.version import __version__
+from properties.core.version import __version__
 
 COMMANDS = typer.main.get_command(app).commands
 OF_THE_FRONT = {"json", "report", "export", "witnesses", "list_only"}
@@ -32,7 +32,7 @@ KEYS = {
 
 @pytest.mark.parametrize("name", COMMANDS)
 def test_each_flag_is_a_keyword_of_the_job_with_the_same_default(name):
-    job = getattr(importlib.import_module(f"properties.commands.{name}"), name)
+    job = getattr(properties, name)
     keywords = inspect.signature(job).parameters
     for flag in COMMANDS[name].params:
         if flag.name not in OF_THE_FRONT and flag.default not in (None, False):
@@ -131,14 +131,14 @@ def test_bad_input_gets_one_message_before_any_work(pacspec, line, cause):
 
 
 def test_a_fault_of_ours_is_no_verdict(pacspec, plant):
-    plant("properties.commands.run:load_problem", lambda _: None)
+    plant("properties.experiments.run:load_problem", lambda _: None)
     ran = pacspec("run coin.json")
     assert (ran.status, ran.out, "Traceback" in ran.err) == (70, "", True)
 
 
 @pytest.mark.parametrize("escaping", [SystemExit(0), LimitReached("too large"), MemoryError()])
 def test_a_job_that_is_cut_short_never_passes_for_success(pacspec, monkeypatch, escaping):
-    monkeypatch.setattr("properties.commands.run.run", Mock(side_effect=escaping))
+    monkeypatch.setattr("properties.experiments.run.run", Mock(side_effect=escaping))
     ran = pacspec("run coin.json")
     assert (ran.status, ran.out, ran.err.count("\n")) == (2, "", 1)
 
@@ -146,7 +146,7 @@ def test_a_job_that_is_cut_short_never_passes_for_success(pacspec, monkeypatch, 
 def test_json_has_no_infinity(pacspec, monkeypatch):
     result = Result("a", Verdict.UNDECIDED, "", details={"slack": [math.inf, math.nan]})
     report = Report("check", "", 0, (result,))
-    monkeypatch.setattr("properties.commands.check.check", lambda **_: report)
+    monkeypatch.setattr("properties.checking.command.check", lambda **_: report)
     ran = pacspec("check --json")
     assert json.loads(ran.out)["results"][0]["details"] == {"slack": ["inf", "nan"]}
     assert ran.status == 3
@@ -170,7 +170,7 @@ def test_an_interruption_prints_what_is_known(pacspec, workspace, line, key, kno
 
 
 def test_a_log_gets_progress_as_lines(pacspec, monkeypatch):
-    monkeypatch.setattr("properties.cli.listening.SECONDS_BETWEEN_LINES", 0)
+    monkeypatch.setattr("properties.cli.progress_bar.SECONDS_BETWEEN_LINES", 0)
     assert "dbal at ε = 0.05 3/3" in pacspec("run coin.json --trials 3").err
 
 

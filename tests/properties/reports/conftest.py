@@ -1,7 +1,7 @@
 import pytest
 
 from properties import Report, Result, Verdict
-from properties.witnesses import make_witness
+from properties.core.witnesses import make_witness
 
 HOSTILE = "=1+1 <img src=x onerror=alert(1)> [/bold] $\\nope{ \\input{x} 50% a_b&c#d \x1b[2J\u202e"
 

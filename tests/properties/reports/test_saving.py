@@ -5,9 +5,9 @@ from xml.etree import ElementTree
 
 import pytest
 
-from properties.commands.compare import compare
-from properties.commands.measure import measure
-from properties.commands.run import run
+from properties.experiments.compare import compare
+from properties.experiments.measure import measure
+from properties.experiments.run import run
 from properties.reports.document import Span, Table, visible
 from properties.reports.latex import PREAMBLE, to_latex
 from properties.reports.views import view

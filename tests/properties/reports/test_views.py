@@ -1,7 +1,7 @@
 import pytest
 
-from properties.commands.measure import measure
-from properties.commands.run import run
+from properties.experiments.measure import measure
+from properties.experiments.run import run
 from properties.reports.document import Chart
 from properties.reports.views import view
 from properties.reports.views.witness import MOST_HYPOTHESES, picture_of

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from impl.assumption import Assumption
-from properties.bridge import satisfies, to_fast
-from properties.shrinking import smaller_problems
+from properties.problems.conversion import satisfies, to_fast
+from properties.problems.shrinking import smaller_problems
 from properties.verification.building import build
 from properties.verification.recipes import FEW_POINTS, JUST_ABOVE, draw_recipe
 

@@ -1,0 +1,1 @@
+"""`check`: properties, and the built-in suites that hold impl against spec."""

@@ -1,0 +1,96 @@
+"""`check`: run property suites, built-in or the user's own."""
+
+import difflib
+from collections.abc import Iterable
+from functools import partial
+from itertools import chain
+
+from properties.checking.suites.catalogue import GROUPS, PROPERTIES, SUITES
+from properties.checking.universal import Property
+from properties.core import progress
+from properties.core.errors import InputError
+from properties.core.numbers import require_effort
+from properties.core.results import Json, Report, Result
+from properties.core.search import Search
+from properties.core.tolerances import FALSE_ALARM
+from properties.runtime.user_code import load_object
+from properties.runtime.workers import Workers
+
+Suite = str | Property | Iterable[Property]
+
+
+def check(
+    *suites: Suite, seed: int = 0, effort: float = 1, jobs: int = 1, scheduler: str | None = None
+) -> Report:
+    """Run suites, by default all the built-in ones.
+
+    A suite is a name, a property's id, `FILE.py:NAME`, a property, or several properties.
+    """
+    require_effort(effort)
+    listed = list_properties(*suites)
+    chosen = list(chain.from_iterable(listed.values()))
+    # A share that ignores the selection gives a property one verdict, alone or among the others.
+    search = Search(seed, effort, FALSE_ALARM / max(len(chosen), len(PROPERTIES)))
+    built_in = [member.id for member in chosen if PROPERTIES.get(member.id) is member]
+    results: list[Result] = []
+    with Workers(jobs, scheduler) as workers:
+        # Only ids travel to the workers. A user's own properties run here.
+        remote = workers.map(partial(_examine, search), built_in)
+        for member in chosen:
+            progress.step(member.id, len(results), len(chosen))
+            results.append(next(remote) if member.id in built_in else member.examine(search))
+            progress.found(results[-1])
+    return Report("check", ", ".join(listed) if suites else "all suites", seed, tuple(results))
+
+
+def list_properties(*suites: Suite) -> dict[str, tuple[Property, ...]]:
+    """The properties that `check` would run, by suite. Each appears once."""
+    listed: dict[str, tuple[Property, ...]] = {}
+    seen: dict[str, Property] = {}
+    for name, members in chain.from_iterable(_resolve(s).items() for s in suites or GROUPS):
+        for member in members:
+            if member.id not in seen:
+                listed[name] = (*listed.get(name, ()), member)
+            if seen.setdefault(member.id, member) is not member:
+                raise InputError(f"two different properties have the id {member.id}")
+    return listed
+
+
+def replay_property(witness: Json, *, seed: int = 0, suite: Suite | None = None) -> Result:
+    """Repeat the test of a property on the case that a witness holds."""
+    members = chain.from_iterable(list_properties(*([suite] if suite else [])).values())
+    recheck = next((member.recheck for member in members if member.id == witness["id"]), None)
+    if recheck is None:
+        raise InputError(
+            f"no property {witness['id']!r} to replay: name your own with --learner FILE.py:NAME"
+        )
+    return recheck(witness, Search(seed))
+
+
+def _examine(search: Search, id: str) -> Result:
+    return PROPERTIES[id].examine(search)
+
+
+def _resolve(suite: Suite) -> dict[str, tuple[Property, ...]]:
+    if not isinstance(suite, str):
+        return {"own": _as_properties(suite, f"{suite!r:.80}")}
+    if suite in GROUPS:
+        return GROUPS[suite]
+    if suite in SUITES:
+        return {suite: SUITES[suite]}
+    if suite in PROPERTIES:
+        return {suite: (PROPERTIES[suite],)}
+    if ":" in suite:
+        return {suite: _as_properties(load_object(suite), suite)}
+    near = difflib.get_close_matches(suite, [*GROUPS, *SUITES, *PROPERTIES], n=1)
+    raise InputError(
+        f"no suite or property {suite!r}{f' (did you mean {near[0]}?)' if near else ''}: "
+        f"use {', '.join([*GROUPS, *SUITES])}, a property's id, or FILE.py:NAME"
+    )
+
+
+def _as_properties(value: object, name: str) -> tuple[Property, ...]:
+    members = tuple(value) if isinstance(value, Iterable) else (value,)
+    if not members or not all(isinstance(member, Property) for member in members):
+        raise InputError(f"{name} is neither a property made by holds_for nor a tuple of them")
+    return members

@@ -1,0 +1,36 @@
+"""The suites by name."""
+
+from properties.checking.suites.algorithms import ALGORITHMS
+from properties.checking.suites.classes import CLASSES
+from properties.checking.suites.continuous import CONTINUOUS
+from properties.checking.suites.facts import FACTS
+from properties.checking.suites.families import FAMILIES
+from properties.checking.suites.geometry import GEOMETRY
+from properties.checking.suites.guarantees import GUARANTEES
+from properties.checking.suites.phases import PHASES
+from properties.checking.suites.published import PUBLISHED
+from properties.checking.suites.sampling import SAMPLING
+from properties.checking.suites.solver import SOLVER
+from properties.checking.suites.symmetries import SYMMETRIES
+from properties.checking.universal import Property
+
+GROUPS: dict[str, dict[str, tuple[Property, ...]]] = {
+    "agreement": {
+        "classes": CLASSES,
+        "geometry": GEOMETRY,
+        "solver": SOLVER,
+        "sampling": SAMPLING,
+        "phases": PHASES,
+        "published": PUBLISHED,
+        "families": FAMILIES,
+        "continuous": CONTINUOUS,
+    },
+    "invariants": {
+        "facts": FACTS,
+        "symmetries": SYMMETRIES,
+        "guarantees": GUARANTEES,
+        "algorithms": ALGORITHMS,
+    },
+}
+SUITES = {name: suite for group in GROUPS.values() for name, suite in group.items()}
+PROPERTIES = {member.id: member for suite in SUITES.values() for member in suite}

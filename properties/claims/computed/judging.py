@@ -1,0 +1,134 @@
+"""What a claim comes to on one case: first in floats, to guide a search, and then rigorously."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Any
+
+from properties.claims.claim import Claim
+from properties.claims.computed.parameters import Parameters
+from properties.claims.numbers.judge import written
+from properties.core.tolerances import SOLVER_GAP
+from properties.formulas.exact import Values, decide, enclose, show
+from properties.formulas.expressions import ZERO, Call, Expression, Name, Number, Relation
+from properties.formulas.floats import approximate, slack
+from properties.formulas.intervals import Undefined
+from properties.formulas.vocabulary import WORLDS
+
+NEAR = 10 * float(SOLVER_GAP)
+"""Floats do not decide between two sides this close."""
+
+
+class Outcome(Enum):
+    HOLDS = auto()
+    FAILS = auto()
+    OUTSIDE = auto()
+    """An assumption is false, or has no value."""
+    UNDEFINED = auto()
+    UNKNOWN = auto()
+    """The enclosures are too wide to tell."""
+
+
+@dataclass(frozen=True)
+class Reading:
+    outcome: Outcome
+    """UNKNOWN stands for a tie."""
+    score: float
+    """Lower is nearer to a counterexample. Above 1, the assumptions are not met."""
+    left: float = math.nan
+    right: float = math.nan
+
+    @property
+    def sides(self) -> str:
+        """The start of a sentence, or nothing where a side has no value."""
+        known = not (math.isnan(self.left) or math.isnan(self.right))
+        return f"{self.left:.6g} against {self.right:.6g} " * known
+
+    @property
+    def looseness(self) -> tuple[bool, float]:
+        """Orders readings from the tightest. Two sides that vanish are tight, but say nothing."""
+        return not (self.left or self.right), round(self.score, 6)
+
+    @property
+    def ratio(self) -> float:
+        """The least constant that an O would need here."""
+        if not self.left > 0 or self.right == math.inf:
+            return 0.0
+        return self.left / self.right if self.right > 0 else math.inf
+
+
+def computed_names(claim: Claim, *relations: Relation | Expression) -> frozenset[str]:
+    """The computed values and functions in these parts of a claim, or else in all of it."""
+    parts = (p for whole in relations or (claim.relation, *claim.assumptions) for p in whole.walk())
+    computed = WORLDS[claim.over].computed.keys() - claim.parameters.keys()
+    return frozenset(computed).intersection(map(name_of, parts))
+
+
+def name_of(part: Expression) -> str:
+    """A name, or the function of a call."""
+    return part.function if isinstance(part, Call) else part.name if isinstance(part, Name) else ""
+
+
+def read(claim: Claim, values: Mapping[str, Any]) -> Reading:
+    """In floats. Under O only a bound of zero fails, and the score falls as the ratio grows."""
+    for position, assumption in enumerate(claim.assumptions):
+        margin = float(slack(assumption, values))
+        if not (margin >= -NEAR if assumption.admits(0) else margin > 0):
+            missed = len(claim.assumptions) - position
+            return Reading(Outcome.OUTSIDE, 1 + missed - (-1 if math.isnan(margin) else margin))
+    left = float(approximate(claim.relation.left, values))
+    right = float(approximate(claim.relation.right, values))
+    sides = Relation(Name("left"), claim.relation.operator, Name("right"))
+    margin = float(slack(sides, {"left": left, "right": right}))
+    if math.isnan(margin):
+        return Reading(Outcome.UNDEFINED, 2)
+    if claim.hidden and (right > 0 or left <= 0):
+        return Reading(Outcome.HOLDS, -math.log1p(left / right) if left > 0 else 1, left, right)
+    outcome = Outcome.HOLDS if margin > NEAR else Outcome.FAILS
+    return Reading(Outcome.UNKNOWN if abs(margin) <= NEAR else outcome, margin, left, right)
+
+
+def judge(claim: Claim, values: Values) -> Outcome:
+    """Rigorously. Under O, no constant lifts a bound of zero above a positive left side."""
+    try:
+        admitted = [decide(assumption, values) for assumption in claim.assumptions]
+    except Undefined:
+        return Outcome.OUTSIDE
+    if False in admitted:
+        return Outcome.OUTSIDE
+    left, right = claim.relation.left, claim.relation.right
+    ways = [Relation(left, "<=", ZERO), Relation(right, ">", ZERO)]
+    try:
+        truths = [decide(way, values) for way in (ways if claim.hidden else [claim.relation])]
+    except Undefined:
+        return Outcome.UNDEFINED
+    if True in truths:
+        return Outcome.HOLDS
+    return Outcome.UNKNOWN if None in (*truths, *admitted) else Outcome.FAILS
+
+
+def as_floats(parameters: Parameters) -> dict[str, float]:
+    return {name: float(value) for name, value in parameters.items()}
+
+
+def tell_parameters(parameters: Parameters) -> str:
+    return ", ".join(f"{name} = {written(Number(value))}" for name, value in parameters.items())
+
+
+def tell_sides(claim: Claim, values: Values) -> str:
+    """Both sides, with the digits that tell them apart, and the computed values inside them."""
+    sides = claim.relation.left, claim.relation.right
+    left, right = (enclose(side, values) for side in sides)
+    digits = next((n for n in (6, 12, 24, 80) if show(left, n) != show(right, n)), 6)
+    computed = computed_names(claim)
+    inner = {
+        str(part): part
+        for part in claim.relation.walk()
+        if name_of(part) in computed and part not in sides and part.names <= values.keys()
+    }
+    where = ", ".join(f"{text} = {show(enclose(part, values))}" for text, part in inner.items())
+    return (
+        f"the left side is {show(left, digits)} and the {'bound' if claim.hidden else 'right'} is "
+        f"{show(right, digits)}{', as ' * bool(where)}{where}"
+    )

@@ -1,0 +1,1 @@
+"""Claims about thresholds, intervals and the sphere."""

@@ -1,0 +1,105 @@
+"""Claims about thresholds, intervals and the sphere, through their closed forms."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from properties.claims.claim import Claim, Context
+from properties.claims.computed.judging import computed_names
+from properties.claims.computed.witness import saved_parameters
+from properties.claims.continuous import numerical
+from properties.claims.continuous.closed_forms import Part, parts_of
+from properties.claims.continuous.substitution import NotMonotone, on_part, with_bounds
+from properties.claims.numbers import audit as numbers
+from properties.core.errors import InputError
+from properties.core.results import Json, Result, Verdict
+from properties.formulas.exact import enclose
+from properties.formulas.expressions import number
+
+_WEAKEST_FIRST = (Verdict.UNDECIDED, Verdict.SUPPORTED, Verdict.PROVED)
+
+
+def validate(claim: Claim) -> None:
+    if not _instances(claim):
+        raise InputError(
+            f"{claim.place}: no member of the family {claim.over} satisfies the assumptions, "
+            "with no negative argument of dis, phi or sigma"
+        )
+
+
+def audit_claim(claim: Claim, context: Context) -> Result:
+    results: list[Result] = []
+    lines = []
+    for part, instance in _instances(claim):
+        if results and _is_undefined_throughout(instance, part):
+            lines.append(f"for {part.name} a side is undefined, so the claim is not about it")
+            continue
+        result = _audit_part(instance, part, context)
+        result = replace(result, evidence=f"for {part.name}: {result.evidence}")
+        if result.witness is not None:
+            return replace(result, witness=result.witness | {"part": part.name})
+        results.append(result)
+        lines.append(result.evidence)
+    weakest = min(results, key=lambda result: _WEAKEST_FIRST.index(result.verdict))
+    return replace(weakest, evidence="\n".join(lines))
+
+
+def replay(claim: Claim, witness: Json) -> Result:
+    for part, instance in _instances(claim):
+        if witness.get("part") != part.name:
+            continue
+        if not computed_names(instance):
+            result = numbers.replay(instance, witness)
+        elif witness.get("by_bounds"):
+            result = numbers.replay(with_bounds(instance, part, harder=False), witness)
+        else:
+            result = numerical.recheck(instance, saved_parameters(instance, witness))
+        evidence = f"for {part.name}: {result.evidence}"
+        return replace(result, evidence=evidence, witness=result.witness and witness)
+    raise InputError(f'the witness\'s "part" is no part of the family {claim.over} for this claim')
+
+
+def _instances(claim: Claim) -> list[tuple[Part, Claim]]:
+    """The claim on each part of its family that the assumptions leave."""
+    instances = []
+    for part in parts_of(claim.over):
+        if (instance := on_part(claim, part)) is not None:
+            closed = tuple(a for a in instance.assumptions if not computed_names(instance, a))
+            with suppress(InputError):
+                numbers.validate(replace(instance, assumptions=closed))
+                instances.append((part, instance))
+    return instances
+
+
+def _audit_part(claim: Claim, part: Part, context: Context) -> Result:
+    if not computed_names(claim):
+        return numbers.audit_claim(claim, context)
+    with suppress(NotMonotone):
+        harder = with_bounds(claim, part, harder=True)
+        if (result := numbers.audit_claim(harder, context)).verdict is Verdict.PROVED:
+            return replace(
+                result, evidence=f"it follows from {_written(harder)}, {result.evidence}"
+            )
+    with suppress(NotMonotone):
+        easier = with_bounds(claim, part, harder=False)
+        if claim.hidden and (result := numbers.audit_claim(easier, context)).witness:
+            evidence = f"it implies {_written(easier)}, but {result.evidence}"
+            return replace(result, evidence=evidence, witness=result.witness | {"by_bounds": True})
+    return numerical.search(claim, context)
+
+
+def _written(claim: Claim) -> str:
+    left, right = claim.relation.left, claim.relation.right
+    return f"{left} <= {claim.hidden}({right})" if claim.hidden else str(claim.relation)
+
+
+def _is_undefined_throughout(claim: Claim, part: Part) -> bool:
+    """As 1/width is for the empty target: a part of one member may fall outside a formula."""
+    name, operator, bound = part.where
+    pieces = claim.relation.substitute({name: number(bound)}).walk() if operator == "==" else ()
+    for piece in pieces:
+        if not piece.names and not computed_names(claim, piece):
+            try:
+                enclose(piece, {})
+            except ArithmeticError:
+                return True
+    return False

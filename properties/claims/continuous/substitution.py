@@ -1,0 +1,130 @@
+"""Turn a claim over a continuous family into claims over numbers."""
+
+from dataclasses import replace
+from fractions import Fraction
+from typing import Any
+
+from properties.claims.claim import Claim
+from properties.claims.computed.judging import computed_names, name_of
+from properties.claims.continuous.closed_forms import ARGUMENTS, Part
+from properties.claims.domains import LENIENT, narrowed
+from properties.formulas.exact import evaluate
+from properties.formulas.expressions import ONE, ZERO, Call, Expression, Name, Relation, call
+from properties.formulas.intervals import between, signs
+from properties.formulas.vocabulary import PARAMETERS, WORLDS
+
+_RISING = {"+", "sqrt", "exp", "ceil", "floor", "min", "max", "ln", "log2"}
+
+
+class NotMonotone(Exception):
+    """The claim does not plainly rise or fall with a value that has no closed form."""
+
+
+def on_part(claim: Claim, part: Part) -> Claim | None:
+    """The claim with the part's closed forms put in, or None if its ranges exclude the part."""
+    own = WORLDS[claim.over].parameters
+    name, operator, bound = part.where
+    ranges = {**own, **claim.parameters}
+    ranges[name] = ranges[name].narrowed(operator, Fraction(bound))
+    if ranges[name].is_empty:
+        return None
+
+    guards: list[Relation] = []
+
+    def guarded(argument: Expression) -> Expression:
+        """A formula has a value at a negative radius or guarantee, but the quantity has none."""
+        if -1 not in _signs(argument, claim):
+            return argument
+        if any("#" in name for name in argument.names):
+            # No assumption can speak of a sum's index, so the term itself loses its value.
+            return argument + 0 * call("sqrt", argument)
+        guards.append(Relation(argument, ">=", ZERO))
+        return argument
+
+    def closed(piece: Expression) -> Expression:
+        if isinstance(piece, Call) and piece.function in ARGUMENTS:
+            piece = Call(piece.function, tuple(map(guarded, piece.arguments)))
+        form = part.exact.get(name_of(piece))
+        return piece if form is None else _applied(form, piece)
+
+    relation = claim.relation.rewrite(closed)
+    assumptions = [given.rewrite(closed) for given in claim.assumptions] + guards
+    if claim.hidden == "Otilde" and (theta := part.exact.get("theta", ONE)).names:
+        # Õ allows logarithms of θ, so the number engine has to know it by name.
+        ranges["theta"] = PARAMETERS["theta"]
+        assumptions.append(Relation(Name("theta"), "==", theta))
+    derived = replace(claim, relation=relation, assumptions=tuple(assumptions), parameters=ranges)
+    used = relation.names.union(claim.parameters, *(given.names for given in assumptions))
+    used |= own.keys() if computed_names(derived) else set()
+    if "start" in used:
+        used |= {"width"}
+        assumptions.append(Relation(Name("start") + Name("width"), "<", ONE))
+    parameters = {key: ranges[key] for key in sorted(used & ranges.keys())}
+    for given in assumptions:
+        parameters = narrowed(parameters, given)
+    if any(allowed.is_empty for allowed in parameters.values()):
+        return None
+    return replace(derived, assumptions=tuple(assumptions), parameters=parameters)
+
+
+def with_bounds(claim: Claim, part: Part, *, harder: bool) -> Claim:
+    """A claim that implies this one, if `harder`, or else one that follows from it."""
+    assumptions = tuple(given for given in claim.assumptions if not computed_names(claim, given))
+    rising = claim.relation.ascending
+    if "<" not in rising.operator or not (harder or assumptions == claim.assumptions):
+        raise NotMonotone
+
+    def bound(piece: Expression, above: bool) -> Expression:
+        if not computed_names(claim, piece):
+            return piece
+        function, arguments = name_of(piece), _arguments(piece)
+        if function in part.bounds and not any(computed_names(claim, a) for a in arguments):
+            return _applied(part.bounds[function][above], piece)
+        ways = _directions(function, [_signs(argument, claim) for argument in arguments])
+        if function == "^" and computed_names(claim, arguments[1]):
+            raise NotMonotone
+        moved = tuple(bound(a, above == way) for a, way in zip(arguments, ways, strict=True))
+        # The argument only holds if each bound keeps the sign of what it replaces.
+        if _directions(function, [_signs(argument, claim) for argument in moved]) != ways:
+            raise NotMonotone
+        return Call(function, moved)
+
+    left, right = bound(rising.left, harder), bound(rising.right, not harder)
+    return replace(claim, relation=Relation(left, rising.operator, right), assumptions=assumptions)
+
+
+def _directions(function: str, possible: list[range]) -> list[bool]:
+    """For each argument, whether the function rises with it, given the signs that they may have."""
+    if function in _RISING:
+        return [True] * len(possible)
+    if function in ("-", "neg"):
+        return [True, False][-len(possible) :]
+    if function in ("*", "/", "^") and not any(-1 in sign for sign in possible):
+        return [True, function != "/"]
+    raise NotMonotone
+
+
+def _applied(form: Expression, piece: Expression) -> Expression:
+    holes = (hole.name for hole in ARGUMENTS.get(name_of(piece), ()))
+    return form.substitute(dict(zip(holes, _arguments(piece), strict=True)))
+
+
+def _arguments(piece: Expression) -> tuple[Expression, ...]:
+    return piece.arguments if isinstance(piece, Call) else ()
+
+
+def _signs(expression: Expression, claim: Claim) -> range:
+    """The signs that it may have over the claim's ranges. Every computed value is at least 0."""
+    anything = between(0, None)
+    values: dict[str, Any] = {
+        name: (lambda *_: anything) if arity else anything
+        for name, arity in WORLDS[claim.over].computed.items()
+    }
+    for name, allowed in {**WORLDS[claim.over].parameters, **claim.parameters}.items():
+        values[name] = between(allowed.low, allowed.high)
+    values |= dict.fromkeys(expression.names - values.keys(), between(None, None))
+    try:
+        value = evaluate(expression, values, LENIENT)
+    except ArithmeticError:
+        return range(-1, 2)
+    return range(-1, 2) if isinstance(value, float) else signs(value)

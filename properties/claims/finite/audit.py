@@ -1,0 +1,165 @@
+"""Claims about every finite problem, every optimal h* in it, and every V that holds h*."""
+
+import math
+from collections.abc import Iterator
+from fractions import Fraction
+from random import Random
+
+import spec
+from impl.arrays import Mask
+from properties.claims.claim import Claim, Context
+from properties.claims.computed.judging import Outcome, computed_names
+from properties.claims.computed.parameters import constants_of, draw_parameters
+from properties.claims.finite import constructions
+from properties.claims.finite.cases import Case
+from properties.claims.finite.search import SMALL, Counterexample, Examiner, Probe
+from properties.claims.finite.witness import refutation
+from properties.core.results import Result
+from properties.core.seeds import derive_seed
+from properties.formulas.expressions import Expression, Relation, number
+from properties.problems.conversion import as_written
+from properties.problems.strategies import problems
+from properties.runtime.generation import sample
+
+SIZES = (4, 7, 11, 16, 25, 40, 64, 128, 256, 512)
+"""Of the structured problems. More effort goes further, and a claim's own numbers are added."""
+LARGEST_SIZE = 2000
+RANDOM_PROBLEMS = 60
+CLIMBING_STEPS = 150
+WORK = 20_000_000
+"""What one structured problem may cost, in predictions read."""
+
+_NOISE = tuple(map(Fraction, ["1/2", "1/4", "49/100", "1/1000", "1e-30", "1"]))
+_USES_LABELS = {"nu", "excess_V"}
+_QUICK = {"theta", "nu", "points", "hypotheses", "radius_V", "dis_V", "excess_V"}
+"""An assumption on these guides the choice of parameters. Any other only filters it."""
+_PASSES = {"sigma": 100, "phi": 40, "phi_V": 40}
+"""Roughly how often the solver reads the table."""
+
+
+def audit_claim(claim: Claim, context: Context) -> Result:
+    search = _Search(claim, context)
+    try:
+        return search.run()
+    except Counterexample as found:
+        return refutation(claim, found.probe.case.exact, found.probe.parameters)
+
+
+class _Search:
+    def __init__(self, claim: Claim, context: Context) -> None:
+        self._claim, self._effort = claim, context.effort
+        self._seed = derive_seed(context.seed, claim.id)
+        self._rng = Random(self._seed)
+        self._names = computed_names(claim)
+        self._uses_subset = any(name.endswith("_V") for name in self._names)
+        self._constants = constants_of(claim)
+        self._guides = [
+            assumption
+            for assumption in claim.assumptions
+            if assumption.names & claim.parameters.keys()
+            and computed_names(claim, assumption) <= _QUICK
+        ]
+        self._examiner = Examiner(claim, context.effort)
+        self._closest: dict[Outcome, tuple[float, Probe]] = {}
+        self._most_points = self._most_hypotheses = 0
+
+    def run(self) -> Result:
+        for case in constructions.smallest_cases(every_subset=self._uses_subset):
+            few = self._uses_subset and len(case.weights) > 2
+            self._try(case, draws=1 if few else 6, exactly=True)
+            for level in ("1/2", "1") * bool(self._names & _USES_LABELS):
+                self._try(case.with_noise(Fraction(level)), draws=1, exactly=True)
+        cases = self._scaled(RANDOM_PROBLEMS)
+        for problem in sample(
+            problems(max_points=7, max_hypotheses=8), seed=self._seed, cases=cases
+        ):
+            case = Case.around(problem, self._rng.choice(spec.optimal_hypotheses(problem)))
+            self._try(self._subset(case), draws=3, exactly=case.departures.size <= SMALL)
+        self._climb()
+        shapes = list(constructions.SHAPES)
+        for n in self._sizes():
+            shapes = [shape for shape in shapes if self._try_shape(shape(n, self._rng))]
+        self._climb()
+        return self._examiner.tally.result(
+            f"{constructions.SMALLEST}; random problems; known shapes of up to "
+            f"{self._most_points:,} points and {self._most_hypotheses:,} hypotheses; "
+            "and variations of the tightest"
+        )
+
+    def _try_shape(self, table: Mask) -> bool:
+        """Whether a larger one of its kind may still be within reach."""
+        if self._cost(table) > WORK * self._effort:
+            return len(table.T) <= constructions.LARGEST_CUBE
+        return all(
+            self._try(variant, draws=2)
+            for case in constructions.weighted(table, self._rng)
+            for variant in self._variants(case)
+        )
+
+    def _try(self, case: Case, *, draws: int, exactly: bool = False) -> bool:
+        """Whether the case was within reach."""
+        times = self._scaled(draws) if self._claim.parameters else 1
+        probes = filter(None, (self._with_parameters(case) for _ in range(times)))
+        return all(self._score(probe, exactly=exactly) < math.inf for probe in probes)
+
+    def _with_parameters(self, case: Case) -> Probe | None:
+        if not self._claim.parameters:
+            return Probe(case, {})
+        guides = [given.substitute(self._guiding_values(case, given)) for given in self._guides]
+        landmarks = case.landmarks(self._rng) * 2 + self._constants[:8]
+        drawn = draw_parameters(self._claim.parameters, guides, landmarks, self._rng)
+        return None if drawn is None else Probe(case, drawn)
+
+    def _guiding_values(self, case: Case, assumption: Relation) -> dict[str, Expression]:
+        values = case.fast.floats(computed_names(self._claim, assumption))
+        return {name: number(as_written(float(value))) for name, value in values.items()}
+
+    def _score(self, probe: Probe, *, exactly: bool = False) -> float:
+        if (reading := self._examiner.examine(probe, exactly=exactly)) is None:
+            return math.inf
+        if reading.outcome is not Outcome.OUTSIDE:
+            self._most_hypotheses = max(self._most_hypotheses, len(probe.case.members))
+            self._most_points = max(self._most_points, len(probe.case.weights))
+        best = self._closest.get(reading.outcome, (math.inf,))[0]
+        if round(reading.score, 6) <= best and probe.cells <= 40 * SMALL:
+            self._closest[reading.outcome] = round(reading.score, 6), probe
+        return reading.score
+
+    def _climb(self) -> None:
+        """Walk downhill from the tightest case, from a tie, and from the nearest to be admitted."""
+        for outcome in (Outcome.HOLDS, Outcome.UNKNOWN, Outcome.OUTSIDE):
+            if outcome not in self._closest:
+                continue
+            least, probe = self._closest[outcome]
+            for _ in range(self._scaled(CLIMBING_STEPS) // 2):
+                case, step = probe.case.varied(self._rng), None
+                if case.is_valid and self._rng.randrange(3):
+                    step = Probe(case, probe.parameters)
+                elif case.is_valid:
+                    step = self._with_parameters(case)
+                if step and (score := round(self._score(step), 6)) <= least:
+                    least, probe = score, step
+
+    def _variants(self, case: Case) -> Iterator[Case]:
+        yield case
+        if self._uses_subset or self._names & _USES_LABELS:
+            level = self._rng.choice([*_NOISE, *(c for c in self._constants if c < 1)])
+            noisy = case.with_noise(level) if self._names & _USES_LABELS else case
+            yield self._subset(noisy)
+
+    def _subset(self, case: Case) -> Case:
+        return constructions.subsets(case, self._rng) if self._uses_subset else case
+
+    def _sizes(self) -> list[int]:
+        further = [n for n in (1000, LARGEST_SIZE) if n <= SIZES[-1] * math.sqrt(self._effort)]
+        usual = [n for n in SIZES if n <= SIZES[-1] * self._effort] + further
+        named = [int(value) for value in self._constants if 4 < value < LARGEST_SIZE][-3:]
+        return sorted({*usual, *(n + step for n in named for step in (-1, 0, 1))})
+
+    def _cost(self, table: Mask) -> int:
+        for_each = len(table) * bool(self._names & {"theta_sup", "diam_V"})
+        passes = max((_PASSES.get(name, 1) for name in self._names), default=1)
+        return (table.size + 300 * for_each) * max(for_each, passes)
+
+    def _scaled(self, count: int) -> int:
+        return math.ceil(count * self._effort)

@@ -1,0 +1,145 @@
+"""A finite problem with its h* and its V, in a form that is easy to vary and to shrink."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property
+from random import Random
+
+import numpy as np
+
+import spec
+from impl.arrays import Mask, Signs
+from impl.problem import Problem as FastProblem
+from properties.claims.finite.exact_values import Certified
+from properties.formulas.quantities import Quantities
+from properties.problems.shrinking import blocks
+from spec.problem import flip_probability
+
+ZERO, HALF, ONE = Fraction(0), Fraction(1, 2), Fraction(1)
+LEAST_SHARE = Fraction(1, 10**200)
+"""No variation makes a weight smaller than this share of another: floats would lose it."""
+
+
+@dataclass(frozen=True, eq=False)
+class Case:
+    """h* is hypothesis 0 and says −1 everywhere. No computed name depends on order or signs."""
+
+    departures: Mask
+    """Hypotheses × points: where each differs from h*."""
+    weights: tuple[Fraction, ...]
+    noise: tuple[Fraction, ...]
+    """The chance that a label contradicts h*."""
+    members: Mask
+    """V."""
+
+    @classmethod
+    def of(cls, departures: object, weights: Sequence[Fraction] | None = None) -> "Case":
+        """With no noise, and with V = H."""
+        table = np.array(departures, dtype=bool)
+        size, points = table.shape
+        return cls(table, tuple(weights or [ONE] * points), (ZERO,) * points, np.ones(size, bool))
+
+    @classmethod
+    def around(cls, problem: spec.Problem, best: Sequence[int]) -> "Case":
+        rows = list(problem.hypotheses)
+        rows.insert(0, rows.pop(rows.index(tuple(best))))
+        noise = tuple(flip_probability(problem, rows[0], x) for x in problem.points)
+        return replace(cls.of(np.array(rows) != rows[0], problem.mass), noise=noise)
+
+    @cached_property
+    def mass(self) -> tuple[Fraction, ...]:
+        total = sum(self.weights)
+        return tuple(weight / total for weight in self.weights)
+
+    @cached_property
+    def fast(self) -> Quantities:
+        weights, noise = (np.array(part, dtype=float) for part in (self.weights, self.noise))
+        return Quantities(FastProblem(self._signs, weights, noise), 0, self.members)
+
+    @cached_property
+    def exact(self) -> Certified:
+        problem = spec.Problem(self.mass, self.noise, tuple(map(tuple, self._signs.tolist())))
+        return Certified(problem, 0, np.flatnonzero(self.members).tolist())
+
+    @cached_property
+    def is_valid(self) -> bool:
+        """It has mass, and h* is optimal, exactly."""
+        heaviest = max(self.weights)
+        if not heaviest or any(0 < weight < heaviest * LEAST_SHARE for weight in self.weights):
+            return False
+        if max(self.noise) <= HALF:
+            return True
+        gains = np.array([w * (1 - 2 * p) for w, p in zip(self.weights, self.noise, strict=True)])
+        wrong = self.departures[:, gains < 0].any(axis=1)
+        return all(gains[row].sum() >= 0 for row in self.departures[wrong])
+
+    def landmarks(self, rng: Random) -> list[Fraction]:
+        """Masses at which a ball or a predictor changes."""
+        rows = self.departures[[1 % len(self.members), -1, rng.randrange(len(self.members))]]
+        regions = [*rows, self.departures[self.members].any(axis=0)]
+        masses = [sum((self.mass[x] for x in np.flatnonzero(r).tolist()), ZERO) for r in regions]
+        return [mass for mass in (*masses, rng.choice(self.mass)) if mass]
+
+    def with_noise(self, level: Fraction) -> "Case":
+        """Above 1/2, only where the class agrees, so that h* stays optimal."""
+        contested = np.asarray(self.departures.any(axis=0))
+        return replace(self, noise=tuple(min(level, HALF) if x else level for x in contested))
+
+    def varied(self, rng: Random) -> "Case":
+        """One random change. The result may not be valid."""
+        size, points = self.departures.shape
+        h, x = rng.randrange(size), rng.randrange(points)
+        match rng.randrange(8):
+            case 0:
+                return self._on(range(size), [*range(points), x])._flipped(h, points)
+            case 1:
+                return self._on([*range(size), h], range(points))._flipped(size, x)
+            case 2:
+                rows = [row for row in range(size) if row != h or not h]
+                return self._on(rows, [y for y in range(points) if y != x] or [x])
+            case 3:
+                return self._flipped(h, x)
+            case 4:
+                return replace(self, members=self.members ^ (np.arange(size) == (h or size)))
+            case 5:
+                return replace(self, noise=_put(self.noise, x, Fraction(rng.randrange(9), 8)))
+        factor = Fraction(rng.choice(["2", "9/8", "101/100", "1000"]))
+        weight = self.weights[x] * factor ** rng.choice([1, -1])
+        return replace(self, weights=_put(self.weights, x, weight or self.weights[x - 1]))
+
+    def simpler(self) -> Iterator["Case"]:
+        """Fewer points, fewer hypotheses or plainer numbers, boldest first. Some are not valid."""
+        size, points = self.departures.shape
+        for dropped in blocks(points):
+            kept = [x for x in range(points) if x not in dropped]
+            # A hypothesis that differed from h* only there goes too.
+            still = self.departures[:, kept].any(axis=1)
+            yield self._on([0, *np.flatnonzero(still)], kept)
+            yield self._on(range(size), kept)
+        for dropped in blocks(size):
+            if len(rows := [h for h in range(size) if not h or h not in dropped]) < size:
+                yield self._on(rows, range(points))
+        if any(self.noise):
+            yield self.with_noise(ZERO)
+        if len(set(self.weights)) > 1:
+            yield replace(self, weights=(ONE,) * points)
+        if not self.members.all():
+            yield replace(self, members=np.ones(size, bool))
+
+    @property
+    def _signs(self) -> Signs:
+        return np.where(self.departures, np.int8(1), np.int8(-1))
+
+    def _on(self, rows: Sequence[int], points: Sequence[int]) -> "Case":
+        weights, noise = (tuple(part[x] for x in points) for part in (self.weights, self.noise))
+        return Case(self.departures[np.ix_(rows, points)], weights, noise, self.members[list(rows)])
+
+    def _flipped(self, h: int, x: int) -> "Case":
+        departures = self.departures.copy()
+        departures[h, x] ^= h > 0
+        return replace(self, departures=departures)
+
+
+def _put(values: tuple[Fraction, ...], index: int, value: Fraction) -> tuple[Fraction, ...]:
+    return (*values[:index], value, *values[index + 1 :])

@@ -1,0 +1,1 @@
+"""Claims about the runs of a learner."""

@@ -1,0 +1,184 @@
+"""A learner on one member of a family, and the values that a run gives to a claim's names."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from impl.assumption import Assumption
+from impl.limits import LimitReached
+from impl.problem import Problem
+from impl.running import Run, run_learner
+from impl.sphere import Sphere
+from impl.task import Conditions
+from properties.claims.claim import Claim
+from properties.claims.computed.judging import computed_names
+from properties.claims.computed.parameters import Parameters
+from properties.claims.continuous import numerical
+from properties.core.errors import InputError
+from properties.core.tolerances import PROMISE_SLACK
+from properties.formulas.enclosures import around
+from properties.formulas.intervals import between
+from properties.formulas.quantities import Quantities
+from properties.learners.resolving import NamedLearner, resolve_learner
+from properties.problems.families import load_family, parse_family
+from properties.runtime.user_code import describe_error
+
+OF_CANDIDATES = frozenset({"radius_V", "diam_V", "dis_V", "excess_V", "phi_V"})
+OF_PHASE = OF_CANDIDATES | {"epsilon_k", "labels_k"}
+OF_RUN = OF_PHASE | {"labels", "excess"}
+_OF_SPHERE = frozenset({"theta", "dis", "phi", "sigma"})
+
+
+@dataclass(frozen=True)
+class Stage:
+    """It can be sent to a worker, which builds the problem from the family's text."""
+
+    claim: Claim
+    family: str
+    learner: NamedLearner
+    assumption: Assumption
+
+    @property
+    def problem(self) -> Problem | Sphere:
+        return _loaded(self.family).problem
+
+    @property
+    def least_gap(self) -> float:
+        """The smallest positive excess error. Below it, a smaller ε asks for nothing more."""
+        if isinstance(self.problem, Sphere):
+            return 0.0
+        gaps = self.problem.excess_errors
+        return float(gaps.min(initial=1, where=gaps > 0))
+
+    def run(self, parameters: Parameters, seed: int) -> Run:
+        """A run that gave an answer. Any other says nothing about a bound, and is a limit."""
+        epsilon, delta = float(parameters["epsilon"]), float(parameters["delta"])
+        conditions = Conditions(self.assumption)
+        run = run_learner(self.learner, self.problem, epsilon, delta, conditions, seed)
+        if run.excess is None:
+            crash = run.crash and f"it crashed: {describe_error(run.crash)}"
+            raise LimitReached(
+                f"{self.learner.name} gave no answer: {crash or run.invalid or run.limit}"
+            )
+        return run
+
+    def fixed_values(self, names: frozenset[str], *, rigorous: bool) -> dict[str, Any]:
+        """The names that are known before a run."""
+        settings, problem = parse_family(self.family)[1], self.problem
+        size = problem.dimension if isinstance(problem, Sphere) else problem.hypotheses.vc_dimension
+        exact = {"d": size, "vc": size, "flip": settings["flip"], "beta": settings.get("beta")}
+        if isinstance(problem, Sphere):
+            exact["nu"] = settings["flip"]
+            computed = (
+                numerical.sphere_enclosures(size)
+                if rigorous
+                else numerical.sphere_floats(size, _OF_SPHERE)
+            )
+            computed["theta_sup"] = computed["theta"]
+        else:
+            quantities, rest = _quantities(self.family), names - OF_RUN - exact.keys()
+            computed = quantities.enclosures(rest) if rigorous else quantities.floats(rest)
+        return computed | {
+            n: exact[n] if rigorous else float(exact[n]) for n in names & exact.keys()
+        }
+
+    def moments(self, run: Run, *, rigorous: bool) -> Iterator[dict[str, Any]]:
+        """The computed names in each phase, or just once if the claim is about the whole run."""
+        names = computed_names(self.claim)
+
+        def measured(value: float | None) -> Any:
+            assert value is not None
+            return between(*around(value, PROMISE_SLACK * Fraction(value))) if rigorous else value
+
+        whole = self.fixed_values(names, rigorous=rigorous)
+        whole |= {"labels": run.transcript.labels, "excess": measured(run.excess)}
+        if not names & OF_PHASE:
+            yield whole
+            return
+        assert isinstance(self.problem, Problem)
+        for report in run.transcript.reports:
+            if report.candidates.any() and 0 <= report.excess < np.inf:
+                phase = Quantities(self.problem, self.problem.best, report.candidates)
+                values = (phase.enclosures if rigorous else phase.floats)(names & OF_CANDIDATES)
+                target = measured(report.excess)
+                yield whole | values | {"epsilon_k": target, "labels_k": report.labels}
+
+
+def families_of(claim: Claim) -> list[str]:
+    given = claim.table.get("family")
+    families = [given] if isinstance(given, str) else given
+    if not families or not isinstance(families, list) or {*map(type, families)} != {str}:
+        raise InputError(
+            f'{claim.place}: a claim over runs needs a family, such as "thresholds:n=1000", '
+            "or a list of them"
+        )
+    return families
+
+
+def stage_of(claim: Claim, family: str, own_learner: Any = None) -> Stage:
+    """A user's own learner takes the place of the one that the claim names."""
+    try:
+        loaded = _loaded(family)
+        domain = "sphere" if isinstance(loaded.problem, Sphere) else "finite"
+        _require_values(claim, family, domain)
+        target = _built_in_name(claim) if own_learner is None else own_learner
+        constants = claim.table.get("constants", "tight")
+        learner = resolve_learner(target, constants=constants, domain=domain)
+        if learner.promises.domain == "sphere" != domain:
+            raise InputError(f"{learner.name} learns halfspaces: give it a family such as sphere")
+        if "noise" not in claim.table:
+            return Stage(claim, family, learner, _own_noise(family))
+        loaded.require(str(claim.table["noise"]))
+        return Stage(claim, family, learner, Assumption.parse(claim.table["noise"]))
+    except InputError as error:
+        raise InputError(f"{claim.place}: {error}") from None
+
+
+def _built_in_name(claim: Claim) -> str:
+    name = claim.table.get("learner")
+    if not isinstance(name, str) or ":" in name:
+        raise InputError(
+            'name a built-in learner, such as learner = "dbal". A claim never loads code: '
+            "give your own learner with --learner"
+        )
+    return name
+
+
+def _require_values(claim: Claim, family: str, domain: str) -> None:
+    names = computed_names(claim)
+    lacking = names & (OF_PHASE | {"points", "hypotheses", "star"}) if domain == "sphere" else set()
+    if parse_family(family)[1].get("beta") is None:
+        lacking |= names & {"beta"}
+    if lacking:
+        raise InputError(f"{min(lacking)} has no value on the family {family!r}")
+
+
+def _own_noise(family: str) -> Assumption:
+    """The narrowest noise model that the family's text asks for and its problem meets."""
+    settings, loaded = parse_family(family)[1], _loaded(family)
+    models = ["realizable", f"rcn:flip={settings['flip']}"]
+    if beta := settings.get("beta"):
+        # Twice the constant of the continuous family allows for the grid.
+        c = 2 * (2 / max(1 - 2 * float(settings["flip"]), 0.01)) ** (1 / float(beta))
+        models = [f"tsybakov:beta={beta},c={c}"]
+    for model in models:
+        try:
+            loaded.require(model)
+        except InputError:
+            continue
+        return Assumption.parse(model)
+    return Assumption()
+
+
+_loaded = lru_cache(maxsize=8)(load_family)
+
+
+@lru_cache(maxsize=8)
+def _quantities(family: str) -> Quantities:
+    problem = _loaded(family).problem
+    assert isinstance(problem, Problem)
+    return Quantities(problem, problem.best)

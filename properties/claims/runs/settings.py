@@ -1,0 +1,97 @@
+"""A stage with a value for ε, δ and every other parameter: one case of a claim over runs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from random import Random
+
+from impl.running import Run
+from properties.claims.claim import Claim
+from properties.claims.computed.judging import (
+    Outcome,
+    Reading,
+    as_floats,
+    computed_names,
+    judge,
+    read,
+    tell_parameters,
+    tell_sides,
+)
+from properties.claims.computed.parameters import Parameters, constants_of, draw_parameters
+from properties.claims.runs.instances import OF_RUN, Stage
+from properties.formulas.expressions import ONE, Relation
+from properties.formulas.vocabulary import PARAMETERS, Range
+
+ATTEMPTS = 8
+
+
+@dataclass(frozen=True)
+class Setting:
+    stage: Stage
+    parameters: Parameters
+
+    def __str__(self) -> str:
+        stage = self.stage
+        return f"{stage.learner.name} on {stage.family} at {tell_parameters(self.parameters)}"
+
+    @property
+    def is_admitted(self) -> bool:
+        """The assumptions that no run can change certainly hold."""
+        claim = self.stage.claim
+        fixed = tuple(a for a in claim.assumptions if not computed_names(claim, a) & OF_RUN)
+        # With a statement that is always false, only the assumptions decide whether it fails.
+        assumed = replace(claim, relation=Relation(ONE, "<", ONE), hidden="", assumptions=fixed)
+        values = self.stage.fixed_values(computed_names(assumed), rigorous=True)
+        return judge(assumed, values | dict(self.parameters)) is Outcome.FAILS
+
+    def readings(self, run: Run) -> list[Reading]:
+        parameters = as_floats(self.parameters)
+        moments = self.stage.moments(run, rigorous=False)
+        return [read(self.stage.claim, values | parameters) for values in moments]
+
+    def failure(self, seed: int) -> str | None:
+        """How the claim fails in one run, by more than rounding, or None."""
+        claim, run = self.stage.claim, self.stage.run(self.parameters, seed)
+        in_doubt = {Outcome.FAILS} | (set() if claim.relation.admits(0) else {Outcome.UNKNOWN})
+        # A count can exceed its bound by a tiny share, and is exact.
+        readings = self.readings(run)
+        if any(r.outcome in in_doubt or r.score < 0 for r in readings):
+            for computed in self.stage.moments(run, rigorous=True):
+                if judge(claim, values := computed | dict(self.parameters)) is Outcome.FAILS:
+                    return tell_sides(claim, values)
+        return None
+
+
+def with_accuracy(claim: Claim) -> Claim:
+    """Every run needs an ε and a δ, whether or not the claim names them."""
+    usual = {name: PARAMETERS[name] for name in ("epsilon", "delta")}
+    return replace(claim, parameters={**usual, **claim.parameters})
+
+
+def setting_at(
+    stage: Stage, epsilon: Fraction | None, delta: Fraction | None, rng: Random
+) -> Setting | None:
+    """A setting that meets the assumptions. None for ε or δ leaves it to be drawn too."""
+    claim = stage.claim
+    ranges = dict(claim.parameters)
+    for name, value in (("epsilon", epsilon), ("delta", delta)):
+        if value is not None:
+            if value not in ranges[name]:
+                return None
+            ranges[name] = Range(value, value)
+    usable = [given for given in claim.assumptions if not computed_names(claim, given)]
+    for _ in range(1 if len(ranges) == 2 and epsilon and delta else ATTEMPTS):
+        drawn = draw_parameters(ranges, usable, constants_of(claim), rng)
+        if drawn is not None and (setting := Setting(stage, drawn)).is_admitted:
+            return setting
+    return None
+
+
+def within(allowed: Range, usual: Sequence[Fraction]) -> list[Fraction]:
+    """The usual values that lie in a range, after the ends that a claim has set itself."""
+    assert allowed.low is not None and allowed.high is not None
+    low, high = Fraction(allowed.low), Fraction(allowed.high)
+    step = (high - low) / 100
+    ends = [high - step * allowed.high_open] * (high < 1)
+    ends += [low + min(step, low / 100) * allowed.low_open] * (low > 0)
+    return [value for value in dict.fromkeys([*ends, *usual]) if value in allowed]

@@ -1,0 +1,147 @@
+"""A bound with hidden constants, held against runs over a range of ε, of the noise and of θ.
+
+A finite sweep can support such a bound or leave it undecided. It never proves or refutes one.
+"""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import partial
+from random import Random
+from statistics import fmean
+
+from impl.sphere import Sphere
+from properties.claims.claim import Claim, Context
+from properties.claims.computed.judging import Outcome, Reading, computed_names
+from properties.claims.runs.growth import LEAST_POINTS, Curve, Point, conclude
+from properties.claims.runs.instances import Stage, families_of, stage_of
+from properties.claims.runs.settings import Setting, setting_at, within
+from properties.core.results import Result, Verdict
+from properties.core.seeds import derive_seed
+from properties.formulas.expressions import number
+from properties.problems.families import FAMILIES, parse_family
+
+RUNS = 3
+"""At each ε of each problem, at effort 1."""
+FINEST, FINEST_ON_SPHERE, STEPS = 12, 8, 6
+"""ε falls in so many steps, to at most 2⁻¹² or 2⁻⁸."""
+COSTLY_CALLS = 20_000
+"""After a run with this many calls to the task, ε falls no further."""
+DELTA = Fraction(1, 20)
+FLIPS = tuple(map(Fraction, ["1/20", "9/20"]))
+BETAS = tuple(map(Fraction, ["1/2", "2"]))
+
+_OF_SHAPE = {"theta", "theta_sup", "sigma", "dis", "phi", "star", "points", "hypotheses", "d", "vc"}
+
+
+def sweep(claim: Claim, context: Context, rng: Random) -> Result:
+    """A doubt may come from the chance in so few runs, so a longer sweep has the last word."""
+    result = conclude(claim, list(_curves(claim, context, rng)))
+    if result.verdict is Verdict.UNDECIDED and "implied_constant" in result.details:
+        longer = replace(
+            context, seed=derive_seed(context.seed, "again"), effort=4 * context.effort
+        )
+        return conclude(claim, list(_curves(claim, longer, rng)))
+    return result
+
+
+def _curves(claim: Claim, context: Context, rng: Random) -> Iterator[Curve]:
+    for origin in families_of(claim):
+        for family, varies in _members(claim, origin):
+            stage = stage_of(claim, family, context.learner)
+            measure = partial(_measure, stage, context, rng)
+            resolved, finest = _epsilons(stage, stage.least_gap), _epsilons(stage, 0)
+            points = list(measure(resolved))
+            if sum(point.ratio > 0 for point in points) < LEAST_POINTS and finest != resolved:
+                points = list(measure(finest))
+            yield Curve(stage, origin, varies, points, list(measure(just_below_gap(stage))))
+
+
+def just_below_gap(stage: Stage) -> list[Fraction]:
+    """An ε at which the nearest rival is 1.5ε away: it needs labels, though σ(ε) may be 0."""
+    gap = Fraction(stage.least_gap).limit_denominator(10**6)
+    return [gap * 2 / 3] * (gap > Fraction(1, 2**FINEST))
+
+
+def _members(claim: Claim, family: str) -> Iterator[tuple[str, str]]:
+    """The family as given, and again with other values of what the bound depends on."""
+    name, settings = parse_family(family)
+    named = computed_names(claim, claim.relation.right)
+    changes: list[tuple[str, dict[str, Fraction | int]]] = []
+    if settings["flip"] and named & {"flip", "nu"}:
+        changes += [("noise", {"flip": flip}) for flip in FLIPS]
+    if "beta" in named:
+        changes += [("beta", {"beta": beta}) for beta in BETAS]
+    if named & _OF_SHAPE:
+        changes += [("shape", change) for change in _shapes(name, settings)]
+    yield family, ""
+    for varies, change in changes:
+        values = settings | change
+        if values != settings and all(
+            FAMILIES[name][key].least <= value <= FAMILIES[name][key].most
+            for key, value in change.items()
+        ):
+            given = (key for key in values if values[key] != FAMILIES[name][key].default)
+            yield f"{name}:{','.join(f'{key}={number(values[key])}' for key in given)}", varies
+
+
+def _shapes(name: str, settings: dict[str, Fraction]) -> list[dict[str, Fraction | int]]:
+    """Settings with another θ, about a quarter or four times as large. Thresholds have one θ."""
+    if name == "intervals":
+        return [{"b": settings["a"] + (settings["b"] - settings["a"]) / 4}]
+    key = {"singletons": "n", "spurs": "line", "sphere": "d"}.get(name)
+    if key is None:
+        return []
+    return [{key: settings[key] * 4 if key != "d" else max(2, settings[key] // 4)}]
+
+
+def _epsilons(stage: Stage, resolution: float) -> list[Fraction]:
+    """Powers of two, down to a resolution where that leaves enough of them."""
+    allowed = stage.claim.parameters["epsilon"]
+    finest = FINEST_ON_SPHERE if isinstance(stage.problem, Sphere) else FINEST
+    start = math.floor(-math.log2(allowed.high or 1))
+    powers = [Fraction(1, 2**k) for k in range(max(2, start), max(finest, start + STEPS) + 1)]
+    powers = [epsilon for epsilon in powers if epsilon in allowed] or within(allowed, ())
+    resolved = [epsilon for epsilon in powers if epsilon >= resolution]
+    chosen = resolved if len(resolved) >= STEPS else powers
+    return chosen[:: -max(1, (len(chosen) - 1) // (STEPS - 1))][::-1]
+
+
+def _measure(
+    stage: Stage, context: Context, rng: Random, epsilons: list[Fraction]
+) -> Iterator[Point]:
+    delta = [*within(stage.claim.parameters["delta"], ()), DELTA][0]
+    delta = DELTA if DELTA in stage.claim.parameters["delta"] else delta
+    for epsilon in epsilons:
+        setting = setting_at(stage, epsilon, delta, rng) or setting_at(stage, epsilon, None, rng)
+        if setting is None:
+            continue
+        count = max(2, round(RUNS * context.effort))
+        seeds = [derive_seed(context.seed, str(setting), run) for run in range(count)]
+        runs = list(context.workers.map(partial(_observe, setting), seeds))
+        if judged := [run for run in runs if run.readings]:
+            worst = [max(run.readings, key=lambda reading: reading.ratio) for run in judged]
+            yield Point(
+                setting,
+                left=fmean(run.readings[-1].left for run in judged),
+                right=fmean(run.readings[-1].right for run in judged),
+                ratio=fmean(reading.ratio for reading in worst),
+                worst=max(worst, key=lambda reading: reading.ratio),
+                runs=len(judged),
+            )
+        if any(run.calls > COSTLY_CALLS for run in runs):
+            return
+
+
+@dataclass(frozen=True)
+class _Observed:
+    readings: list[Reading]
+    calls: int
+
+
+def _observe(setting: Setting, seed: int) -> _Observed:
+    run = setting.stage.run(setting.parameters, seed)
+    unjudged = (Outcome.OUTSIDE, Outcome.UNDEFINED)
+    readings = [reading for reading in setting.readings(run) if reading.outcome not in unjudged]
+    return _Observed(readings, run.transcript.calls)

@@ -1,1 +1,0 @@
-"""Auditors of claims whose names have a computed value: on problems, on families, in runs."""

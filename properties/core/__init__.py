@@ -1,0 +1,1 @@
+"""What every layer shares: verdicts, comparisons, witnesses, errors, seeds and tolerances."""

@@ -1,0 +1,1 @@
+"""`measure`, `run` and `compare`: what learners cost on one problem."""

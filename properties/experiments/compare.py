@@ -1,0 +1,117 @@
+"""`compare`: several learners on one problem, over a range of ε."""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import product
+from typing import Any
+
+from impl.assumption import Assumption
+from impl.problem import Problem
+from impl.running import Learner
+from properties.core import progress
+from properties.core.errors import InputError
+from properties.core.numbers import require_probability
+from properties.experiments.run_plan import Entrant, RunPlan
+from properties.experiments.runs import Bound, Contest
+from properties.problems.conversion import as_written
+from properties.problems.loading import load_problem
+from properties.runtime.workers import Workers
+
+ALGORITHMS = {"finite": ("passive", "dbal", "cbal"), "sphere": ("passive", "dbal", "margin")}
+EPSILONS = (0.1, 0.03, 0.01)
+
+
+def compare(
+    problem: Any,
+    *,
+    algorithms: Iterable[str | Learner] | None = None,
+    epsilons: Iterable[float] | None = None,
+    delta: float = 0.05,
+    assume: str | Assumption | None = None,
+    constants: str = "tight",
+    trials: int = 20,
+    timeout: float = 120,
+    label: str | None = None,
+    positive: object = None,
+    features: str | Iterable[str] | None = None,
+    predictions: str | Iterable[str] | None = None,
+    seed: int = 0,
+    jobs: int = 1,
+    scheduler: str | None = None,
+) -> Contest:
+    """Each learner's labels up to its own stop, its failure rate and its time, at each ε.
+
+    algorithms: by default passive, dbal and cbal, or margin for cbal on the sphere.
+    epsilons: by default 0.1, 0.03 and 0.01.
+    The rest is as in `run`, which gives the same runs as one row does.
+    """
+    delta = require_probability("delta", delta)
+    given = _several("epsilon", EPSILONS if epsilons is None else epsilons)
+    targets = sorted({require_probability("epsilon", epsilon) for epsilon in given}, reverse=True)
+    loaded = load_problem(
+        problem, label=label, positive=positive, features=features, predictions=predictions
+    )
+    plan = RunPlan(loaded, assume, constants, delta, trials, timeout, seed)
+    chosen = ALGORITHMS[plan.domain] if algorithms is None else algorithms
+    entrants = _named_apart([plan.enter(each) for each in _several("algorithm", chosen)])
+    notes = (*loaded.notes, *(note for entrant in entrants for note in entrant.notes))
+    bounds = (
+        *_passive_bound(plan, entrants, targets),
+        *(bound for entrant in entrants for bound in _declared_bound(plan, entrant, targets)),
+    )
+    blank, rows = Contest(loaded.name, delta, seed, notes, bounds), []
+    progress.found(blank)
+    with Workers(jobs, scheduler) as workers:
+        for entrant, epsilon in product(entrants, targets):
+            runs = tuple(plan.repeat(entrant, epsilon, workers))
+            rows.append(plan.result(entrant, epsilon, runs))
+            progress.found(rows[-1])
+    notes = tuple(dict.fromkeys(note for row in rows for note in row.notes))
+    return replace(blank, notes=notes, rows=tuple(rows))
+
+
+def _several(name: str, given: Any) -> list[Any]:
+    values = [given] if isinstance(given, str) or not isinstance(given, Iterable) else list(given)
+    if not values:
+        raise InputError(f"give at least one {name}")
+    return values
+
+
+def _named_apart(entrants: Sequence[Entrant]) -> list[Entrant]:
+    """Two functions of one name, such as two variants of the phase loop, get a number each."""
+    names = [entrant.learner.name for entrant in entrants]
+    return [
+        replace(entrant, learner=replace(entrant.learner, name=f"{name} ({at + 1})"))
+        if names.count(name) > 1
+        else entrant
+        for at, (entrant, name) in enumerate(zip(entrants, names, strict=True))
+    ]
+
+
+def _passive_bound(
+    plan: RunPlan, entrants: Sequence[Entrant], epsilons: Sequence[float]
+) -> Iterator[Bound]:
+    """What suffices for ERM on a finite class: a union bound, with Hoeffding's under noise."""
+    problem, delta = plan.problem.problem, plan.delta
+    if isinstance(problem, Problem):
+        union = math.log(len(problem.hypotheses)) - math.log(delta)
+        if all(entrant.assumption.name == "realizable" for entrant in entrants):
+            yield Bound("one-shot ERM: ln(|H|/δ)/ε", {e: union / e for e in epsilons})
+        else:
+            labels = {e: 2 * (union + math.log(2)) / e / e for e in epsilons}
+            yield Bound("one-shot ERM: 2 ln(2|H|/δ)/ε²", labels)
+
+
+def _declared_bound(plan: RunPlan, entrant: Entrant, epsilons: Sequence[float]) -> Iterator[Bound]:
+    """The learner's own label bound, where it has a value. To fault one is `verify`'s job."""
+    name, declared = entrant.learner.name, entrant.learner.promises.labels
+    if declared is None:
+        return
+    from properties.formulas.label_bound import LabelBound
+
+    with suppress(InputError):
+        bound, delta = LabelBound(declared, entrant.assumption), as_written(plan.delta)
+        values = {e: bound.at(plan.problem.problem, as_written(e), delta) for e in epsilons}
+        yield Bound(f"declared by {name}", values, name)

@@ -1,0 +1,140 @@
+"""What passive and active learning cost on a problem, found by running them."""
+
+import math
+from dataclasses import dataclass
+from statistics import median_low
+
+from impl.assumption import Assumption
+from impl.classes.table import Table
+from impl.learners.catalogue import BUILT_IN
+from impl.limits import LimitReached
+from impl.problem import Problem
+from impl.running import run_learner
+from impl.sphere import Sphere
+from impl.task import Conditions
+from properties.core import progress
+from properties.core.seeds import derive_seed
+from properties.experiments.quantities import Quantities
+
+RUNS_BY_SIZE = ((50_000, 9), (300_000, 3))
+"""Runs of each learner, up to a size of the problem. A larger problem gets one."""
+TABLE_CELLS_PER_UNIT = 32
+"""A pass over this many cells of a table costs about what a point does in another class."""
+SPHERE_DIMENSION, SPHERE_WORK = 100, 1_500_000
+"""Runs on the sphere take about a second up to this d, and this d·(d + ln 1/δ)/ε."""
+WORTHWHILE = 1.1
+"""A smaller factor is within what the seed alone changes, and counts as no saving."""
+
+
+@dataclass(frozen=True)
+class Cost:
+    """Medians over runs."""
+
+    learner: str
+    labels: int
+    """What one pays: where no label is random, a point counts once however often it is asked."""
+    calls: int
+    """Calls to the oracle: the cost on an endless supply of such points."""
+
+
+@dataclass(frozen=True)
+class Forecast:
+    passive: Cost
+    """The cheaper of the built-in learner and the ERM on one sample."""
+    active: Cost
+    """The cheapest active learner that was run."""
+    runs: int
+    pool: int | None
+    """The number of points that have mass, if labelling each once tells everything."""
+
+    @property
+    def saving(self) -> float:
+        """Passive learning needs this many times the labels."""
+        return max(self.passive.labels, 1) / max(self.active.labels, 1)
+
+    @property
+    def saves_labels(self) -> bool:
+        return self.saving >= WORTHWHILE
+
+
+def forecast(
+    problem: Problem | Sphere,
+    found: Quantities,
+    assumption: Assumption,
+    epsilon: float,
+    delta: float,
+    seed: int,
+) -> Forecast:
+    """Run the built-in learners up to their own stop. LimitReached says why that cannot be done."""
+    if isinstance(problem, Sphere):
+        _require_runnable(problem, epsilon, delta)
+        # These learners' sample sizes do not depend on what they see, so one run is enough.
+        domain, rivals, runs, pool = "sphere", ["margin"], 1, None
+    else:
+        domain, rivals, runs, pool = "finite", ["dbal"], _runs(problem), _pool(problem)
+        # CBAL takes fresh labels in every phase, so it beats DBAL only where σ is well below θ.
+        if found.sigma < found.theta / 2 and runs > 1:
+            rivals.append("cbal")
+
+    def cost(name: str) -> Cost:
+        accounts = []
+        for trial in range(runs):
+            progress.step(f"Running {name}", trial, runs)
+            run = run_learner(
+                BUILT_IN[name][domain],
+                problem,
+                epsilon,
+                delta,
+                Conditions(assumption),
+                derive_seed(seed, "measure", trial),
+            )
+            if run.crash is not None:
+                raise run.crash
+            if run.limit is not None:
+                raise LimitReached(f"a run of {name} reached a limit: {run.limit}")
+            accounts.append((run.transcript.labels, run.transcript.distinct_labels))
+        calls, distinct = map(median_low, zip(*accounts, strict=True))
+        return Cost(name, calls if pool is None else distinct, calls)
+
+    passive, active = cost("passive"), min(map(cost, rivals), key=lambda cost: cost.labels)
+    if isinstance(problem, Problem):
+        # The phases prove more than ε asks for, so at a large ε a single sample can be cheaper.
+        size = _one_sample_size(len(problem.hypotheses), assumption, epsilon, delta)
+        if size < passive.calls:
+            calls = math.ceil(size)
+            reached = round(float((1 - (1 - problem.mass) ** calls).sum()))
+            passive = Cost("passive", calls if pool is None else reached, calls)
+    return Forecast(passive, active, runs, pool)
+
+
+def _one_sample_size(size: int, assumption: Assumption, epsilon: float, delta: float) -> float:
+    """On this many iid labels, the ERM of a class of this size keeps the guarantee.
+
+    A hypothesis of excess error above ε does as well as h* with probability at most (1 − ε)ⁿ if h*
+    never errs, and else exp(−nε²/2), by Hoeffding's inequality for differences in [−1, 1].
+    """
+    nats = math.log(size) - math.log(delta)
+    if assumption.name == "realizable":
+        return nats / -math.log1p(-epsilon)
+    return 2 * nats / epsilon / epsilon
+
+
+def _require_runnable(sphere: Sphere, epsilon: float, delta: float) -> None:
+    if sphere.flip:
+        raise LimitReached("no built-in learner of halfspaces tolerates noise")
+    d = sphere.dimension
+    if d > SPHERE_DIMENSION or d * (d - math.log(delta)) / epsilon > SPHERE_WORK:
+        raise LimitReached("runs would take too long at this d, ε and δ")
+
+
+def _runs(problem: Problem) -> int:
+    hypotheses, points = problem.hypotheses.shape
+    size = hypotheses + points
+    if isinstance(problem.hypotheses, Table):
+        size += hypotheses * points // TABLE_CELLS_PER_UNIT
+    return next((runs for most, runs in RUNS_BY_SIZE if size <= most), 1)
+
+
+def _pool(problem: Problem) -> int | None:
+    positive = problem.positive[problem.mass > 0]
+    return len(positive) if ((positive == 0) | (positive == 1)).all() else None

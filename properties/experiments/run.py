@@ -1,0 +1,53 @@
+"""`run`: let one learner learn one problem."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from impl.assumption import Assumption
+from impl.running import Learner
+from properties.core import progress
+from properties.core.numbers import require_probability
+from properties.experiments.run_plan import RunPlan
+from properties.experiments.runs import Runs
+from properties.problems.loading import load_problem
+from properties.runtime.workers import Workers
+
+
+def run(
+    problem: Any,
+    *,
+    algorithm: str | Learner = "dbal",
+    epsilon: float = 0.05,
+    delta: float = 0.05,
+    assume: str | Assumption | None = None,
+    constants: str = "tight",
+    trials: int = 1,
+    timeout: float = 120,
+    label: str | None = None,
+    positive: object = None,
+    features: str | Iterable[str] | None = None,
+    predictions: str | Iterable[str] | None = None,
+    seed: int = 0,
+    jobs: int = 1,
+    scheduler: str | None = None,
+) -> Runs:
+    """Run a learner `trials` times, each on fresh randomness and for at most `timeout` seconds.
+
+    problem: what `load_problem` takes, with its `label`, `positive`, `features` and `predictions`.
+    algorithm: a built-in's name, `FILE.py:NAME`, `module:NAME` or a function.
+    assume: the noise model that the learner is told, which the problem must meet. By default it is
+        the learner's own declaration, or else agnostic.
+    """
+    epsilon, delta = require_probability("epsilon", epsilon), require_probability("delta", delta)
+    loaded = load_problem(
+        problem, label=label, positive=positive, features=features, predictions=predictions
+    )
+    plan = RunPlan(loaded, assume, constants, delta, trials, timeout, seed)
+    entrant = plan.enter(algorithm)
+    progress.found(plan.result(entrant, epsilon, ()))
+    finished = []
+    with Workers(jobs, scheduler) as workers:
+        for trial in plan.repeat(entrant, epsilon, workers):
+            progress.found(trial)
+            finished.append(trial)
+    return plan.result(entrant, epsilon, finished)

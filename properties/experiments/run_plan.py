@@ -1,0 +1,148 @@
+"""Run a learner many times on one problem. `run` does it once, and `compare` for each row."""
+
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from numbers import Integral, Real
+
+from impl.assumption import Assumption
+from impl.problem import Problem
+from impl.running import Learner, Run, run_learner
+from impl.task import Conditions
+from impl.transcript import Transcript
+from properties.core import progress
+from properties.core.errors import InputError
+from properties.core.seeds import derive_seed
+from properties.experiments.runs import Outcome, PhaseSummary, Runs, Trial
+from properties.learners.resolving import NamedLearner, resolve_learner
+from properties.learners.transcripts import exceeds
+from properties.problems.loaded import LoadedProblem
+from properties.runtime.clock import OutOfTime, time_limit
+from properties.runtime.user_code import describe_error
+from properties.runtime.workers import Workers
+
+MAX_TRIALS = 1_000_000
+MAX_SECONDS = 1_000_000
+
+
+@dataclass(frozen=True)
+class Entrant:
+    """A learner, with the noise model that it is told."""
+
+    learner: NamedLearner
+    assumption: Assumption
+    promised: bool
+    notes: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class RunPlan:
+    problem: LoadedProblem
+    assume: str | Assumption | None
+    constants: str
+    delta: float
+    trials: int
+    timeout: float
+    seed: int
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.trials, Integral) or not 1 <= self.trials <= MAX_TRIALS:
+            raise InputError(
+                f"trials must be a whole number from 1 to {MAX_TRIALS:,}, not {self.trials!r}"
+            )
+        if not isinstance(self.timeout, Real) or not 0 < self.timeout <= MAX_SECONDS:
+            raise InputError(
+                f"timeout must be above 0 and at most {MAX_SECONDS:,} s, not {self.timeout!r}"
+            )
+        if self.assume is not None:
+            self.problem.require(self.assume)
+
+    @property
+    def domain(self) -> str:
+        return "finite" if isinstance(self.problem.problem, Problem) else "sphere"
+
+    def enter(self, target: str | Learner) -> Entrant:
+        learner = resolve_learner(target, constants=self.constants, domain=self.domain)
+        name, declared = learner.name, learner.promises
+        if declared.domain == "sphere" != self.domain:
+            raise InputError(f"{name} learns halfspaces: give it a problem such as sphere:d=10")
+        notes = []
+        try:
+            self.problem.require(declared.assume or Assumption())
+        except InputError:
+            notes.append(
+                f"{name} assumes {declared.assume}, which this problem does not meet, "
+                "so its promise does not apply."
+            )
+        if not declared.accuracy:
+            notes.append(f"{name} is a heuristic: it does not promise excess error ε.")
+        promised = not notes
+        if self.constants != "tight" and learner.constants is None:
+            notes.append(f"{name} has no {self.constants} constants, and runs as it is.")
+        assumption = Assumption.parse(self.assume or declared.assume or "agnostic")
+        return Entrant(learner, assumption, promised, tuple(notes))
+
+    def result(self, entrant: Entrant, epsilon: float, runs: Sequence[Trial]) -> Runs:
+        notes = self.problem.notes + entrant.notes
+        if 0 < len(runs) < self.trials:
+            notes += (
+                f"The first run of {entrant.learner.name} at ε = {epsilon:g} ran out of time, "
+                "so no other was started.",
+            )
+        return Runs(
+            problem=self.problem.name,
+            algorithm=entrant.learner.name,
+            assume=str(entrant.assumption),
+            constants=entrant.learner.constants,
+            promised=entrant.promised,
+            epsilon=epsilon,
+            delta=self.delta,
+            seed=self.seed,
+            notes=notes,
+            runs=tuple(runs),
+        )
+
+    def repeat(self, entrant: Entrant, epsilon: float, workers: Workers) -> Iterator[Trial]:
+        """The runs in order. If the first runs out of time, the others are not started."""
+        trial = partial(_trial, entrant, self.problem.problem, epsilon, self.delta, self.timeout)
+        doing = f"{entrant.learner.name} at ε = {epsilon:g}"
+        progress.step(doing, 0, self.trials)
+        seeds = (derive_seed(self.seed, "run", number) for number in range(self.trials))
+        (first,) = workers.map(trial, [next(seeds)])
+        yield first
+        if first.seconds < self.timeout:
+            for done, later in enumerate(workers.map(trial, seeds), start=2):
+                progress.step(doing, done, self.trials)
+                yield later
+
+
+def _trial(
+    entrant: Entrant, problem: object, epsilon: float, delta: float, timeout: float, seed: int
+) -> Trial:
+    conditions, start = Conditions(entrant.assumption), time.perf_counter()
+    try:
+        with time_limit(timeout):
+            run = run_learner(entrant.learner, problem, epsilon, delta, conditions, seed)
+    except OutOfTime as late:
+        run = Run(Transcript(), limit=str(late))
+    seconds, account = time.perf_counter() - start, run.transcript
+    outcome, fault = _judged(run, epsilon)
+    if outcome == "unfinished" and seconds >= timeout:
+        fault = f"it had not ended after {timeout:g} s, which --timeout sets"
+    phases = tuple(
+        PhaseSummary(phase.target, phase.candidates, float(phase.sampled_mass), phase.labels)
+        for phase in account.phases
+    )
+    index = int(run.answer) if fault is None and isinstance(problem, Problem) else None
+    return Trial(
+        outcome, account.labels, account.distinct_labels, run.excess, index, fault, phases, seconds
+    )
+
+
+def _judged(run: Run, epsilon: float) -> tuple[Outcome, str | None]:
+    if run.excess is not None:
+        return "inaccurate" if exceeds(run.excess, epsilon) else "accurate", None
+    if run.crash is not None:
+        return "crashed", describe_error(run.crash)
+    return ("invalid", run.invalid) if run.invalid else ("unfinished", run.limit)

@@ -1,0 +1,1 @@
+"""The formula language: its syntax, its functions and its evaluators."""

@@ -1,0 +1,63 @@
+"""Evaluate a formula in floating point, on numbers or arrays. This guides a search, no more."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+
+from properties.formulas.expressions import Call, Expression, Name, Number, Relation
+from properties.formulas.intervals import to_float
+
+SUMMED_TERMS = 100
+"""A longer sum has the value NaN here."""
+
+
+def _positive(x: Any) -> Any:
+    return np.where(x > 0, x, np.nan)
+
+
+OPERATIONS: Mapping[str, Callable[..., Any]] = {
+    **{"+": np.add, "-": np.subtract, "*": np.multiply, "neg": np.negative, "^": np.power},
+    **{"sqrt": np.sqrt, "exp": np.exp, "floor": np.floor, "ceil": np.ceil},
+    **{"min": np.minimum, "max": np.maximum},
+    "/": lambda x, y: np.divide(x, np.where(y == 0, np.nan, y)),
+    "ln": lambda x: np.log(_positive(x)),
+    "log2": lambda x: np.log2(_positive(x)),
+    **{"e": lambda: np.e, "pi": lambda: np.pi, "inf": lambda: np.inf},
+}
+
+
+def approximate(expression: Expression, values: Mapping[str, Any]) -> Any:
+    """The value, or NaN where it is undefined. A computed function is given as a callable."""
+    with np.errstate(all="ignore"):
+        return _evaluate(expression, values)
+
+
+def slack(relation: Relation, values: Mapping[str, Any]) -> Any:
+    """How well it holds, relative to the sides: from 1 down to −1, negative where it fails."""
+    relation = relation.ascending
+    left, right = approximate(relation.left, values), approximate(relation.right, values)
+    with np.errstate(all="ignore"):
+        gap = np.subtract(right, left)
+        gap = np.where(np.isinf(gap), np.sign(gap), gap / (np.abs(left) + np.abs(right)))
+    gap = np.where(left == right, 0.0, gap)
+    return {"==": -np.abs(gap), "!=": np.abs(gap)}.get(relation.operator, gap)
+
+
+def _evaluate(expression: Expression, values: Mapping[str, Any]) -> Any:
+    match expression:
+        case Number(value):
+            return float(value) if value.numerator.bit_length() < 1000 else to_float(value)
+        case Name(name):
+            return np.asarray(values[name], dtype=np.float64)
+        case Call("sum", (term, Name(index), first, last)):
+            start, stop = np.ceil(_evaluate(first, values)), np.floor(_evaluate(last, values))
+            count = np.where(stop - start < SUMMED_TERMS, stop - start + 1, np.nan)
+            total = count * 0
+            for step in range(int(np.nan_to_num(count).max())):
+                addend = _evaluate(term, {**values, index: start + step})
+                total = total + np.where(step < count, addend, 0)
+            return total
+    assert isinstance(expression, Call)
+    function = OPERATIONS.get(expression.function) or values[expression.function]
+    return function(*(_evaluate(argument, values) for argument in expression.arguments))

@@ -1,0 +1,85 @@
+"""The bound that a learner declares on its labels."""
+
+import math
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import partial
+from typing import Any
+
+from impl.assumption import Assumption
+from impl.limits import LimitReached
+from impl.problem import Problem
+from impl.sphere import Sphere
+from properties.core.errors import InputError
+from properties.core.tolerances import PROMISE_SLACK
+from properties.formulas.enclosures import float_function
+from properties.formulas.expressions import Call
+from properties.formulas.floats import approximate
+from properties.formulas.quantities import Quantities
+from properties.formulas.syntax import parse_formula
+from properties.runtime.clock import OutOfTime
+
+NOISE = ("flip", "beta", "c")
+MEASURED = ("hypotheses", "points", "nu", "theta", "theta_sup", "vc", "star")
+COSTLY = {"sigma", "theta_sup", "vc", "star"}
+MOST_OPTIMA = 16
+
+
+class LabelBound:
+    def __init__(self, text: str, model: Assumption) -> None:
+        if not isinstance(text, str):
+            raise InputError(f"the label bound must be a formula in a string, not {text!r:.60}")
+        if text.lstrip().startswith(("O(", "Otilde(")):
+            raise InputError(
+                "no run can refute a label bound with hidden constants: write the constants out, "
+                'or audit it as a claim with over = "runs"'
+            )
+        self.text = text
+        names = ("epsilon", "delta", "d", *MEASURED, *NOISE)
+        self._formula = parse_formula(text, names, "the label bound", functions={"sigma": 1})
+        self._noise = {name: getattr(model, name) for name in self._formula.names & {*NOISE}}
+        for name, value in sorted(self._noise.items()):
+            if value is None:
+                raise InputError(f"the label bound uses {name}, which the model {model} lacks")
+        calls = {part.function for part in self._formula.walk() if isinstance(part, Call)}
+        self._measured = (self._formula.names | calls) & {*MEASURED, "sigma"}
+
+    def at(self, problem: Problem | Sphere, epsilon: Fraction, delta: Fraction) -> float:
+        """Its most lenient reading on a problem, or NaN if it has no value there."""
+        try:
+            values = list(self._values(problem, epsilon, delta))
+        except OutOfTime:
+            raise
+        except (LimitReached, ValueError):
+            values = []
+        return max(0.0, *values) if values and not any(map(math.isnan, values)) else math.nan
+
+    @property
+    def is_costly(self) -> bool:
+        return bool(self._measured & COSTLY)
+
+    def _values(
+        self, problem: Problem | Sphere, epsilon: Fraction, delta: Fraction
+    ) -> Iterator[float]:
+        for names in self._finite(problem) if isinstance(problem, Problem) else [_sphere(problem)]:
+            # Under ceil, a learner's own floats may land on the other side of a whole number.
+            for nudge in (1, 1 - float(PROMISE_SLACK)):
+                given = {"epsilon": epsilon * nudge, "delta": delta * nudge}
+                yield float(approximate(self._formula, names | self._noise | given))
+
+    def _finite(self, problem: Problem) -> Iterator[dict[str, Any]]:
+        """Any optimal hypothesis may be called h*, and θ differs between them."""
+        centered = self._measured & {"theta", "sigma"}
+        centers = problem.optimal.nonzero()[0].tolist() if centered else [problem.best]
+        for center in centers if len(centers) <= MOST_OPTIMA else ():
+            measured = Quantities(problem, center).floats(self._measured)
+            yield measured | {"d": problem.hypotheses.vc_dimension}
+
+
+def _sphere(sphere: Sphere) -> dict[str, Any]:
+    from impl import sphere_geometry
+
+    d, theta = sphere.dimension, sphere_geometry.disagreement_coefficient(sphere.dimension)
+    sigma = float_function(partial(sphere_geometry.confidence_coefficient, d))
+    known = {"d": d, "vc": d, "nu": sphere.flip, "theta": theta, "theta_sup": theta, "sigma": sigma}
+    return dict.fromkeys(MEASURED, math.inf) | known

@@ -1,0 +1,99 @@
+"""From what a user typed or passed to a learner that is ready to run."""
+
+import inspect
+import sys
+from collections.abc import Callable
+from contextlib import redirect_stdout
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from impl.promises import Promises, promises_of
+from impl.promises import promises as promises
+from impl.running import Learner
+from properties.core.errors import InputError
+from properties.runtime.user_code import load_object
+
+CONSTANTS = ("tight", "published")
+
+
+@dataclass(frozen=True)
+class NamedLearner:
+    """A learner whose prints go to standard error. It can be sent to workers."""
+
+    name: str
+    func: Learner
+    built_in: bool = False
+    constants: str | None = None
+    """The constants in use, if the learner offers a choice."""
+
+    @property
+    def promises(self) -> Promises:
+        return promises_of(self.func)
+
+    def __call__(self, task: Any, epsilon: float, delta: float) -> Any:
+        with redirect_stdout(sys.stderr):
+            return self.func(task, epsilon, delta)
+
+
+def resolve_learner(
+    target: str | Learner, *, constants: str = "tight", domain: str | None = None
+) -> NamedLearner:
+    """A callable, `FILE.py:NAME`, `module:NAME` or a built-in's name.
+
+    `domain` is "finite" or "sphere": it chooses among the built-in learners of one name.
+    """
+    if constants not in CONSTANTS:
+        raise InputError(f"constants must be {' or '.join(CONSTANTS)}, not {constants!r}")
+    if isinstance(target, NamedLearner):
+        return target
+    if isinstance(target, str) and ":" not in target:
+        return _built_in(target, constants, domain)
+    function = load_object(target) if isinstance(target, str) else target
+    name = name_of(target)
+    _require_signature(name, function)
+    return NamedLearner(name, function)
+
+
+def _built_in(name: str, constants: str, domain: str | None) -> NamedLearner:
+    from impl.learners.catalogue import BUILT_IN
+
+    if name not in BUILT_IN:
+        if name.endswith(".py"):
+            raise InputError(f"name the learner in the file too, as in {name}:learner")
+        raise InputError(
+            f"unknown learner {name!r}: use FILE.py:NAME, module:NAME, "
+            f"or one of {', '.join(BUILT_IN)}"
+        )
+    forms = {str(kind): form for kind, form in BUILT_IN[name].items()}
+    if domain is not None and domain not in forms:
+        raise InputError(f"{name} runs on {' and '.join(forms)} problems, not on {domain} ones")
+    function = forms[domain] if domain else forms.get("finite", next(iter(forms.values())))
+    if "constants" not in inspect.signature(function).parameters:
+        return NamedLearner(name, function, built_in=True)
+    keywords = {"constants": constants}
+    return NamedLearner(name, partial(function, **keywords), built_in=True, constants=constants)
+
+
+def name_of(function: object) -> str:
+    if isinstance(function, str):
+        return function
+    if isinstance(function, partial):
+        return name_of(function.func)
+    return str(getattr(function, "__name__", type(function).__name__))
+
+
+def _require_signature(name: str, function: Callable[..., Any]) -> None:
+    wanted = "a learner is a function of (task, epsilon, delta)"
+    if not callable(function):
+        raise InputError(f"{name} is {function!r:.60}, but {wanted}")
+    try:
+        signature = inspect.signature(function)
+        signature.bind("task", "epsilon", "delta")
+    except ValueError:
+        return  # A compiled function may not tell its signature.
+    except TypeError:
+        code = getattr(inspect.unwrap(function), "__code__", None)
+        place = f", at {Path(code.co_filename).name}, line {code.co_firstlineno}" if code else ""
+        raise InputError(f"{name} takes {signature}{place}, but {wanted}") from None

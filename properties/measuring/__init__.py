@@ -1,1 +1,0 @@
-"""The parts of `measure`: the quantities, a forecast of labels from real runs, and its wording."""

@@ -1,0 +1,1 @@
+"""Problems: reading them, their families and noise models, generating and shrinking them."""

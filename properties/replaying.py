@@ -1,0 +1,36 @@
+"""`replay`: repeat the test that a saved counterexample failed."""
+
+from typing import Any
+
+from properties.core.files import StrPath
+from properties.core.numbers import require_effort
+from properties.core.results import Json, Report
+from properties.core.search import Search
+from properties.core.witnesses import read_witness
+
+
+def replay(
+    witness: StrPath | Json, *, learner: Any = None, effort: float = 1, seed: int = 0
+) -> Report:
+    """Test the case in a witness again, with no search for others.
+
+    witness: the path of a saved one, or the `witness` of a result.
+    learner: your own learner, or your own property, which a witness never loads by itself.
+    effort: multiplies the runs that a learner gets.
+    """
+    saved, search = read_witness(witness), Search(seed, require_effort(effort))
+    subject = saved["id"] if isinstance(witness, dict) else str(witness)
+    if saved["kind"] == "learner":
+        from properties.verification.replaying import replay_learner
+
+        named, results = replay_learner(saved, learner, search)
+        subject = f"{named.name} on {subject}"
+    elif saved["kind"] == "claim":
+        from properties.claims.replay import replay_claim
+
+        results = [replay_claim(saved, seed=seed, learner=learner, effort=effort)]
+    else:
+        from properties.checking.command import replay_property
+
+        results = [replay_property(saved, seed=seed, suite=learner)]
+    return Report("replay", subject, seed, tuple(results))

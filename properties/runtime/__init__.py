@@ -1,0 +1,1 @@
+"""Where code runs: loading a user's code, worker processes, and Hypothesis."""

@@ -1,0 +1,1 @@
+"""Claims that hold with probability 1 − δ: search, confirm on fresh seeds, shrink."""

@@ -1,0 +1,89 @@
+"""`verify`: hold a learner to its promises."""
+
+from dataclasses import replace
+from typing import Any
+
+from impl.assumption import Assumption
+from impl.running import Learner
+from properties.core import progress
+from properties.core.errors import InputError
+from properties.core.numbers import require_effort, require_probability
+from properties.core.results import Report, Result, Verdict
+from properties.core.search import Search
+from properties.core.tolerances import FALSE_ALARM
+from properties.learners.resolving import resolve_learner
+from properties.problems.conversion import as_written
+from properties.runtime.workers import Workers
+from properties.verification import duties, request, sources
+from properties.verification.cases import DELTAS, LEVELS, Cases
+from properties.verification.examination import Examination
+from properties.verification.trials import trials_of
+from properties.verification.verdicts import judge
+
+
+def verify(
+    learner: str | Learner,
+    *,
+    assume: str | Assumption | None = None,
+    labels: str | None = None,
+    queries_in_disagreement: bool | None = None,
+    problems: Any = None,
+    epsilon: float | None = None,
+    delta: float | None = None,
+    constants: str = "tight",
+    label: str | None = None,
+    positive: object = None,
+    features: Any = None,
+    predictions: Any = None,
+    effort: float = 1,
+    false_alarm: float = FALSE_ALARM,
+    seed: int = 0,
+    jobs: int = 1,
+    scheduler: str | None = None,
+) -> Report:
+    """Search for a problem on which a learner breaks a promise.
+
+    learner: a function of (task, epsilon, delta), `FILE.py:NAME`, `module:NAME`, or a built-in.
+    assume, labels, queries_in_disagreement: as in `promises`, which they override.
+    problems: what to try in place of verify's own: anything that `load_problem` takes (with its
+        label, positive, features and predictions), a list of those, or a Hypothesis strategy.
+    epsilon, delta: try this value alone.
+    false_alarm: the most probability with which the whole call refutes a sound learner.
+    """
+    search = Search(seed, require_effort(effort), require_probability("false_alarm", false_alarm))
+    levels = (
+        LEVELS if epsilon is None else ((as_written(require_probability("epsilon", epsilon)),),)
+    )
+    deltas = DELTAS if delta is None else (as_written(require_probability("delta", delta)),)
+    own = sources.own_problems(
+        problems, search, label=label, positive=positive, features=features, predictions=predictions
+    )
+    named = resolve_learner(learner, constants=constants, domain=request.domain_of(own))
+    domain = request.domain_of(own) or named.promises.domain
+    if named.promises.domain == "sphere" != domain:
+        raise InputError(f"{named.name} declares that it runs on the sphere, not on {own[0].name}")
+    overrides: dict[str, Any] = {
+        "labels": labels,
+        "queries_in_disagreement": queries_in_disagreement,
+    }
+    promises = replace(named.promises, **{k: v for k, v in overrides.items() if v is not None})
+    model = request.noise_model(promises.assume if assume is None else assume)
+    for problem in own:
+        problem.require(model)
+    skipped = request.exemptions(promises, domain)
+    examined = [duty for duty in duties.STATEMENTS if duty not in skipped]
+    cases = Cases(model, levels, deltas, constructs=not own and domain == "finite")
+    trials = trials_of(named, model, examined, promises.labels, effort, cases)
+    with Workers(jobs, scheduler) as workers:
+        examination = Examination(trials, search, workers)
+        examination.explore(cases, own or sources.default_problems(model, domain, search))
+    results = tuple(
+        Result(duty, Verdict.SKIPPED, skipped[duty], statement=statement)
+        if duty in skipped
+        else judge(examination.searcher, trials, duty)
+        for duty, statement in duties.STATEMENTS.items()
+    )
+    for result in results:
+        progress.found(result)
+    notes = (*dict.fromkeys(note for problem in own for note in problem.notes), *examination.notes)
+    return Report("verify", f"{named.name}, assuming {model}", seed, results, notes)

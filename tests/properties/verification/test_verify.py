@@ -1,0 +1,207 @@
+import contextlib
+import itertools
+import math
+import sys
+import time
+
+import numpy as np
+import pytest
+
+import impl
+from properties import InputError, promises, replay, strategies, verify
+from properties.statistical import batches
+from properties.verification import duties, trials
+
+COIN = {"positive": [1], "hypotheses": [[-1], [1]]}
+ON_A_COIN = {"problems": COIN, "epsilon": 0.1, "delta": 0.1, "effort": 0.02}
+
+
+@promises(assume="realizable")
+def consistent(task, epsilon, delta):
+    counts = task.draw(math.ceil(math.log(len(task.hypotheses) / delta) / epsilon))
+    return task.hypotheses.mistakes(counts, task.label(counts)).argmin()
+
+
+def verdicts(report):
+    return {result.id: result.verdict for result in report}
+
+
+def test_support_tells_its_grounds_and_what_was_not_declared_is_skipped():
+    report = verify(consistent, effort=0.05)
+    skipped = {duty for duty, verdict in verdicts(report).items() if verdict == "skipped"}
+    assert report.ok
+    assert skipped == {duties.REPORTS, duties.LABELS, duties.DISAGREEMENT, duties.PHASES}
+    accuracy = report[duties.ACCURACY]
+    assert f"{accuracy.details['runs']:,} runs" in accuracy.evidence
+    assert 0.01 in {rate["delta"] for rate in accuracy.details["failure_rates"]}
+
+
+def test_the_flag_overrides_the_declaration():
+    assert verify(consistent, assume="rcn:flip=0.4", effort=0.05).exit_status == 1
+
+
+def test_a_learner_that_fails_at_exactly_delta_is_refuted_within_the_budget():
+    """With alarms at the budget of 20%, more than 21 of 50 would come less than once in 10³."""
+
+    def alarms(factor):
+        def learner(task, epsilon, delta):
+            return int(task.rng.random() >= factor * delta)
+
+        options = ON_A_COIN | {"effort": 0.006, "false_alarm": 0.2}
+        return sum(verify(learner, seed=seed, **options).exit_status == 1 for seed in range(50))
+
+    assert alarms(1) <= 21 < alarms(3)
+
+
+def test_a_crash_names_the_line_and_counts_as_a_failure():
+    def exits(task, epsilon, delta):
+        sys.exit(0)
+
+    report = verify(exits, **ON_A_COIN)
+    assert "sys.exit(0)" in report[duties.ANSWERS].evidence
+    assert report[duties.ACCURACY].verdict == "refuted"
+
+
+@pytest.mark.parametrize("answer", [None, -1, 2, 1.0, True])
+def test_an_answer_that_is_no_index_is_refuted(answer):
+    assert verify(lambda *_: answer, **ON_A_COIN)[duties.ANSWERS].verdict == "refuted"
+
+
+def spins(task, epsilon, delta):
+    while True:
+        pass
+
+
+def asks_for_ever(task, epsilon, delta):
+    while True:
+        task.ask(0)
+
+
+def swallows_the_limit(task, epsilon, delta):
+    with contextlib.suppress(BaseException):
+        asks_for_ever(task, epsilon, delta)
+    return 0
+
+
+def swallows_every_alarm(task, epsilon, delta):
+    while True:
+        try:  # noqa: SIM105
+            time.sleep(1)
+        except:  # noqa: E722
+            pass
+
+
+@pytest.fixture
+def impatient(monkeypatch):
+    monkeypatch.setattr(trials, "MAX_SECONDS", 1)
+    monkeypatch.setattr(batches, "REARM_SECONDS", 0.1)
+    monkeypatch.setattr(trials, "MAX_CALLS", 5000)
+
+
+@pytest.mark.parametrize(
+    "learner", [spins, asks_for_ever, swallows_the_limit, swallows_every_alarm]
+)
+def test_an_endless_run_is_undecided_with_its_problem(learner, impatient):
+    report = verify(learner, **ON_A_COIN)
+    assert report.exit_status == 3
+    assert report[duties.ENDS].witness["problem"]["hypotheses"] == COIN["hypotheses"]
+    assert report[duties.ACCURACY].verdict == "undecided"
+
+
+def test_a_slow_step_is_waited_for_on_a_large_problem_only(impatient, monkeypatch):
+    monkeypatch.setattr(trials, "MAX_SECONDS", 0.1)
+    monkeypatch.setattr(trials, "LARGE_PATIENCE", 100)
+
+    def slow_to_start(task, epsilon, delta):
+        time.sleep(pauses.pop() if pauses else 0)
+        return 0
+
+    for size, verdict in [(5, "undecided"), (200, "supported")]:
+        pauses = [0.5]
+        report = verify(slow_to_start, **ON_A_COIN | {"problems": f"thresholds:n={size},target=0"})
+        assert report[duties.ENDS].verdict == verdict
+
+
+def test_a_declared_bound_refutes_an_endless_run(impatient):
+    assert (
+        verify(asks_for_ever, labels="1/epsilon", **ON_A_COIN)[duties.LABELS].verdict == "refuted"
+    )
+
+
+def test_state_that_changes_only_later_is_caught():
+    runs = itertools.count()
+
+    def tires(task, epsilon, delta):
+        task.label(task.draw(1 + (next(runs) > 50)))
+        return 1
+
+    assert verify(tires, **ON_A_COIN)[duties.REPEATS].verdict == "refuted"
+
+
+def test_prints_go_to_standard_error(capsys):
+    verify(lambda *_: print("hello") or 1, **ON_A_COIN)
+    printed = capsys.readouterr()
+    assert not printed.out and "hello" in printed.err
+
+
+def test_a_variant_of_the_phase_loop_is_held_to_the_phase_predicates():
+    def half_hearted(task, candidates, mass, guarantee):
+        return np.full(len(mass), 0.5)
+
+    options = {"assume": "realizable", "effort": 0.03}
+    assert verify(impl.phased(half_hearted), **options)[duties.PHASES].verdict == "refuted"
+    assert verify("dbal", **options)[duties.PHASES].verdict == "supported"
+
+
+def test_a_strategy_and_a_bound_in_theta():
+    options = {"problems": strategies.problems("realizable"), "effort": 0.05}
+    bound = "ceil(ln(hypotheses/delta)/epsilon)"
+    assert verify(consistent, labels=f"{bound} + theta", **options).ok
+    assert verify(consistent, labels=f"{bound} - theta", **options).exit_status == 1
+
+
+def test_the_sphere_goes_through_the_same_engine():
+    @promises(assume="realizable", domain="sphere")
+    def ten_points(task, epsilon, delta):
+        points = task.draw(10)
+        return task.label(points) @ points
+
+    witness = verify(ten_points, effort=0.03)[duties.ACCURACY].witness
+    assert witness["problem"].startswith("sphere:")
+    assert replay(witness, learner=ten_points, effort=0.1).exit_status == 1
+    assert verify("passive", problems="sphere:d=3", assume="realizable", effort=0.01).ok
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"assume": "noisy"}, "unknown noise model"),
+        ({"labels": "O(1/epsilon)"}, "hidden constants"),
+        ({"labels": "1/epsilom"}, "epsilom"),
+        ({"labels": "1/flip"}, "uses flip"),
+        ({"problems": "thresholds:n=5,flip=0.1"}, "does not meet"),
+        ({"problems": []}, "no problem"),
+        ({"problems": [COIN, "sphere:d=2"]}, "both"),
+        ({"delta": 1}, "between 0 and 1"),
+    ],
+)
+def test_bad_options_are_named(options, message):
+    with pytest.raises(InputError, match=message):
+        verify(consistent, **options)
+
+
+@pytest.mark.parametrize(
+    ("code", "message"),
+    [
+        ("def learner(:", r"SyntaxError.*mine.py, line 1"),
+        ("\nimport not_installed", r"mine.py, line 2: import not_installed"),
+        ("raise SystemExit", "SystemExit"),
+        ("def lerner(task, epsilon, delta): ...", "did you mean 'lerner'"),
+        ("\n\ndef learner(task): ...", r"takes \(task\), at mine.py, line 3"),
+        ("learner = 3", "is 3"),
+    ],
+)
+def test_a_bad_file_is_told_with_its_own_line(tmp_path, code, message):
+    (tmp_path / "mine.py").write_text(code)
+    with pytest.raises(InputError, match=message):
+        verify(f"{tmp_path / 'mine.py'}:learner")
