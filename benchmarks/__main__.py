@@ -1,4 +1,4 @@
-"""Print the tables of docs/benchmarks.md."""
+"""Print the tables of docs/reference/benchmarks.md."""
 
 import argparse
 import os

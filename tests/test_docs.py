@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 VERDICT = re.compile(r"^\W*(proved|supported|refuted|undecided|skipped)\s+([\w-]+)", re.MULTILINE)
 LINK = re.compile(r"\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)")
@@ -60,5 +60,5 @@ def test_the_links_lead_somewhere(page):
 
 
 def test_the_catalogue_of_properties_is_current():
-    generator = runpy.run_path(str(ROOT / "docs/generate_properties.py"))
+    generator = runpy.run_path(str(ROOT / "docs/catalogues/generate_properties.py"))
     assert generator["PAGE"].read_text("utf-8") == generator["page"]()

@@ -1,8 +1,8 @@
 """A² (Balcan, Beygelzimer and Langford 2009), for any noise.
 
 The rounds are recalled from the paper, which leaves the confidence bounds to the user. These are
-derived for a finite class from the Chernoff bound, and docs/algorithms.md proves the whole rule.
-Departures: P[DIS] is read from D_X, and each hypothesis that is dropped stays dropped.
+derived for a finite class from the Chernoff bound, and docs/reference/algorithms.md proves the
+whole rule. Departures: P[DIS] is read from D_X, and each hypothesis that is dropped stays dropped.
 """
 
 import math

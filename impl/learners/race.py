@@ -2,7 +2,7 @@
 
 Where two hypotheses differ, exactly one is right, so a comparison is a run of coin flips. With
 probability 1 − α, a coin of bias q has n·KL(q̂ ‖ q) < ln(2√n/α) for every n at once. The proofs
-are in docs/mathematics.md.
+are in docs/proofs/phase-loop.md.
 """
 
 import math

@@ -1,4 +1,4 @@
-"""Rules with the sharpest constants that docs/mathematics.md proves for a finite class."""
+"""Rules with the sharpest constants that docs/proofs/phase-loop.md proves for a finite class."""
 
 import math
 

@@ -1,4 +1,4 @@
-"""A problem as JSON: see docs/formats.md."""
+"""A problem as JSON: see docs/reference/problems.md."""
 
 import json
 import math

@@ -1,8 +1,9 @@
 """CAL (Cohn, Atlas and Ladner 1994) and DBAL (Zhang 2017) for halfspaces, with noiseless labels.
 
-Both read the passive learner's sample, and label only its points in DIS(V). The others cannot
-move the widest separator, so both return the passive learner's answer and have its guarantee:
-docs/algorithms.md has the proof. Departure: DBAL's phases extend one sample, not fresh ones.
+Both read the passive learner's sample, and label only its points in DIS(V). The others cannot move
+the widest separator, so both return the passive learner's answer and have its guarantee:
+docs/reference/algorithms.md has the proof. Departure: DBAL's phases extend one sample, not fresh
+ones.
 """
 
 import math

@@ -12,7 +12,7 @@ from properties.formulas.floats import approximate
 from spec import bounds
 
 LEDGER = {claim.id: claim for claim in read_ledger()}
-PAGE = (Path(__file__).parents[3] / "docs/findings.md").read_text("utf-8")
+PAGE = (Path(__file__).parents[3] / "docs/catalogues/findings.md").read_text("utf-8")
 SHOWN = dict(re.findall(r"^\| `([\w-]+)` \| (\w+) \|", PAGE, re.MULTILINE))
 POINT = {"epsilon": 0.013, "epsilon_k": 0.031, "delta": 0.07, "flip": 0.17, "nu": 0.11} | {
     **{

@@ -5,7 +5,7 @@ from properties.claims.files import read_ledger
 
 
 def test_only_the_recorded_misprints_are_refuted_and_the_page_agrees():
-    page = (Path(__file__).parents[4] / "docs/findings.md").read_text("utf-8")
+    page = (Path(__file__).parents[4] / "docs/catalogues/findings.md").read_text("utf-8")
     # The sweeps under noise are left out: they take most of the time.
     claims = [claim for claim in read_ledger() if claim.over != "numbers"]
     quick = [c.id for c in claims if not (c.over == "runs" and c.hidden) or "realizable" in c.id]

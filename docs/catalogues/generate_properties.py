@@ -1,4 +1,4 @@
-"""Write properties.md from the code: `python docs/generate_properties.py`."""
+"""Write properties.md from the code: `python docs/catalogues/generate_properties.py`."""
 
 # ruff: noqa: E501
 
@@ -51,7 +51,7 @@ DEFINITIONS = [
 INTRODUCTION = """\
 # Definitions and properties
 
-`python docs/generate_properties.py` writes this page from the code.
+`python docs/catalogues/generate_properties.py` writes this page from the code.
 
 ## From the sources to the code
 

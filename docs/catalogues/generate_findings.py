@@ -1,4 +1,4 @@
-"""Write findings.md from a run of the ledger: `python docs/generate_findings.py`."""
+"""Write findings.md from a run of the ledger: `python docs/catalogues/generate_findings.py`."""
 
 from collections import Counter
 from itertools import groupby
@@ -18,10 +18,11 @@ Both are teaching material, which leaves conditions and constants out. A refutat
 statement in the form written here, and its mended form or its other reading stands beside it in
 [the whole ledger](#the-whole-ledger).
 
-`python docs/generate_findings.py` writes this page from a run with seed {seed}, which gave
+`python docs/catalogues/generate_findings.py` writes this page from a run with seed {seed},
+which gave
 {counts}. `pacspec audit --only ID` repeats one claim, with its full evidence.
-The claims are in [properties/claims/ledger](../properties/claims/ledger), in
-[the format of your own](auditing.md).
+The claims are in [properties/claims/ledger](../../properties/claims/ledger), in
+[the format of your own](../how-to/audit.md).
 
 ## Notation
 
