@@ -1,22 +1,14 @@
 """A claim: one comparison, what it is about, and the values for which it is asserted."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from typing import Any
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Protocol
 
-from properties.claims.domains import narrowed
-from properties.core.errors import InputError
 from properties.core.results import Json, Result, Verdict
 from properties.core.tolerances import FALSE_ALARM
-from properties.formulas.expressions import ONE, Call, Expression, Name, Relation
-from properties.formulas.syntax import Source, suggestion
-from properties.formulas.vocabulary import PARAMETERS, WORLDS, Range
+from properties.formulas.expressions import Relation
+from properties.formulas.vocabulary import Range
 from properties.runtime.workers import Workers
-
-MAX_ASSUMPTIONS = 40
-_TEXT_KEYS = ("id", "statement", "over", "source", "expect", "note", "skip")
-_UNPARSED = Relation(ONE, "==", ONE)
 
 
 @dataclass(frozen=True)
@@ -35,6 +27,7 @@ class Context:
 class Claim:
     id: str
     over: str
+    subject: "Subject"
     relation: Relation
     """Under O or Õ it has <=, and its right side is their argument with max(1, ln x) for ln x."""
     hidden: str
@@ -57,94 +50,32 @@ class Claim:
         return Result(self.id, verdict, evidence, witness, statement, source, expected, details)
 
 
-def read_claim(table: object, place: str) -> Claim:
-    """Check and parse one [[claim]] table."""
-    table = _checked(table, place)
-    over = table.get("over", "numbers")
-    if "skip" in table:
-        return Claim(table["id"], over, _UNPARSED, "", (), {}, table, place)
-    world = WORLDS[over]
-    statement = Source(table["statement"], f"{place}, statement", world.computed)
-    relation, hidden = statement.statement()
-    if hidden:
-        relation = replace(relation, right=relation.right.rewrite(_at_least_one))
-    sources = [
-        Source(text, f"{place}, assumption {number}", world.computed)
-        for number, text in enumerate(table.get("assume", ()), 1)
-    ]
-    assumed = [(source, assumption) for source in sources for assumption in source.relations()]
-    ranges = {**PARAMETERS, **world.parameters}
-    _reject_typos(statement, sources, [*ranges, *world.computed], over)
-    names = {name for source in (statement, *sources) for name in source.columns}
-    parameters = {name: ranges.get(name, Range()) for name in sorted(names - set(world.computed))}
-    for _, assumption in assumed:
-        if (name := _declared_integer(assumption)) in parameters:
-            parameters[name] = parameters[name].whole
-    for source, assumption in assumed:
-        parameters = narrowed(parameters, assumption)
-        for name in (name for name in parameters if parameters[name].is_empty):
-            usual = f" The usual range is {ranges[name].describe(name)}." if name in ranges else ""
-            source.fail(f"no value of {name} satisfies the assumptions.{usual}", 0)
-    assumptions = tuple(assumption for _, assumption in assumed)
-    return Claim(table["id"], over, relation, hidden, assumptions, parameters, table, place)
+class Auditor(Protocol):
+    """Gives the verdicts on the claims over one subject. Each auditor is a module."""
+
+    def validate(self, claim: Claim) -> None:
+        """Raise InputError if the claim cannot be audited as it is written."""
+
+    def audit_claim(self, claim: Claim, context: Context) -> Result:
+        """Prove, support or refute the claim."""
+
+    def replay(self, claim: Claim, witness: Json, context: Context) -> Result:
+        """Check a saved counterexample again, with no search."""
 
 
-def _checked(table: object, place: str) -> Json:
-    if not isinstance(table, dict):
-        raise InputError(f"{place}: a claim is a table with an id and a statement")
-    for key in _TEXT_KEYS:
-        if not isinstance(table.get(key, ""), str):
-            raise InputError(f"{place}: {key} must be text in quotes")
-    over = table.get("over", "numbers")
-    if over not in WORLDS:
-        raise InputError(f"{place}: over must be one of {', '.join(WORLDS)}, not {over!r}")
-    keys = (*_TEXT_KEYS, "assume", *WORLDS[over].settings)
-    for key in (key for key in table if key not in keys):
-        advice = suggestion(str(key), keys) or f" The keys: {', '.join(keys)}."
-        raise InputError(f"{place}: unknown key {key!r} in a claim over {over}.{advice}")
-    for key in ("id", "statement"):
-        if not table.get(key, "").strip():
-            raise InputError(f"{place}: the claim has no {key}")
-    if table.get("expect", "refuted") != "refuted":
-        raise InputError(f'{place}: expect can only be "refuted", not {table["expect"]!r}')
-    assume = table.get("assume", [])
-    assume = [assume] if isinstance(assume, str) else assume
-    if not isinstance(assume, list | tuple) or not all(isinstance(text, str) for text in assume):
-        raise InputError(f'{place}: assume must be a list of comparisons, such as ["n >= d"]')
-    if len(assume) > MAX_ASSUMPTIONS:
-        raise InputError(f"{place}: a claim has at most {MAX_ASSUMPTIONS} assumptions")
-    return table | ({"assume": list(assume)} if "assume" in table else {})
+@dataclass(frozen=True)
+class Subject:
+    """What a claim can be `over`: the names that it may use, and who audits it."""
 
-
-def _at_least_one(part: Expression) -> Expression:
-    is_log = isinstance(part, Call) and part.function in ("ln", "log2")
-    return Call("max", (ONE, part)) if is_log else part
-
-
-def _declared_integer(assumption: Relation) -> str:
-    """The j of `j == floor(j)`, or else the empty text."""
-    for side in (assumption.left, assumption.right):
-        rounded = {Call("floor", (side,)), Call("ceil", (side,))}
-        is_rounded = not rounded.isdisjoint((assumption.left, assumption.right))
-        if isinstance(side, Name) and assumption.operator == "==" and is_rounded:
-            return side.name
-    return ""
-
-
-def _reject_typos(
-    statement: Source, assumptions: Sequence[Source], known: Sequence[str], over: str
-) -> None:
-    uses = Counter(name for source in assumptions for name in source.columns)
-    for source in (statement, *assumptions):
-        for name, column in source.columns.items():
-            if name in known:
-                continue
-            advice = suggestion(name, [*known, *statement.columns, *uses])
-            if not uses[name]:
-                homes = [home for home, world in WORLDS.items() if name in world.computed]
-                if homes:
-                    advice = f' It has a value with over = "{homes[0]}", not over {over}.'
-                remedy = f' A new parameter needs a bound in assume, such as "{name} > 0".'
-                source.fail(f"unknown name {name!r}, a likely typo.{advice}{remedy}", column)
-            if advice and len(name) > 2 and uses[name] == 1 and name not in statement.columns:
-                source.fail(f"{name!r} is used nowhere else, a likely typo.{advice}", column)
+    auditor: Callable[[], Auditor]
+    """Imports the auditor, so that a command loads only the libraries that its claims need."""
+    computed: Mapping[str, int] = field(default_factory=dict)
+    """The names that have a computed value, and how many arguments each takes."""
+    parameters: Mapping[str, Range] = field(default_factory=dict)
+    """Its own parameters, and those whose range differs from the usual one."""
+    settings: tuple[str, ...] = ()
+    """The further keys that a claim may have."""
+    runs_learner: bool = False
+    """Whether its verdicts are statistical, and so need a share of the false-alarm budget."""
+    seconds: int = 120
+    """The time limit for one claim. Work is counted, so a claim seldom comes near it."""

@@ -4,20 +4,18 @@ import math
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from importlib import import_module
 from os import PathLike
-from types import ModuleType
 
 from impl.limits import LimitReached
-from properties.claims.claim import Claim, Context, read_claim
+from properties.claims.claim import Claim, Context
 from properties.claims.files import read_claims, read_ledger
+from properties.claims.reading import read_claim
 from properties.core import progress
 from properties.core.errors import InputError
 from properties.core.numbers import require_effort
 from properties.core.results import Report, Result, Verdict
 from properties.core.text import quoted, suggestion
 from properties.core.tolerances import FALSE_ALARM
-from properties.formulas.vocabulary import WORLDS
 from properties.runtime.clock import OutOfTime, time_limit
 from properties.runtime.workers import Workers
 
@@ -51,12 +49,12 @@ def audit(
     keys = {key: value for key, value in given.items() if value}
     subject, listed = _read(claims, keys | ({} if over == "numbers" else {"over": over}))
     chosen = _chosen(listed, [only] if isinstance(only, str) else only)
-    if learner is not None and all(claim.over != "runs" for claim in chosen):
+    if learner is not None and not any(claim.subject.runs_learner for claim in chosen):
         raise InputError('a learner was given, but no claim has over = "runs"')
     for claim in chosen:
         _validate(claim)
     # A share that ignores the selection gives a claim one verdict, alone or among the others.
-    share = FALSE_ALARM / max(1, sum(claim.over == "runs" for claim in listed))
+    share = FALSE_ALARM / max(1, sum(claim.subject.runs_learner for claim in listed))
     results: list[Result] = []
     with Workers(jobs, scheduler) as workers:
         context = Context(seed, effort, share, workers, learner)
@@ -91,22 +89,19 @@ def _chosen(claims: list[Claim], ids: Sequence[str]) -> list[Claim]:
     return [claim for claim in claims if claim.id in ids or not ids]
 
 
-def _auditor(claim: Claim) -> ModuleType:
-    return import_module(WORLDS[claim.over].auditor)
-
-
 def _validate(claim: Claim) -> None:
     """Find bad input before the long work. What takes long to check is left to the audit."""
-    if "skip" not in claim.table and (validate := getattr(_auditor(claim), "validate", None)):
+    if "skip" not in claim.table:
+        auditor = claim.subject.auditor()
         with suppress(LimitReached, RecursionError), time_limit(_VALIDATION_SECONDS):
-            validate(claim)
+            auditor.validate(claim)
 
 
 def _audited(claim: Claim, context: Context) -> Result:
     if "skip" in claim.table:
         return claim.result(Verdict.SKIPPED, claim.table["skip"])
-    auditor = _auditor(claim)
-    seconds = math.ceil(WORLDS[claim.over].seconds * max(1, context.effort))
+    auditor = claim.subject.auditor()
+    seconds = math.ceil(claim.subject.seconds * max(1, context.effort))
     try:
         with time_limit(seconds):
             result: Result = auditor.audit_claim(claim, context)

@@ -4,7 +4,8 @@ import tomllib
 from os import PathLike
 from pathlib import Path
 
-from properties.claims.claim import Claim, read_claim
+from properties.claims.claim import Claim
+from properties.claims.reading import read_claim
 from properties.core.errors import InputError
 from properties.core.text import quoted, read_text
 

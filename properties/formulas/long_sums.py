@@ -4,7 +4,7 @@ from contextlib import suppress
 from fractions import Fraction
 from itertools import pairwise
 
-from properties.formulas.exact import PRECISIONS, Values, evaluate, truth_in
+from properties.formulas.evaluation import PRECISIONS, Values, evaluate, truth_in
 from properties.formulas.expressions import Call, Expression, number
 from properties.formulas.intervals import Arithmetic, Imprecise, Real, between, signs
 from properties.formulas.sums import Form, form_of
@@ -61,7 +61,7 @@ def _is_whole(value: object) -> bool:
 
 
 def _finite(expression: Expression, values: Values, arithmetic: Arithmetic) -> Real:
-    value = evaluate(expression, values, arithmetic)
+    value = evaluate(expression, values, arithmetic, enclose_long_sum)
     if isinstance(value, float):
         raise Imprecise
     return value
@@ -69,12 +69,12 @@ def _finite(expression: Expression, values: Values, arithmetic: Arithmetic) -> R
 
 def _value(form: Form, values: Values, arithmetic: Arithmetic) -> Real:
     strict, known = Arithmetic(arithmetic.bits), dict(values)
-    if not all(truth_in(guard, values, strict) for guard in form.guards):
+    if not all(truth_in(guard, values, strict, enclose_long_sum) for guard in form.guards):
         raise Imprecise
     for name, estimates in form.unknowns.items():
         lower = upper = None
         for estimate in estimates:
-            if all(truth_in(guard, values, strict) for guard in estimate.guards):
+            if all(truth_in(guard, values, strict, enclose_long_sum) for guard in estimate.guards):
                 low, high = (_finite(e, values, strict) for e in (estimate.lower, estimate.upper))
                 lower = low if lower is None else strict.max(lower, low)
                 upper = high if upper is None else strict.min(upper, high)

@@ -7,7 +7,7 @@ from typing import Any
 
 import sympy
 
-from properties.formulas.exact import rational
+from properties.formulas.evaluation import rational
 from properties.formulas.expressions import ONE, Call, Expression, Number
 
 Term = Any

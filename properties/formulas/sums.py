@@ -12,7 +12,7 @@ from functools import lru_cache
 
 import sympy
 
-from properties.formulas.exact import rational
+from properties.formulas.evaluation import rational
 from properties.formulas.expressions import (
     INF,
     ONE,

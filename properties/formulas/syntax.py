@@ -17,7 +17,8 @@ from itertools import pairwise
 from typing import NoReturn
 
 from properties.core.errors import InputError
-from properties.formulas.exact import OPERATIONS, PRECISIONS, decide
+from properties.formulas.evaluation import OPERATIONS
+from properties.formulas.exact import PRECISIONS, decide
 from properties.formulas.expressions import Call, Expression, Name, Number, Relation, call, number
 from properties.formulas.vocabulary import CONSTANTS, FUNCTIONS
 

@@ -1,7 +1,7 @@
 """The names that a claim may use, and the ranges of its parameters."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from fractions import Fraction
 
 from properties.formulas.expressions import Name, Number, Relation
@@ -84,11 +84,11 @@ class Range:
 
 
 _HALF = Fraction(1, 2)
-_PROBABILITY = Range(0, 1, low_open=True, high_open=True)
+PROBABILITY = Range(0, 1, low_open=True, high_open=True)
 
 PARAMETERS: Mapping[str, Range] = {
-    "epsilon": _PROBABILITY,
-    "delta": _PROBABILITY,
+    "epsilon": PROBABILITY,
+    "delta": PROBABILITY,
     "eta": Range(0, _HALF, high_open=True),
     "flip": Range(0, _HALF, high_open=True),
     "nu": Range(0, _HALF),
@@ -104,46 +104,3 @@ FUNCTIONS: Mapping[str, int] = {
     **{"min": 2, "max": 2, "sum": 4},
 }
 """Each function's number of arguments. `min` and `max` take more, too."""
-
-
-@dataclass(frozen=True)
-class World:
-    """What a claim can be `over`."""
-
-    auditor: str
-    """The module with `audit_claim(claim, context) -> Result`, and perhaps `validate(claim)`."""
-    computed: Mapping[str, int] = field(default_factory=dict)
-    """The names that have a computed value, and how many arguments each takes."""
-    parameters: Mapping[str, Range] = field(default_factory=dict)
-    """Its own parameters, and those whose range differs from the usual one."""
-    settings: tuple[str, ...] = ()
-    """The further keys that a claim may have."""
-    seconds: int = 120
-    """The backstop for one claim. Work is counted, so a claim seldom comes near it."""
-
-
-_GEOMETRY = {
-    **dict.fromkeys(("theta", "theta_sup", "nu", "vc", "star"), 0),
-    **{"sigma": 1, "dis": 1, "phi": 2},
-}
-_FINITE = _GEOMETRY | {
-    **dict.fromkeys(("points", "hypotheses", "radius_V", "diam_V", "dis_V", "excess_V"), 0),
-    "phi_V": 1,
-}
-_RUN = dict.fromkeys(("labels", "excess", "epsilon_k", "labels_k", "d", "flip", "beta"), 0)
-_CONTINUOUS = "properties.claims.continuous.audit"
-
-WORLDS: Mapping[str, World] = {
-    "numbers": World("properties.claims.numbers.audit", seconds=60),
-    "problems": World("properties.claims.finite.audit", _FINITE),
-    "thresholds": World(_CONTINUOUS, _GEOMETRY, {"target": _PROBABILITY}),
-    "intervals": World(
-        _CONTINUOUS, _GEOMETRY, {"width": Range(0, 1, high_open=True), "start": _PROBABILITY}
-    ),
-    "sphere": World(_CONTINUOUS, _GEOMETRY, {"d": Range(2, integer=True)}),
-    "runs": World(
-        "properties.claims.runs.audit",
-        _FINITE | _RUN,
-        settings=("learner", "family", "noise", "constants"),
-    ),
-}

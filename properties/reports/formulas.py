@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from itertools import accumulate
 
+from properties.claims.subjects import SUBJECTS
 from properties.core.errors import InputError
 from properties.formulas.expressions import Call, Expression, Name, Number, Relation
 from properties.formulas.syntax import Source
-from properties.formulas.vocabulary import WORLDS
 
 MAX_NESTING = 8
 """Matplotlib's parser overflows the stack on much deeper formulas, which stay as typed."""
@@ -31,7 +31,7 @@ _ENCLOSURES = {
 
 def formula(claim: str, conditions: Sequence[str], over: str) -> str | None:
     """The LaTeX of a claim with its conditions, or None for free text and what cannot be set."""
-    computed = WORLDS[over].computed
+    computed = SUBJECTS[over].computed
     try:
         relation, hidden = Source(claim, "", computed).statement()
         chains = [Source(condition, "", computed).relations() for condition in conditions]

@@ -8,13 +8,12 @@ from typing import Any
 
 from properties.claims.claim import Claim
 from properties.claims.computed.parameters import Parameters
-from properties.claims.numbers.judge import written
+from properties.claims.points import written
 from properties.core.tolerances import SOLVER_GAP
 from properties.formulas.exact import Values, decide, enclose, show
 from properties.formulas.expressions import ZERO, Call, Expression, Name, Number, Relation
 from properties.formulas.floats import approximate, slack
 from properties.formulas.intervals import Undefined
-from properties.formulas.vocabulary import WORLDS
 
 NEAR = 10 * float(SOLVER_GAP)
 """Floats do not decide between two sides this close."""
@@ -61,7 +60,7 @@ class Reading:
 def computed_names(claim: Claim, *relations: Relation | Expression) -> frozenset[str]:
     """The computed values and functions in these parts of a claim, or else in all of it."""
     parts = (p for whole in relations or (claim.relation, *claim.assumptions) for p in whole.walk())
-    computed = WORLDS[claim.over].computed.keys() - claim.parameters.keys()
+    computed = claim.subject.computed.keys() - claim.parameters.keys()
     return frozenset(computed).intersection(map(name_of, parts))
 
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 from random import Random
 
 from properties.claims.claim import Claim
-from properties.claims.numbers.sampling import samples
+from properties.claims.sampling import samples
 from properties.formulas.exact import rational
 from properties.formulas.expressions import Number, Relation
 from properties.formulas.vocabulary import Range

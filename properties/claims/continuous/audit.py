@@ -43,14 +43,14 @@ def audit_claim(claim: Claim, context: Context) -> Result:
     return replace(weakest, evidence="\n".join(lines))
 
 
-def replay(claim: Claim, witness: Json) -> Result:
+def replay(claim: Claim, witness: Json, context: Context) -> Result:
     for part, instance in _instances(claim):
         if witness.get("part") != part.name:
             continue
         if not computed_names(instance):
-            result = numbers.replay(instance, witness)
+            result = numbers.replay(instance, witness, context)
         elif witness.get("by_bounds"):
-            result = numbers.replay(with_bounds(instance, part, harder=False), witness)
+            result = numbers.replay(with_bounds(instance, part, harder=False), witness, context)
         else:
             result = numerical.recheck(instance, saved_parameters(instance, witness))
         evidence = f"for {part.name}: {result.evidence}"

@@ -11,7 +11,7 @@ from properties.claims.domains import LENIENT, narrowed
 from properties.formulas.exact import evaluate
 from properties.formulas.expressions import ONE, ZERO, Call, Expression, Name, Relation, call
 from properties.formulas.intervals import between, signs
-from properties.formulas.vocabulary import PARAMETERS, WORLDS
+from properties.formulas.vocabulary import PARAMETERS
 
 _RISING = {"+", "sqrt", "exp", "ceil", "floor", "min", "max", "ln", "log2"}
 
@@ -22,7 +22,7 @@ class NotMonotone(Exception):
 
 def on_part(claim: Claim, part: Part) -> Claim | None:
     """The claim with the part's closed forms put in, or None if its ranges exclude the part."""
-    own = WORLDS[claim.over].parameters
+    own = claim.subject.parameters
     name, operator, bound = part.where
     ranges = {**own, **claim.parameters}
     ranges[name] = ranges[name].narrowed(operator, Fraction(bound))
@@ -118,9 +118,9 @@ def _signs(expression: Expression, claim: Claim) -> range:
     anything = between(0, None)
     values: dict[str, Any] = {
         name: (lambda *_: anything) if arity else anything
-        for name, arity in WORLDS[claim.over].computed.items()
+        for name, arity in claim.subject.computed.items()
     }
-    for name, allowed in {**WORLDS[claim.over].parameters, **claim.parameters}.items():
+    for name, allowed in {**claim.subject.parameters, **claim.parameters}.items():
         values[name] = between(allowed.low, allowed.high)
     values |= dict.fromkeys(expression.names - values.keys(), between(None, None))
     try:

@@ -14,7 +14,8 @@ from properties.claims.finite import constructions
 from properties.claims.finite.cases import Case
 from properties.claims.finite.search import SMALL, Counterexample, Examiner, Probe
 from properties.claims.finite.witness import refutation
-from properties.core.results import Result
+from properties.claims.finite.witness import replay as replay_witness
+from properties.core.results import Json, Result
 from properties.core.seeds import derive_seed
 from properties.formulas.expressions import Expression, Relation, number
 from properties.problems.conversion import as_written
@@ -35,6 +36,14 @@ _QUICK = {"theta", "nu", "points", "hypotheses", "radius_V", "dis_V", "excess_V"
 """An assumption on these guides the choice of parameters. Any other only filters it."""
 _PASSES = {"sigma": 100, "phi": 40, "phi_V": 40}
 """Roughly how often the solver reads the table."""
+
+
+def validate(claim: Claim) -> None:
+    """Accept every claim that parses: the search reports assumptions that no problem meets."""
+
+
+def replay(claim: Claim, witness: Json, context: Context) -> Result:
+    return replay_witness(claim, witness)
 
 
 def audit_claim(claim: Claim, context: Context) -> Result:

@@ -6,13 +6,11 @@ from random import Random
 from properties.claims.claim import Claim, Context
 from properties.claims.domains import Domain
 from properties.claims.numbers.explicit import Audit
-from properties.claims.numbers.judge import (
-    Counterexample,
-)
-from properties.claims.numbers.sampling import samples
-from properties.claims.orders.audit import OrderAudit
+from properties.claims.numbers.hidden import OrderAudit
+from properties.claims.numbers.judge import Counterexample
 from properties.claims.orders.directions import VARIABLE
 from properties.claims.proofs.prover import Prover
+from properties.claims.sampling import samples
 from properties.core.errors import InputError
 from properties.core.results import Json, Result, Verdict
 
@@ -40,9 +38,9 @@ def audit_claim(claim: Claim, context: Context) -> Result:
         return audit.refuted(audit.judge.simplified(found.point))
 
 
-def replay(claim: Claim, witness: Json) -> Result:
+def replay(claim: Claim, witness: Json, context: Context) -> Result:
     """Check a saved counterexample again, with no search."""
-    audit = _audit(claim, Context())
+    audit = _audit(claim, context)
     if "direction" not in witness:
         return audit.refuted(audit.read(witness, "values"))
     with suppress(Counterexample):

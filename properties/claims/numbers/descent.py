@@ -7,7 +7,7 @@ import numpy as np
 
 from impl.arrays import Floats
 from properties.claims.domains import Domain
-from properties.claims.numbers.sampling import Point
+from properties.claims.points import Point
 from properties.formulas.expressions import Relation
 from properties.formulas.floats import approximate, slack
 from properties.formulas.intervals import to_float

@@ -13,16 +13,7 @@ import numpy as np
 from properties.claims.claim import Claim, Context
 from properties.claims.domains import Domain
 from properties.claims.numbers.descent import tight_points
-from properties.claims.numbers.judge import (
-    FINAL_PRECISIONS,
-    Constants,
-    Counterexample,
-    Judge,
-    as_constants,
-    describe,
-    written,
-)
-from properties.claims.numbers.sampling import DECADES, Point, samples
+from properties.claims.numbers.judge import FINAL_PRECISIONS, Counterexample, Judge
 from properties.claims.orders.directions import (
     Direction,
     candidates,
@@ -30,9 +21,11 @@ from properties.claims.orders.directions import (
     starting_points,
 )
 from properties.claims.orders.series import eventually
+from properties.claims.points import Constants, Point, as_constants, describe, written
 from properties.claims.proofs.boxes import cover
 from properties.claims.proofs.prover import Prover
 from properties.claims.proofs.solver import start_afresh
+from properties.claims.sampling import DECADES, samples
 from properties.core.errors import InputError
 from properties.core.results import Json, Result, Verdict
 from properties.core.seeds import derive_seed

@@ -1,20 +1,17 @@
 """Judge a claim at single points, rigorously."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 
 from properties.claims.domains import Domain
-from properties.claims.numbers.sampling import Point
+from properties.claims.points import Constants, Point, as_constants, describe
 from properties.claims.proofs.prover import Prover
 from properties.formulas.exact import PRECISIONS, decide, enclose, rational, show
 from properties.formulas.expressions import Expression, Number, Relation, call, number
 from properties.formulas.intervals import Undefined, length
-
-Constants = Mapping[str, Expression]
-"""A point whose coordinates may be irrational."""
 
 EXACT_TIES = 12
 """How often a tie that intervals cannot break is put to the prover."""
@@ -130,23 +127,6 @@ class Judge:
 def _is_too_long(value: Expression) -> bool:
     """A witness is saved as text, which must parse again."""
     return isinstance(value, Number) and length(value.value) > _LONGEST_BITS
-
-
-def as_constants(point: Point) -> Constants:
-    return {name: number(value) for name, value in point.items()}
-
-
-def describe(point: Constants) -> str:
-    return ", ".join(f"{name} = {written(point[name])}" for name in sorted(point))
-
-
-def written(value: Expression) -> str:
-    """A constant, with a long run of nines or zeros shown as a small step from a round number."""
-    if (x := rational(value)) is None or len(str(value)) < 12:
-        return str(value)
-    near = x.limit_denominator(100)
-    stepped = f"{number(near)} {'+' if x > near else '-'} {number(abs(x - near))}"
-    return min(str(value), stepped, key=len)
 
 
 def _decade(x: Fraction) -> int:

@@ -7,8 +7,6 @@ from itertools import chain, islice, product
 from random import Random
 
 from properties.claims.domains import Domain
-from properties.claims.numbers.judge import Constants, as_constants, describe
-from properties.claims.numbers.sampling import Point
 from properties.claims.orders.minorants import SHARE, Minorant
 from properties.claims.orders.series import (
     BOUNDED,
@@ -22,6 +20,7 @@ from properties.claims.orders.series import (
     quotient,
 )
 from properties.claims.orders.sizes import FIXED, Sizes
+from properties.claims.points import Constants, Point, as_constants, describe
 from properties.formulas.expressions import ONE, ZERO, Expression, Name, Relation, call, number
 from properties.formulas.intervals import Imprecise, between, show, signs
 from properties.formulas.vocabulary import Range

@@ -7,8 +7,8 @@ from itertools import islice
 from random import Random
 
 from properties.claims.domains import Domain
-from properties.claims.numbers.sampling import samples
 from properties.claims.proofs.logarithms import in_logarithms
+from properties.claims.sampling import samples
 from properties.formulas.exact import PRECISIONS, decide
 from properties.formulas.expressions import (
     ONE,

@@ -4,9 +4,9 @@ from fractions import Fraction
 
 import pytest
 
-from properties.claims.claim import read_claim
 from properties.claims.domains import Domain
 from properties.claims.orders.minorants import SHARE, minorants
+from properties.claims.reading import read_claim
 from properties.formulas.exact import decide
 from properties.formulas.expressions import Relation
 

@@ -5,12 +5,13 @@ from pathlib import Path
 
 import pytest
 
-from properties.claims.claim import Context, read_claim
+from properties.claims.claim import Context
 from properties.claims.domains import Domain
 from properties.claims.numbers.audit import audit_claim, replay
-from properties.claims.orders.audit import allowance
+from properties.claims.numbers.hidden import allowance
 from properties.claims.orders.sizes import Sizes
 from properties.claims.proofs.prover import Prover
+from properties.claims.reading import read_claim
 
 
 def cases(name, only=None):
@@ -32,7 +33,10 @@ def test_the_verdict_is_right_and_a_witness_replays(verdict, table):
     assert result.verdict == verdict, result.evidence
     assert (result.witness is not None) == (verdict == "refuted")
     if result.witness:
-        assert replay(claim, json.loads(json.dumps(result.witness))).evidence == result.evidence
+        assert (
+            replay(claim, json.loads(json.dumps(result.witness)), Context()).evidence
+            == result.evidence
+        )
 
 
 # The search usually refutes a false claim first, and would hide an unsound prover.
@@ -72,4 +76,4 @@ def test_orders_of_magnitude_alone_show_no_false_claim(_, table):
 )
 def test_a_forged_witness_refutes_nothing(statement, saved):
     claim = read_claim({"id": "c", "statement": statement}, "test")
-    assert replay(claim, saved).verdict != "refuted"
+    assert replay(claim, saved, Context()).verdict != "refuted"

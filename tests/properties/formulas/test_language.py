@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from properties.claims.claim import read_claim
+from properties.claims.reading import read_claim
 from properties.core.errors import InputError
 from properties.formulas.exact import enclose
 from properties.formulas.expressions import number

@@ -10,7 +10,6 @@ from operator import mul
 from properties.claims.claim import Claim, Context
 from properties.claims.domains import Domain
 from properties.claims.numbers.explicit import FIRST_POINTS, Audit
-from properties.claims.numbers.judge import Constants, describe
 from properties.claims.orders.directions import (
     VARIABLE,
     Direction,
@@ -20,6 +19,7 @@ from properties.claims.orders.directions import (
 )
 from properties.claims.orders.minorants import minorants
 from properties.claims.orders.sizes import FIXED, Sizes
+from properties.claims.points import Constants, describe
 from properties.claims.proofs.prover import Prover
 from properties.core.results import Result, Verdict
 from properties.formulas.exact import enclose, show

@@ -7,12 +7,11 @@ from fractions import Fraction
 from random import Random
 
 from properties.claims.domains import Domain
+from properties.claims.points import Point
 from properties.formulas.exact import PRECISIONS, decide, enclose
 from properties.formulas.expressions import Call, Expression, Relation, number
 from properties.formulas.intervals import bounds, length
 from properties.formulas.vocabulary import Range
-
-Point = dict[str, Fraction]
 
 DECADES = 60
 FAR_DECADES = (100, 300, 1000)

@@ -1,0 +1,168 @@
+"""Evaluate a formula rigorously at one precision. The caller says how to enclose a long sum."""
+
+import math
+from collections.abc import Callable, Mapping
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from properties.formulas import floats, intervals
+from properties.formulas.expressions import Call, Expression, Name, Number, Relation
+from properties.formulas.intervals import Arithmetic, Imprecise, Real, Undefined, signs
+
+Value = Real | float
+"""The only floats are inf and −inf."""
+Values = Mapping[str, Value | int | Expression | Callable[..., Value]]
+"""What each name stands for. A computed function receives Values and returns one."""
+
+LongSum = Callable[[Call, Fraction, Fraction | float, Values, Arithmetic], Real]
+"""Encloses a sum, given its first and last index."""
+
+PRECISIONS = (96, 1200)
+"""Bits, in the order tried. The second resolves a fifth-order cancellation at 10⁻⁶⁰."""
+FEW_TERMS, MANY_TERMS = 40, 3000
+"""The longest sum that is added term by term, at the first precision and at the others."""
+_LONG_SUM_BITS = 256
+
+OPERATIONS = {"+": "add", "-": "subtract", "*": "multiply", "/": "divide", "^": "power"} | {
+    "neg": "negate",
+    **{name: name for name in ("sqrt", "exp", "ln", "log2", "floor", "ceil", "min", "max")},
+    **{"e": "e", "pi": "pi"},
+}
+
+
+def truth_in(
+    relation: Relation, values: Values, arithmetic: Arithmetic, long_sum: LongSum
+) -> bool | None:
+    left = evaluate(relation.left, values, arithmetic, long_sum)
+    right = evaluate(relation.right, values, arithmetic, long_sum)
+    if isinstance(left, float) or isinstance(right, float):
+        if not (_is_certain(left) and _is_certain(right)):
+            return None
+        left, right = (Fraction(int(np.sign(end))) for end in _ends(left, right))
+    truths = {relation.admits(sign) for sign in signs(arithmetic.subtract(left, right))}
+    return truths.pop() if len(truths) == 1 else None
+
+
+def rational(expression: Expression) -> Fraction | None:
+    """The value of a formula that is plainly a rational constant."""
+    if isinstance(expression, Number):
+        return expression.value
+    try:
+        value = (
+            None
+            if expression.names
+            else evaluate(expression, {}, Arithmetic(PRECISIONS[0]), _decline)
+        )
+    except (ArithmeticError, KeyError):
+        return None
+    return value if isinstance(value, Fraction) else None
+
+
+def evaluate(
+    expression: Expression, values: Values, arithmetic: Arithmetic, long_sum: LongSum
+) -> Value:
+    if isinstance(expression, Number):
+        return expression.value
+    if isinstance(expression, Name):
+        value: Any = values[expression.name]
+        if isinstance(value, Expression):
+            return evaluate(value, {}, arithmetic, long_sum)
+        return _checked(value)
+    assert isinstance(expression, Call)
+    function = expression.function
+    if function == "sum":
+        return _sum(expression, values, arithmetic, long_sum)
+    arguments = [
+        evaluate(argument, values, arithmetic, long_sum) for argument in expression.arguments
+    ]
+    if function == "inf":
+        return math.inf
+    if function not in OPERATIONS:
+        computed: Any = values[function]
+        return _checked(computed(*arguments))
+    if any(isinstance(argument, float) for argument in arguments):
+        return _at_infinity(function, arguments, arithmetic)
+    result: Real = getattr(arithmetic, OPERATIONS[function])(*arguments)
+    return result
+
+
+def _decline(*_: object) -> Real:
+    raise Imprecise
+
+
+def _checked(value: Value | int) -> Value:
+    if isinstance(value, int) or (isinstance(value, float) and not math.isinf(value)):
+        return Fraction(value)
+    return value
+
+
+def _is_certain(value: Value) -> bool:
+    """Whether it is known to be finite, or known to be infinite. A series may be neither."""
+    return isinstance(value, float) or None not in intervals.bounds(value)
+
+
+def _ends(*values: Value) -> list[float | int]:
+    return [value if isinstance(value, float) else 0 for value in values]
+
+
+def _at_infinity(function: str, arguments: list[Value], arithmetic: Arithmetic) -> Value:
+    """An operation on the extended reals, where a finite operand matters only by its class."""
+    if function in ("min", "max"):
+        pick = min if function == "min" else max
+        return pick(arguments, key=lambda argument: _ends(argument)[0])
+    stand_ins = []
+    for position, argument in enumerate(arguments):
+        if isinstance(argument, float):
+            stand_ins.append(argument)
+            continue
+        # The base of a power is classed against 1, and any other operand against 0.
+        is_base = function == "^" and position == 0
+        possible = signs(arithmetic.subtract(argument, Fraction(is_base)))
+        if len(possible) > 1 and function not in "+-":
+            raise Imprecise
+        if is_base and -1 in signs(argument):
+            raise Imprecise
+        stand_ins.append(is_base + possible[0] / 2)
+    with np.errstate(all="ignore"):
+        result = float(floats.OPERATIONS[function](*stand_ins))
+    if math.isnan(result) or (function == "/" and stand_ins[1] == 0):
+        raise Undefined("an indeterminate form with inf")
+    if function == "^" and (stand_ins[0] == -math.inf or stand_ins[1] == -math.inf):
+        raise Imprecise
+    return _checked(result)
+
+
+def _is_inner(values: Values) -> bool:
+    return any("#" in name for name in values)
+
+
+def _sum(total: Call, values: Values, arithmetic: Arithmetic, long_sum: LongSum) -> Real:
+    """The sum over the integers from first to last, and 0 if there is none."""
+    term, index, first, last = total.arguments
+    assert isinstance(index, Name)
+    start = evaluate(Call("ceil", (first,)), values, arithmetic, long_sum)
+    stop = evaluate(Call("floor", (last,)), values, arithmetic, long_sum)
+    if not isinstance(start, Fraction) or not isinstance(stop, Fraction | float):
+        raise Imprecise
+    is_precise = arithmetic.bits > PRECISIONS[0] and not term.sums and not _is_inner(values)
+    if stop > start + FEW_TERMS and arithmetic.bits > _LONG_SUM_BITS:
+        arithmetic = Arithmetic(_LONG_SUM_BITS)
+    if stop > start + (MANY_TERMS if is_precise else FEW_TERMS):
+        if is_precise and not first.names:
+            # Integrals bound a tail more sharply the later it starts.
+            cut = start + MANY_TERMS // 3
+            head = _sum(
+                Call("sum", (term, index, first, Number(cut))), values, arithmetic, long_sum
+            )
+            tail = Call("sum", (term, index, Number(cut + 1), last))
+            return arithmetic.add(head, long_sum(tail, cut + 1, stop, values, arithmetic))
+        return long_sum(total, start, stop, values, arithmetic)
+    result: Real = Fraction(0)
+    for k in range(int(start), int(max(stop, start - 1)) + 1):
+        value = evaluate(term, {**values, index.name: k}, arithmetic, long_sum)
+        if isinstance(value, float):
+            raise Imprecise
+        result = arithmetic.add(result, value)
+    return result
