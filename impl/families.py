@@ -32,6 +32,8 @@ def thresholds(
 
 def intervals(n: int, a: Fraction, b: Fraction, flip: Fraction = NO_NOISE) -> Problem:
     """h* says +1 from `a` to `b`, both included."""
+    if a > b:
+        raise ValueError(f"a = {float(a):g} is above b = {float(b):g}")
     points = np.arange(n)
     inside = (points >= math.ceil(a * n - HALF)) & (points <= math.floor(b * n - HALF))
     return Problem(Intervals(n), np.ones(n), _flipped(inside, flip), _positions(n))

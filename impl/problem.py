@@ -50,8 +50,8 @@ class Problem:
     def errors(self) -> Floats:
         """err(h) for each hypothesis."""
         plus = np.ones(len(self.mass), dtype=np.int8)
-        missed = self.hypotheses.distances(plus, self.mass * self.positive)
-        return missed + self.hypotheses.distances(-plus, self.mass * (1 - self.positive))
+        false_negatives = self.hypotheses.distances(plus, self.mass * self.positive)
+        return false_negatives + self.hypotheses.distances(-plus, self.mass * (1 - self.positive))
 
     @cached_property
     def excess_errors(self) -> Floats:
@@ -74,6 +74,15 @@ class Problem:
     def best(self) -> int:
         """h*: the first optimal hypothesis."""
         return int(self.optimal.argmax())
+
+    @property
+    def least_gap(self) -> float:
+        """The smallest positive excess error. Below it, a smaller ε asks for nothing more."""
+        return float(self.excess_errors.min(initial=1, where=self.excess_errors > 0))
+
+    @property
+    def vc_dimension(self) -> int:
+        return self.hypotheses.vc_dimension
 
     @property
     def best_error(self) -> float:

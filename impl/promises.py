@@ -36,7 +36,7 @@ def promises(
     accuracy: False for a heuristic that does not promise excess error ε with probability 1 − δ.
     domain: "sphere" for a learner of halfspaces, whose points and answer are vectors.
     """
-    model = None if assume is None else Assumption.parse(assume)
+    model = Assumption(assume) if isinstance(assume, str) else assume
     declared = Promises(model, labels, queries_in_disagreement, accuracy, domain)
 
     def declare(learner: LearnerT) -> LearnerT:

@@ -26,6 +26,12 @@ class Sphere:
 
     dimension: int
     flip: float = 0.0
+    least_gap = 0.0
+    """Excess errors come arbitrarily close to 0."""
+
+    @property
+    def vc_dimension(self) -> int:
+        return self.dimension
 
     def __post_init__(self) -> None:
         if not isinstance(self.dimension, Integral) or not 2 <= self.dimension <= MAX_DIMENSION:

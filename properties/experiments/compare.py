@@ -8,7 +8,6 @@ from itertools import product
 from typing import Any
 
 from impl.assumption import Assumption
-from impl.problem import Problem
 from impl.running import Learner
 from properties.core import progress
 from properties.core.errors import InputError
@@ -54,7 +53,7 @@ def compare(
         problem, label=label, positive=positive, features=features, predictions=predictions
     )
     plan = RunPlan(loaded, assume, constants, delta, trials, timeout, seed)
-    chosen = ALGORITHMS[plan.domain] if algorithms is None else algorithms
+    chosen = ALGORITHMS[loaded.domain] if algorithms is None else algorithms
     entrants = _named_apart([plan.enter(each) for each in _several("algorithm", chosen)])
     notes = (*loaded.notes, *(note for entrant in entrants for note in entrant.notes))
     bounds = (
@@ -94,9 +93,8 @@ def _passive_bound(
     plan: RunPlan, entrants: Sequence[Entrant], epsilons: Sequence[float]
 ) -> Iterator[Bound]:
     """What suffices for ERM on a finite class: a union bound, with Hoeffding's under noise."""
-    problem, delta = plan.problem.problem, plan.delta
-    if isinstance(problem, Problem):
-        union = math.log(len(problem.hypotheses)) - math.log(delta)
+    if plan.problem.domain == "finite":
+        union = math.log(len(plan.problem.problem.hypotheses)) - math.log(plan.delta)
         if all(entrant.assumption.name == "realizable" for entrant in entrants):
             yield Bound("one-shot ERM: ln(|H|/δ)/ε", {e: union / e for e in epsilons})
         else:
@@ -113,5 +111,5 @@ def _declared_bound(plan: RunPlan, entrant: Entrant, epsilons: Sequence[float]) 
 
     with suppress(InputError):
         bound, delta = LabelBound(declared, entrant.assumption), as_written(plan.delta)
-        values = {e: bound.at(plan.problem.problem, as_written(e), delta) for e in epsilons}
+        values = {e: bound.at(plan.problem, as_written(e), delta) for e in epsilons}
         yield Bound(f"declared by {name}", values, name)

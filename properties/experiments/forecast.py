@@ -15,6 +15,7 @@ from impl.task import Conditions
 from properties.core import progress
 from properties.core.seeds import derive_seed
 from properties.experiments.quantities import Quantities
+from properties.problems.loaded import LoadedProblem
 
 RUNS_BY_SIZE = ((50_000, 9), (300_000, 3))
 """Runs of each learner, up to a size of the problem. A larger problem gets one."""
@@ -58,7 +59,7 @@ class Forecast:
 
 
 def forecast(
-    problem: Problem | Sphere,
+    loaded: LoadedProblem,
     found: Quantities,
     assumption: Assumption,
     epsilon: float,
@@ -66,12 +67,12 @@ def forecast(
     seed: int,
 ) -> Forecast:
     """Run the built-in learners up to their own stop. LimitReached says why that cannot be done."""
-    if isinstance(problem, Sphere):
-        _require_runnable(problem, epsilon, delta)
+    if loaded.domain == "sphere":
+        _require_runnable(loaded.problem, epsilon, delta)
         # These learners' sample sizes do not depend on what they see, so one run is enough.
-        domain, rivals, runs, pool = "sphere", ["margin"], 1, None
+        rivals, runs, pool = ["margin"], 1, None
     else:
-        domain, rivals, runs, pool = "finite", ["dbal"], _runs(problem), _pool(problem)
+        rivals, runs, pool = ["dbal"], _runs(loaded.problem), _pool(loaded.problem)
         # CBAL takes fresh labels in every phase, so it beats DBAL only where σ is well below θ.
         if found.sigma < found.theta / 2 and runs > 1:
             rivals.append("cbal")
@@ -81,8 +82,8 @@ def forecast(
         for trial in range(runs):
             progress.step(f"Running {name}", trial, runs)
             run = run_learner(
-                BUILT_IN[name][domain],
-                problem,
+                BUILT_IN[name][loaded.domain],
+                loaded.problem,
                 epsilon,
                 delta,
                 Conditions(assumption),
@@ -97,12 +98,12 @@ def forecast(
         return Cost(name, calls if pool is None else distinct, calls)
 
     passive, active = cost("passive"), min(map(cost, rivals), key=lambda cost: cost.labels)
-    if isinstance(problem, Problem):
+    if loaded.domain == "finite":
         # The phases prove more than ε asks for, so at a large ε a single sample can be cheaper.
-        size = _one_sample_size(len(problem.hypotheses), assumption, epsilon, delta)
+        size = _one_sample_size(len(loaded.problem.hypotheses), assumption, epsilon, delta)
         if size < passive.calls:
             calls = math.ceil(size)
-            reached = round(float((1 - (1 - problem.mass) ** calls).sum()))
+            reached = round(float((1 - (1 - loaded.problem.mass) ** calls).sum()))
             passive = Cost("passive", calls if pool is None else reached, calls)
     return Forecast(passive, active, runs, pool)
 

@@ -56,12 +56,12 @@ class Measurement(Quantities, Displayable):
 
     def to_json(self) -> Json:
         values = {f.name: getattr(self, f.name) for f in fields(self) if f.name[0] != "_"}
-        shown = {"problem": self.name, "notes": list(self.notes)}
-        return {"version": __version__, "command": "measure"} | values | shown
+        described = {"problem": self.name, "notes": list(self.notes)}
+        return {"version": __version__, "command": "measure"} | values | described
 
     @cached_property
     def _curves(self) -> Curves:
-        return curves(self.problem.problem, self.eta, self._peak)
+        return curves(self.problem.problem, self.eta, [self._peak] if self._peak else [])
 
 
 def measure(
@@ -107,7 +107,7 @@ def measure(
         _peak=peak,
     )
     try:
-        costs = forecast(loaded.problem, found, model, epsilon, delta, seed)
+        costs = forecast(loaded, found, model, epsilon, delta, seed)
     except LimitReached as limit:
         return measured(advice=advice_without_runs(loaded.problem, epsilon, str(limit)))
     return measured(

@@ -1,13 +1,13 @@
 """θ, σ and Φ of a loaded problem, and the curves behind them."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import singledispatch
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from impl import geometry
 from impl.arrays import Counts, Floats
-from impl.problem import Problem
 from impl.sphere import Sphere
 from properties.core import progress
 from properties.core.tolerances import SOLVER_GAP
@@ -50,16 +50,9 @@ class Curves(NamedTuple):
     phis: Floats
 
 
-def quantities(problem: Problem | Sphere, eta: float) -> tuple[Quantities, float]:
-    """The quantities, and the radius at which σ is attained."""
-    if isinstance(problem, Sphere):
-        from impl import sphere_geometry as sphere
-
-        d = problem.dimension
-        theta, sigma = sphere.disagreement_coefficient(d), sphere.confidence_coefficient(d, eta)
-        phi = sphere.minimum_abstention(d, 1.0, eta)
-        peak = sphere.widest_radius(d, eta) if eta else 0.0
-        return Quantities(None, None, None, problem.flip, theta, sigma, 0.0, 1.0, phi), peak
+@singledispatch
+def quantities(problem: Any, eta: float) -> tuple[Quantities, float]:
+    """Compute the quantities, and the radius at which σ is attained."""
     size, points = problem.hypotheses.shape
     progress.step("Computing θ")
     theta = geometry.disagreement_coefficient(problem)
@@ -76,27 +69,40 @@ def quantities(problem: Problem | Sphere, eta: float) -> tuple[Quantities, float
     return Quantities(*counts, problem.best_error, theta, sigma, error, min(region, 1.0), phi), peak
 
 
-def curves(problem: Problem | Sphere, eta: float, peak: float) -> Curves:
-    """The curves on a bounded number of radii, among them those of θ and of σ, which is `peak`."""
-    peaks = [peak] if peak else []
-    if isinstance(problem, Sphere):
-        from impl import sphere_geometry as sphere
-
-        d = problem.dimension
-        least = min(eta or 1, 0.1 / sphere.disagreement_coefficient(d)) / 10
-        radii = np.union1d(np.geomspace(least, 1, DISAGREEMENT_RADII), peaks)
-        masses = np.array([sphere.disagreement_mass(d, r) for r in radii])
-        return Curves(
-            radii, masses, radii, sphere.band_mass(d, sphere.abstention_angles(d, radii, eta))
-        )
+@singledispatch
+def curves(problem: Any, eta: float, peaks: list[float]) -> Curves:
+    """Compute the curves on a bounded number of radii, among them that of θ and the `peaks`."""
     radii, masses = geometry.disagreement_curve(problem)
     if not radii.size:
         return Curves(radii, masses, radii, masses)
-    shown = np.union1d(_spread(radii, DISAGREEMENT_RADII), (masses / radii).argmax())
+    plotted = np.union1d(_spread(radii, DISAGREEMENT_RADII), (masses / radii).argmax())
     solved = np.union1d(radii[_spread(radii, ABSTENTION_RADII)], peaks)
     progress.step("Computing Φ at each radius")
     phis = geometry.abstention_curve(problem, eta, solved)
-    return Curves(radii[shown], masses[shown], solved, phis)
+    return Curves(radii[plotted], masses[plotted], solved, phis)
+
+
+@quantities.register
+def _sphere_quantities(problem: Sphere, eta: float) -> tuple[Quantities, float]:
+    from impl import sphere_geometry as sphere
+
+    d = problem.dimension
+    theta, sigma = sphere.disagreement_coefficient(d), sphere.confidence_coefficient(d, eta)
+    phi = sphere.minimum_abstention(d, 1.0, eta)
+    peak = sphere.widest_radius(d, eta) if eta else 0.0
+    return Quantities(None, None, None, problem.flip, theta, sigma, 0.0, 1.0, phi), peak
+
+
+@curves.register
+def _sphere_curves(problem: Sphere, eta: float, peaks: list[float]) -> Curves:
+    from impl import sphere_geometry as sphere
+
+    d = problem.dimension
+    least = min(eta or 1, 0.1 / sphere.disagreement_coefficient(d)) / 10
+    radii = np.union1d(np.geomspace(least, 1, DISAGREEMENT_RADII), peaks)
+    masses = np.array([sphere.disagreement_mass(d, r) for r in radii])
+    phis = sphere.band_mass(d, sphere.abstention_angles(d, radii, eta))
+    return Curves(radii, masses, radii, phis)
 
 
 def _spread(radii: Floats, most: int) -> Counts:

@@ -18,6 +18,7 @@ from properties.experiments.runs import Outcome, PhaseSummary, Runs, Trial
 from properties.learners.resolving import NamedLearner, resolve_learner
 from properties.learners.transcripts import exceeds
 from properties.problems.loaded import LoadedProblem
+from properties.problems.noise import noise_model
 from properties.runtime.clock import OutOfTime, time_limit
 from properties.runtime.user_code import describe_error
 from properties.runtime.workers import Workers
@@ -58,14 +59,10 @@ class RunPlan:
         if self.assume is not None:
             self.problem.require(self.assume)
 
-    @property
-    def domain(self) -> str:
-        return "finite" if isinstance(self.problem.problem, Problem) else "sphere"
-
     def enter(self, target: str | Learner) -> Entrant:
-        learner = resolve_learner(target, constants=self.constants, domain=self.domain)
+        learner = resolve_learner(target, constants=self.constants, domain=self.problem.domain)
         name, declared = learner.name, learner.promises
-        if declared.domain == "sphere" != self.domain:
+        if declared.domain == "sphere" != self.problem.domain:
             raise InputError(f"{name} learns halfspaces: give it a problem such as sphere:d=10")
         notes = []
         try:
@@ -80,7 +77,7 @@ class RunPlan:
         promised = not notes
         if self.constants != "tight" and learner.constants is None:
             notes.append(f"{name} has no {self.constants} constants, and runs as it is.")
-        assumption = Assumption.parse(self.assume or declared.assume or "agnostic")
+        assumption = noise_model(self.assume or declared.assume)
         return Entrant(learner, assumption, promised, tuple(notes))
 
     def result(self, entrant: Entrant, epsilon: float, runs: Sequence[Trial]) -> Runs:

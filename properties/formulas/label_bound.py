@@ -17,9 +17,11 @@ from properties.formulas.expressions import Call
 from properties.formulas.floats import approximate
 from properties.formulas.quantities import Quantities
 from properties.formulas.syntax import parse_formula
+from properties.problems.loaded import LoadedProblem
+from properties.problems.noise import NOISE_MODELS
 from properties.runtime.clock import OutOfTime
 
-NOISE = ("flip", "beta", "c")
+NOISE = tuple(dict.fromkeys(name for model in NOISE_MODELS.values() for name in model.parameters))
 MEASURED = ("hypotheses", "points", "nu", "theta", "theta_sup", "vc", "star")
 COSTLY = {"sigma", "theta_sup", "vc", "star"}
 MOST_OPTIMA = 16
@@ -37,14 +39,14 @@ class LabelBound:
         self.text = text
         names = ("epsilon", "delta", "d", *MEASURED, *NOISE)
         self._formula = parse_formula(text, names, "the label bound", functions={"sigma": 1})
-        self._noise = {name: getattr(model, name) for name in self._formula.names & {*NOISE}}
+        self._noise = {name: getattr(model, name, None) for name in self._formula.names & {*NOISE}}
         for name, value in sorted(self._noise.items()):
             if value is None:
                 raise InputError(f"the label bound uses {name}, which the model {model} lacks")
         calls = {part.function for part in self._formula.walk() if isinstance(part, Call)}
         self._measured = (self._formula.names | calls) & {*MEASURED, "sigma"}
 
-    def at(self, problem: Problem | Sphere, epsilon: Fraction, delta: Fraction) -> float:
+    def at(self, problem: LoadedProblem, epsilon: Fraction, delta: Fraction) -> float:
         """Its most lenient reading on a problem, or NaN if it has no value there."""
         try:
             values = list(self._values(problem, epsilon, delta))
@@ -59,9 +61,13 @@ class LabelBound:
         return bool(self._measured & COSTLY)
 
     def _values(
-        self, problem: Problem | Sphere, epsilon: Fraction, delta: Fraction
+        self, problem: LoadedProblem, epsilon: Fraction, delta: Fraction
     ) -> Iterator[float]:
-        for names in self._finite(problem) if isinstance(problem, Problem) else [_sphere(problem)]:
+        if problem.domain == "finite":
+            readings = list(self._finite(problem.problem))
+        else:
+            readings = [_sphere(problem.problem)]
+        for names in readings:
             # Under ceil, a learner's own floats may land on the other side of a whole number.
             for nudge in (1, 1 - float(PROMISE_SLACK)):
                 given = {"epsilon": epsilon * nudge, "delta": delta * nudge}
@@ -73,7 +79,7 @@ class LabelBound:
         centers = problem.optimal.nonzero()[0].tolist() if centered else [problem.best]
         for center in centers if len(centers) <= MOST_OPTIMA else ():
             measured = Quantities(problem, center).floats(self._measured)
-            yield measured | {"d": problem.hypotheses.vc_dimension}
+            yield measured | {"d": problem.vc_dimension}
 
 
 def _sphere(sphere: Sphere) -> dict[str, Any]:

@@ -5,17 +5,23 @@ import sys
 from collections.abc import Callable
 from contextlib import redirect_stdout
 from dataclasses import dataclass
-from functools import partial
+from functools import partial, wraps
 from pathlib import Path
 from typing import Any
 
-from impl.promises import Promises, promises_of
-from impl.promises import promises as promises
+from impl.promises import LearnerT, Promises, promises_of
+from impl.promises import promises as declare
 from impl.running import Learner
 from properties.core.errors import InputError
+from properties.problems.noise import noise_model
 from properties.runtime.user_code import load_object
 
 CONSTANTS = ("tight", "published")
+
+
+@wraps(declare, assigned=["__doc__"])
+def promises(*, assume: Any = None, **others: Any) -> Callable[[LearnerT], LearnerT]:
+    return declare(assume=None if assume is None else noise_model(assume), **others)
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,10 @@
 """Carry values between spec's exact world and impl's floats."""
 
-import math
 from fractions import Fraction
 
 import numpy as np
 
 import spec
-from impl.assumption import Assumption
 from impl.problem import Problem as FastProblem
 
 
@@ -25,21 +23,13 @@ def as_written(number: float) -> Fraction:
     return short if float(short) == number else Fraction(repr(float(number)))
 
 
-def satisfies(problem: spec.Problem, assumption: Assumption) -> bool:
-    """Whether a problem lies, exactly, in a noise model."""
-    if assumption.flip is not None:
-        return spec.has_random_classification_noise(problem, as_written(assumption.flip))
-    if assumption.beta is not None and assumption.c is not None:
-        # The exact test raises to β's numerator and denominator. Rounding β down keeps them small,
-        # and only narrows the model.
-        beta = as_written(assumption.beta)
-        beta = beta if beta.denominator <= 1000 else Fraction(int(beta * 1000), 1000)
-        return spec.has_tsybakov_noise(problem, beta, as_written(assumption.c))
-    return assumption.name == "agnostic" or spec.is_realizable(problem)
-
-
-def least_margin(noisier: Fraction, beta: float, c: float) -> Fraction:
-    """A t just above the solution of P = C·t^(1/β), where P is the mass that is this noisy."""
-    # Rounding β down only raises t, and covers the rounding that the exact test makes.
-    exact = (float(noisier) / c) ** (math.floor(beta * 1000) / 1000)
-    return Fraction(math.floor(exact * (1 + 1e-9) * 10**6) + 1, 10**6)
+def to_exact(problem: FastProblem) -> spec.Problem:
+    weights = [as_written(weight) for weight in (problem.mass / problem.mass.max()).tolist()]
+    total = sum(weights, Fraction(0))
+    features = problem.features
+    return spec.Problem(
+        tuple(weight / total for weight in weights),
+        tuple(map(as_written, problem.positive.tolist())),
+        tuple(map(tuple, problem.predictions.tolist())),
+        None if features is None else tuple(tuple(map(as_written, x)) for x in features.tolist()),
+    )

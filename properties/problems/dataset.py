@@ -11,7 +11,7 @@ from properties.core.errors import InputError
 from properties.core.text import counted, listed
 from properties.problems.cells import NotNumeric, read_numbers
 from properties.problems.labels import read_labels
-from properties.problems.loaded import LoadedProblem
+from properties.problems.loaded import FiniteProblem
 from properties.problems.sheet import Sheet
 
 
@@ -21,7 +21,7 @@ def sheet_problem(
     positive: object,
     features: Sequence[int] | None,
     predictions: Sequence[int] = (),
-) -> LoadedProblem:
+) -> FiniteProblem:
     """Columns are given by number. With no `features`, every numeric one is used."""
     labels = read_labels(sheet, label, positive)
     truth = labels.signs(label)
@@ -45,8 +45,8 @@ def sheet_problem(
         for role, columns in (("Features", numbers), ("Predictions", outputs))
         if columns
     ]
-    return LoadedProblem(
-        sheet.source, problem, (*sheet.notes, labels.note, *used, *remarks, *left_out)
+    return FiniteProblem(
+        sheet.source, problem, notes=(*sheet.notes, labels.note, *used, *remarks, *left_out)
     )
 
 

@@ -1,6 +1,6 @@
-"""A family of problems from its text, `name:key=value,…`."""
+"""The families of problems. To add one, add an entry to FAMILIES."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
@@ -8,96 +8,83 @@ from typing import Any
 
 import impl.families
 import spec.families
+from impl.problem import Problem
 from impl.sphere import Sphere
 from properties.core.errors import InputError
-from properties.core.numbers import exact_number
-from properties.core.text import listed, quoted, suggestion
-from properties.problems.loaded import LoadedProblem
+from properties.core.text import quoted
+from properties.problems.conversion import to_fast
+from properties.problems.loaded import LoadedProblem, loaded
+from properties.problems.notation import Parameter, parse
 
 
 @dataclass(frozen=True)
-class Parameter:
-    """A number from `least` to `most`. One whose default is an int must be whole."""
+class Family:
+    """Each function takes the parameters as keywords, and may refuse them with a ValueError."""
 
-    default: Fraction | int | None
-    least: Fraction | int = 0
-    most: Fraction | int = 1
-
-    def read(self, text: str, place: str) -> Fraction | int:
-        value, whole = exact_number(text, place), isinstance(self.default, int)
-        if not self.least <= value <= self.most or (whole and value.denominator != 1):
-            raise InputError(
-                f"{place} must be a {'whole ' * whole}number from {float(self.least):,.10g} to "
-                f"{float(self.most):,.10g}, not {quoted(text.strip())}"
-            )
-        return int(value) if whole else value
+    parameters: Mapping[str, Parameter]
+    exact: Callable[..., spec.Problem] | None
+    """The definition, if the members are finite."""
+    fast: Callable[..., Problem | Sphere] | None = None
+    """The same member with no table. Without this, the definition is converted."""
+    other_theta: Callable[..., dict[str, Any]] | None = None
+    """New values that make θ about four times as large or as small, for sweeps."""
 
 
 _FLIP = Parameter(Fraction(0), most=Fraction(1, 2))
-FAMILIES: Mapping[str, Mapping[str, Parameter]] = {
-    "thresholds": {
-        "n": Parameter(10_000, 1, 10**7),
-        "target": Parameter(Fraction(1, 2)),
-        "flip": _FLIP,
-        "beta": Parameter(None, Fraction(1, 100), 100),
-    },
-    "intervals": {
-        "n": Parameter(200, 1, 4000),
-        "a": Parameter(Fraction(2, 5)),
-        "b": Parameter(Fraction(3, 5)),
-        "flip": _FLIP,
-    },
-    "singletons": {"n": Parameter(50, 1, 10**7), "flip": _FLIP},
-    "spurs": {
-        "n": Parameter(5000, 1, 5 * 10**6),
-        "line": Parameter(Fraction(1, 50)),
-        "flip": _FLIP,
-    },
-    "sphere": {"d": Parameter(10, 2, 10**6), "flip": _FLIP},
+FAMILIES: Mapping[str, Family] = {
+    "thresholds": Family(
+        {
+            "n": Parameter(10_000, 1, 10**7),
+            "target": Parameter(Fraction(1, 2)),
+            "flip": _FLIP,
+            "beta": Parameter(None, Fraction(1, 100), 100),
+        },
+        spec.families.thresholds,
+        impl.families.thresholds,
+    ),
+    "intervals": Family(
+        {
+            "n": Parameter(200, 1, 4000),
+            "a": Parameter(Fraction(2, 5)),
+            "b": Parameter(Fraction(3, 5)),
+            "flip": _FLIP,
+        },
+        spec.families.intervals,
+        impl.families.intervals,
+        lambda a, b, **_: {"b": a + (b - a) / 4},
+    ),
+    "singletons": Family(
+        {"n": Parameter(50, 1, 10**7), "flip": _FLIP},
+        spec.families.singletons,
+        impl.families.singletons,
+        lambda n, **_: {"n": 4 * n},
+    ),
+    "spurs": Family(
+        {"n": Parameter(5000, 1, 5 * 10**6), "line": Parameter(Fraction(1, 50)), "flip": _FLIP},
+        spec.families.spurs,
+        impl.families.spurs,
+        lambda line, **_: {"line": 4 * line},
+    ),
+    "sphere": Family(
+        {"d": Parameter(10, 2, 10**6), "flip": _FLIP},
+        None,
+        lambda d, flip: Sphere(d, float(flip)),
+        lambda d, **_: {"d": max(2, d // 4)},
+    ),
 }
 
 
-def family_name(text: str) -> str:
-    return text.partition(":")[0].strip().lower()
-
-
 def parse_family(text: str) -> tuple[str, dict[str, Any]]:
-    """A family's name, and the exact value of each of its parameters. Nothing is built."""
-    name, place = family_name(text), f"the family {quoted(text)}"
-    if name not in FAMILIES:
-        raise InputError(
-            f"there is no family {quoted(name)}{suggestion(name, FAMILIES)}; "
-            f"the families are {listed(FAMILIES)}"
-        )
-    parameters, given = FAMILIES[name], {}
-    for setting in filter(str.strip, text.partition(":")[2].split(",")):
-        key, equals, value = setting.partition("=")
-        key = key.strip().lower()
-        if not equals:
-            raise InputError(
-                f"{place}: {quoted(setting)} is not key=value "
-                "(write numbers with a decimal point, and with no comma)"
-            )
-        if key not in parameters:
-            raise InputError(
-                f"{place}: unknown parameter {quoted(key)}{suggestion(key, parameters)}; "
-                f"{name} takes {listed(parameters)}"
-            )
-        if key in given:
-            raise InputError(f"{place}: {key} is given twice")
-        given[key] = parameters[key].read(value, f"{place}: {key}")
-    values: dict[str, Any] = {key: given.get(key, p.default) for key, p in parameters.items()}
-    if "a" in values and values["a"] > values["b"]:
-        raise InputError(f"{place}: a = {float(values['a']):g} is above b = {float(values['b']):g}")
-    return name, values
+    """Read a family's name and the exact value of each parameter. Nothing is built."""
+    return parse(text, "family", FAMILIES)
 
 
 def load_family(text: str) -> LoadedProblem:
     name, values = parse_family(text)
-    if name == "sphere":
-        try:
-            return LoadedProblem(text.strip(), Sphere(values["d"], float(values["flip"])))
-        except ValueError as error:
-            raise InputError(f"the family {quoted(text)}: {error}") from None
-    exact = partial(getattr(spec.families, name), **values)
-    return LoadedProblem(text.strip(), getattr(impl.families, name)(**values), _exact=exact)
+    family = FAMILIES[name]
+    exact: Any = partial(family.exact, **values) if family.exact else None
+    try:
+        problem = family.fast(**values) if family.fast else to_fast(exact())
+    except ValueError as error:
+        raise InputError(f"the family {quoted(text)}: {error}") from None
+    return loaded(text.strip(), problem, exact, family=text.strip())

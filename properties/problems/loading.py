@@ -15,8 +15,9 @@ from properties.core.errors import InputError
 from properties.core.text import read_text
 from properties.problems.conversion import to_fast
 from properties.problems.dataset import named_columns, sheet_problem
-from properties.problems.families import FAMILIES, family_name, load_family
-from properties.problems.loaded import LoadedProblem
+from properties.problems.families import FAMILIES, load_family
+from properties.problems.loaded import LoadedProblem, loaded
+from properties.problems.notation import name_in
 from properties.problems.problem_file import parse_json, problem_from_json
 from properties.problems.sheet import Sheet, frame_sheet, read_sheet
 
@@ -78,7 +79,7 @@ def _open(source: Any, label: str | None) -> LoadedProblem | Sheet:
     if isinstance(source, spec.Problem):
         return _from_exact("the problem", source)
     if isinstance(source, Problem | Sphere):
-        return LoadedProblem("the problem", source)
+        return loaded("the problem", source)
     if hasattr(source, "columns"):
         return frame_sheet(source, "the DataFrame")
     raise InputError(
@@ -89,9 +90,9 @@ def _open(source: Any, label: str | None) -> LoadedProblem | Sheet:
 
 def _names_a_family(text: str) -> bool:
     """A file of that name comes first. A misspelt family is told from a path by its shape."""
-    shaped = family_name(text) in FAMILIES or re.match(r"\s*\w{2,}\s*:[^\\/]*=", text)
+    shaped = name_in(text) in FAMILIES or re.match(r"\s*\w{2,}\s*:[^\\/]*=", text)
     return bool(shaped) and not exists(text)  # noqa: PTH110 (Path.exists raises on a long name)
 
 
 def _from_exact(name: str, problem: spec.Problem) -> LoadedProblem:
-    return LoadedProblem(name, to_fast(problem), _exact=partial(copy, problem))
+    return loaded(name, to_fast(problem), partial(copy, problem))

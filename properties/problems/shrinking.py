@@ -1,70 +1,97 @@
-"""Simpler problems that may still show the same fault."""
+"""Propose simpler problems, so that `verify` and `audit` can shrink a witness."""
 
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
 
 import spec
+from impl.arrays import Mask
+
+
+class Reduction(NamedTuple):
+    """The hypotheses and points that stay, and the new numbers of those points."""
+
+    rows: Sequence[int]
+    points: Sequence[int]
+    mass: Sequence[Fraction]
+    positive: Sequence[Fraction]
+
+
+def reductions(
+    table: Mask, mass: Sequence[Fraction], positive: Sequence[Fraction], *, keep_first: bool = False
+) -> Iterator[Reduction]:
+    """Yield fewer points, fewer hypotheses or plainer numbers, the largest change first.
+
+    Taking one after another always ends. They need not stay in the problem's noise model.
+    With `keep_first`, hypothesis 0 always stays.
+    """
+    rows, points = range(len(table)), range(len(mass))
+
+    def on(weights: dict[int, Fraction], rows: Sequence[int] = rows) -> Reduction:
+        kept = sorted(weights)
+        return Reduction(rows, kept, [weights[x] for x in kept], [positive[x] for x in kept])
+
+    def rescaled(kept: list[int], rows: Sequence[int] = rows) -> Iterator[Reduction]:
+        if left := sum(mass[x] for x in kept):
+            yield on({x: mass[x] / left for x in kept}, rows)
+
+    for kept in _without_a_block(points) if keep_first else ():
+        # A hypothesis that differed from the first only on the lost points goes with them.
+        others = (table[:, kept] != table[0, kept]).any(axis=1)
+        yield from rescaled(kept, [0, *np.flatnonzero(others).tolist()])
+    if len(twins := _twin_points(table)) < len(points):
+        yield on(
+            {max(g, key=mass.__getitem__): sum((mass[x] for x in g), Fraction()) for g in twins}
+        )
+    for kept in _without_a_block(rows):
+        kept = sorted({0, *kept}) if keep_first else kept
+        if len(kept) < len(rows):
+            yield Reduction(kept, points, mass, positive)
+    for kept in _without_a_block(points):
+        # The lost mass goes to the heaviest point, which keeps the other gaps, or else to all.
+        left, heaviest = sum(mass[x] for x in kept), max(kept, key=mass.__getitem__)
+        yield on({x: mass[x] for x in kept} | {heaviest: mass[heaviest] + 1 - left})
+        if mass[heaviest] < left < 1:
+            yield from rescaled(kept)
+    if (noiseless := [Fraction(round(p)) for p in positive]) != list(positive):
+        yield Reduction(rows, points, mass, noiseless)
+    if len(set(mass)) > 1:
+        yield Reduction(rows, points, [Fraction(1, len(mass))] * len(mass), positive)
 
 
 def smaller_problems(problem: spec.Problem) -> Iterator[spec.Problem]:
-    """Problems with fewer points, fewer hypotheses or plainer numbers, the boldest first.
-
-    Taking one after another always ends. They need not stay in the problem's noise model.
-    """
-    yield from _with_twins_merged(problem)
-    for dropped in blocks(len(problem.hypotheses)):
-        kept = tuple(h for index, h in enumerate(problem.hypotheses) if index not in dropped)
-        yield replace(problem, hypotheses=kept)
-    for dropped in blocks(len(problem.mass)):
-        yield from _without_points(problem, dropped)
-    yield from _with_plainer_numbers(problem)
-
-
-def blocks(size: int) -> Iterator[range]:
-    """Halves, then quarters, and so on down to single members."""
-    width = size // 2
-    while width:
-        yield from (range(start, start + width) for start in range(0, size, width))
-        width //= 2
-
-
-def _with_twins_merged(problem: spec.Problem) -> Iterator[spec.Problem]:
-    """One point for all those where the class agrees, and one for each other set of twins."""
-    groups: dict[object, list[int]] = {}
-    for x, column in enumerate(zip(*problem.hypotheses, strict=True)):
-        groups.setdefault(column if len(set(column)) > 1 else None, []).append(x)
-    if len(groups) < len(problem.mass):
-        mass = {
-            max(group, key=problem.mass.__getitem__): spec.probability(problem, group)
-            for group in groups.values()
-        }
-        yield on_points(problem, sorted(mass), [mass[x] for x in sorted(mass)])
-
-
-def _without_points(problem: spec.Problem, dropped: Collection[int]) -> Iterator[spec.Problem]:
-    """The lost mass goes to the heaviest point, which keeps the other gaps, or else to all."""
-    kept = [x for x in problem.points if x not in dropped]
-    left = spec.probability(problem, kept)
-    heaviest = max(kept, key=problem.mass.__getitem__)
-    yield on_points(problem, kept, [problem.mass[x] + (1 - left) * (x == heaviest) for x in kept])
-    if problem.mass[heaviest] < left < 1:
-        yield on_points(problem, kept, [problem.mass[x] / left for x in kept])
+    table = np.array(problem.hypotheses) > 0
+    return (_reduced(problem, step) for step in reductions(table, problem.mass, problem.positive))
 
 
 def on_points(problem: spec.Problem, kept: Sequence[int], mass: Sequence[Fraction]) -> spec.Problem:
     """The problem on these points, in this order, with new masses."""
+    positive = [problem.positive[x] for x in kept]
+    return _reduced(problem, Reduction(range(len(problem.hypotheses)), kept, mass, positive))
+
+
+def _reduced(problem: spec.Problem, step: Reduction) -> spec.Problem:
     return spec.Problem(
-        tuple(mass),
-        tuple(problem.positive[x] for x in kept),
-        tuple(tuple(h[x] for x in kept) for h in problem.hypotheses),
-        None if problem.features is None else tuple(problem.features[x] for x in kept),
+        tuple(step.mass),
+        tuple(step.positive),
+        tuple(tuple(problem.hypotheses[h][x] for x in step.points) for h in step.rows),
+        None if problem.features is None else tuple(problem.features[x] for x in step.points),
     )
 
 
-def _with_plainer_numbers(problem: spec.Problem) -> Iterator[spec.Problem]:
-    noiseless = tuple(Fraction(round(p)) for p in problem.positive)
-    if noiseless != problem.positive:
-        yield replace(problem, positive=noiseless)
-    if len(set(problem.mass)) > 1:
-        yield replace(problem, mass=(Fraction(1, len(problem.mass)),) * len(problem.mass))
+def _without_a_block(members: range) -> Iterator[list[int]]:
+    """Leave out each half, then each quarter, and so on down to single members."""
+    width = len(members)
+    while width := width // 2:
+        for start in members[::width]:
+            yield [*members[:start], *members[start + width :]]
+
+
+def _twin_points(table: Mask) -> list[list[int]]:
+    """Group the points where the whole class agrees, and those with equal predictions."""
+    groups: dict[bytes, list[int]] = {}
+    for x, column in enumerate(table.T):
+        groups.setdefault(column.tobytes() if column.any() != column.all() else b"", []).append(x)
+    return list(groups.values())

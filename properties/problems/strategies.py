@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import spec
 from impl.assumption import Assumption
-from properties.problems.conversion import as_written, least_margin
+from properties.problems.noise import NoiseModel, noise_model
 from spec.problem import Hypothesis
 
 _HALF = Fraction(1, 2)
@@ -32,7 +32,7 @@ def problems(
     They include single hypotheses, twins, ties, points of mass zero, masses that span twelve
     decades, and noise at the very edge of the model.
     """
-    return _problems(Assumption.parse(assume), max_points, max_hypotheses)
+    return _problems(noise_model(assume), max_points, max_hypotheses)
 
 
 def error_guarantees() -> st.SearchStrategy[Fraction]:
@@ -62,28 +62,29 @@ def _fractions(listed: str) -> st.SearchStrategy[Fraction]:
 
 @st.composite
 def _problems(
-    draw: st.DrawFn, assumption: Assumption, max_points: int, max_hypotheses: int
+    draw: st.DrawFn, model: NoiseModel, max_points: int, max_hypotheses: int
 ) -> spec.Problem:
     hypotheses = draw(_classes(draw(_sizes(max_points)), draw(_sizes(max_hypotheses))))
-    problem = draw(problems_over(hypotheses, assumption))
+    problem = draw(problems_over(hypotheses, model))
     first = draw(st.integers(0, len(hypotheses) - 1))
     return replace(problem, hypotheses=hypotheses[first:] + hypotheses[:first])
 
 
 @st.composite
 def problems_over(
-    draw: st.DrawFn, hypotheses: tuple[Hypothesis, ...], assumption: Assumption
+    draw: st.DrawFn, hypotheses: tuple[Hypothesis, ...], model: NoiseModel
 ) -> spec.Problem:
     kind = draw(st.sampled_from(_WEIGHTS))
     weights = [draw(kind) for _ in hypotheses[0]]
-    weights[0] += not any(weights)
+    if not any(weights):
+        weights[0] = Fraction(1)
     mass = tuple(weight / sum(weights) for weight in weights)
-    if assumption.name == "agnostic" and draw(st.booleans()):
+    if model.is_agnostic and draw(st.booleans()):
         positive = [draw(st.sampled_from(_PROBABILITIES)) for _ in mass]
     else:
         # θ is largest at the centre of a star, which comes first.
         target = draw(st.just(hypotheses[0]) | st.sampled_from(hypotheses))
-        margins = draw(_margins(assumption, mass))
+        margins = draw(_margins(model, mass))
         positive = [_HALF + y * margin for y, margin in zip(target, margins, strict=True)]
     return spec.Problem(mass, tuple(positive), hypotheses)
 
@@ -114,14 +115,14 @@ def _classes(draw: st.DrawFn, points: int, size: int) -> tuple[Hypothesis, ...]:
 
 
 @st.composite
-def _margins(draw: st.DrawFn, assumption: Assumption, mass: tuple[Fraction, ...]) -> list[Fraction]:
+def _margins(draw: st.DrawFn, model: NoiseModel, mass: tuple[Fraction, ...]) -> list[Fraction]:
     """1/2 − η(x) at each point, where η(x) is the chance that a label contradicts the target."""
-    if assumption.beta is not None and assumption.c is not None:
+    if not (model.has_one_rate or model.is_agnostic):
         order = draw(st.permutations(range(len(mass))))
         noisier = dict(zip(order, accumulate(mass[x] for x in order), strict=True))
         room = draw(st.sampled_from([1, 2, 100]))
-        least = [least_margin(noisier[x], assumption.beta, assumption.c) for x in sorted(order)]
+        least = [model.least_margin(noisier[x]) for x in sorted(order)]
         return [min(_HALF, room * margin) for margin in least]
-    most = {"realizable": 0.0, "agnostic": 0.4}.get(assumption.name, assumption.flip)
+    most = Fraction(2, 5) if model.is_agnostic else _HALF - model.least_margin(Fraction(1))
     share = draw(st.sampled_from([Fraction(1), Fraction(0), _HALF]))
-    return [_HALF - as_written(most or 0.0) * share] * len(mass)
+    return [_HALF - most * share] * len(mass)

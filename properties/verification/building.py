@@ -1,4 +1,4 @@
-"""From a recipe to an exact problem in a noise model."""
+"""Build an exact problem in a noise model from a recipe."""
 
 import math
 from dataclasses import dataclass, replace
@@ -9,17 +9,14 @@ import numpy as np
 
 import spec
 from impl.arrays import Floats, Mask
-from impl.assumption import Assumption
-from properties.problems.conversion import as_written, least_margin
+from properties.problems.noise import NoiseModel
+from properties.problems.shapes import MOST_HYPOTHESES, ON_POINTS
 from properties.verification.recipes import FEW_POINTS, Recipe, pick
-from properties.verification.shapes import MOST_HYPOTHESES, SHAPES
-
-_HALF = Fraction(1, 2)
 
 
-def build(recipe: Recipe, epsilon: Fraction, model: Assumption) -> spec.Problem:
+def build(recipe: Recipe, epsilon: Fraction, model: NoiseModel) -> spec.Problem:
     rng, wanted = np.random.default_rng(recipe.seed), epsilon * recipe.stretch
-    table = SHAPES[recipe.shape](recipe.size, rng)
+    table = ON_POINTS[recipe.shape](recipe.size, rng)
     weights = _weights(recipe, rng)
     profile = _profile(recipe, model, weights, rng)
     gaps = _gaps(table, weights * profile)
@@ -49,15 +46,15 @@ def _weights(recipe: Recipe, rng: np.random.Generator) -> Floats:
 
 
 def _profile(
-    recipe: Recipe, model: Assumption, weights: Floats, rng: np.random.Generator
+    recipe: Recipe, model: NoiseModel, weights: Floats, rng: np.random.Generator
 ) -> Floats:
     """Each point's margin 1 − 2η(x), relative to the widest. Below 0 the target is wrong there."""
-    if recipe.margins != "even" and model.beta is not None and recipe.noise != "least":
-        return np.asarray((weights.cumsum() / weights.sum()) ** min(model.beta, 8))
-    if recipe.margins == "opposed" and model.name == "agnostic":
+    if recipe.margins != "even" and recipe.noise != "least" and not model.is_agnostic:
+        return model.margin_profile(weights.cumsum() / weights.sum())
+    if recipe.margins == "opposed" and model.is_agnostic:
         # A light clean point all but cancels a heavy noisy one, until a little mass is left out.
         return np.resize([1, -31 / 64], len(weights))
-    if recipe.margins == "mixed" and model.name == "agnostic":
+    if recipe.margins == "mixed" and model.is_agnostic:
         return rng.choice([1, 1, 1, 0.5, 0.25, 0, -0.5, -1], len(weights))
     return np.ones(len(weights))
 
@@ -68,31 +65,32 @@ def _gaps(table: Mask, worth: Floats) -> Floats:
 
 
 def _scaled(
-    recipe: Recipe, model: Assumption, product: Fraction, weights: Floats, profile: Floats
+    recipe: Recipe, model: NoiseModel, product: Fraction, weights: Floats, profile: Floats
 ) -> tuple[Fraction, list[Fraction], Fraction]:
     """The core's mass, its margins, and the margin around it, with mass × margin = `product`."""
-    if model.beta is not None and model.c is not None and recipe.noise != "least":
-        return _at_tsybakov_boundary(recipe, model.beta, model.c, product, weights)
-    narrowest = {"agnostic": Fraction(0), "rcn": 1 - 2 * as_written(model.flip or 0)}
-    most = min(1, max(product, narrowest.get(model.name, 1)))
+    if recipe.noise != "least" and (core := model.least_mass(product)):
+        return _at_the_boundary(recipe, model, core, product, weights)
+    most = min(Fraction(1), max(product, 2 * model.least_margin(Fraction(1))))
     between = Fraction(1, 2 ** int(-math.log2(most) / 2))
-    by_noise = {"most": most, "least": 1, "between": between, "slight": max(most, Fraction(4, 5))}
-    margin = Fraction(by_noise[recipe.noise])
-    shares = map(Fraction, profile) if model.name == "agnostic" else [1] * len(profile)
-    outer = margin if model.name == "rcn" else Fraction(1)
-    return product / margin, [margin * share for share in shares], outer
+    by_noise = {
+        "most": most,
+        "least": Fraction(1),
+        "between": between,
+        "slight": max(most, Fraction(4, 5)),
+    }
+    margin = by_noise[recipe.noise]
+    outer = margin if model.has_one_rate else Fraction(1)
+    return product / margin, [margin * Fraction(share) for share in profile], outer
 
 
-def _at_tsybakov_boundary(
-    recipe: Recipe, beta: float, c: float, product: Fraction, weights: Floats
+def _at_the_boundary(
+    recipe: Recipe, model: NoiseModel, core: Fraction, product: Fraction, weights: Floats
 ) -> tuple[Fraction, list[Fraction], Fraction]:
-    """A core of mass s may have the margin 2(s/C)^β."""
+    """The same for a model that allows more noise on less mass."""
 
     def margin(noisier: Fraction) -> Fraction:
-        return 2 * min(_HALF, least_margin(min(noisier, Fraction(1)), beta, c))
+        return 2 * model.least_margin(min(noisier, Fraction(1)))
 
-    solution = math.exp((math.log(product / 2) + beta * math.log(c)) / (1 + beta))
-    core = Fraction(f"{solution * 1.0001:.5g}")
     if core > 1:
         # Even the whole domain is too little at this noise, so there is less of it.
         wider = min(max(product, margin(core)), Fraction(1))
@@ -112,34 +110,36 @@ class _Draft:
     gaps: Floats
 
     def surround(
-        self, recipe: Recipe, model: Assumption, margin: Fraction, rng: np.random.Generator
+        self, recipe: Recipe, model: NoiseModel, margin: Fraction, rng: np.random.Generator
     ) -> None:
-        rest, free = Fraction(1) - sum(self.mass), model.name == "agnostic"
+        rest, free = Fraction(1) - sum(self.mass), model.is_agnostic
         nobody = np.zeros(len(self.flips), dtype=bool)
         some = np.append(False, rng.random(len(nobody) - 1) < 0.8)
         match recipe.around:
-            case "coin" if free:
+            case "coin flips" if free:
                 # Most of the noise between two hypotheses then says nothing about their gap.
                 self._add_point(rest, Fraction(0), some)
-            case "lost" if free:
-                self._add_point(rest, pick(rng, (Fraction(-1), Fraction(0), _HALF)), nobody)
+            case "noisy" if free:
+                self._add_point(
+                    rest, pick(rng, (Fraction(-1), Fraction(0), Fraction(1, 2))), nobody
+                )
             case "spread":
                 parts = 200 if recipe.large else FEW_POINTS - len(self.mass)
                 for _ in range(parts):
                     self._add_point(Fraction(rest, parts), margin, nobody)
-            case "ghost":
+            case "null point":
                 self._add_point(rest, margin, nobody)
                 self._add_point(Fraction(0), margin, some, always=True)
-            case "dust" if rest:
+            case "near twin" if rest:
                 self._add_point(rest * (1 - Fraction(1, 10**7)), margin, nobody)
                 self._add_point(Fraction(rest, 10**7), margin, nobody)
                 self._add_rival_at_last_point(1e-7)
-            case "decoy" | "coin" if rest:
+            case "far rival" | "coin flips" if rest:
                 self._add_point(rest, margin, nobody)
                 self._add_rival_at_last_point(math.inf)
             case _:
                 self._add_point(rest, margin, nobody)
-        if recipe.around == "crowd":
+        if recipe.around == "copies":
             copies = max(1, pick(rng, (20, 150, MOST_HYPOTHESES)) // len(self.gaps))
             repeats = np.where(self.gaps > 0, copies, 1)
             self.flips, self.gaps = self.flips.repeat(repeats, axis=0), self.gaps.repeat(repeats)

@@ -7,16 +7,14 @@ from itertools import count, cycle
 
 import numpy as np
 
-import spec
-from impl.assumption import Assumption
-from impl.problem import Problem
 from properties.core.seeds import derive_seed
-from properties.problems.conversion import least_margin
 from properties.problems.families import load_family
-from properties.problems.loaded import LoadedProblem
+from properties.problems.loaded import FiniteProblem, LoadedProblem
+from properties.problems.noise import NoiseModel
 from properties.problems.shrinking import smaller_problems
+from properties.verification import recipes
 from properties.verification.building import build
-from properties.verification.recipes import FEW_POINTS, JUST_ABOVE, draw_recipe, pick, plainer, vary
+from properties.verification.recipes import FEW_POINTS, JUST_ABOVE, pick
 from properties.verification.setting import Setting
 
 Fractions = tuple[Fraction, ...]
@@ -44,7 +42,7 @@ NEIGHBOURS = 8
 class Cases:
     """With `constructs` off, only the `listed` problems are tried."""
 
-    model: Assumption
+    model: NoiseModel
     levels: tuple[Fractions, ...]
     deltas: Fractions
     constructs: bool
@@ -52,7 +50,7 @@ class Cases:
     def at(
         self,
         level: Fractions,
-        listed: Sequence[spec.Problem | LoadedProblem],
+        listed: Sequence[LoadedProblem],
         seed: int,
         *,
         large: bool = False,
@@ -63,8 +61,8 @@ class Cases:
         for number in count():
             epsilon, delta = pick(rng, level), pick(rng, self.deltas)
             if self.constructs and (number % 5 or not listed):
-                recipe = draw_recipe(rng, large=large)
-                yield Setting(build(recipe, epsilon, self.model), epsilon, delta, recipe)
+                recipe = recipes.draw_recipe(rng, large=large)
+                yield self._built(recipe, epsilon, delta)
             else:
                 yield self._below_a_gap(Setting(next(problems), epsilon, delta), rng)
 
@@ -82,8 +80,8 @@ class Cases:
             if number == 4:
                 epsilon = pick(rng, epsilons)
             else:
-                recipe = vary(recipe, rng)
-            varied = Setting(build(recipe, epsilon, self.model), epsilon, setting.delta, recipe)
+                recipe = recipes.vary(recipe, rng)
+            varied = self._built(recipe, epsilon, setting.delta)
             yield varied if varied.lies_in(self.model) else replace(setting)
 
     def simpler(self, setting: Setting) -> Iterator[Setting]:
@@ -91,19 +89,21 @@ class Cases:
         return (simpler for simpler in self._simpler(setting) if simpler.lies_in(self.model))
 
     def _simpler(self, setting: Setting) -> Iterator[Setting]:
-        problem = setting.in_fractions().problem
-        if not isinstance(problem, spec.Problem):
+        if not (problem := setting.in_fractions().problem.table):
             return
-        for recipe in plainer(setting.recipe) if setting.recipe else ():
+        for recipe in recipes.plainer(setting.recipe) if setting.recipe else ():
             plain = build(recipe, setting.epsilon, self.model)
             if len(plain.mass) <= max(FEW_POINTS, len(problem.mass)):
-                yield replace(setting, problem=plain, recipe=recipe)
+                yield replace(setting, problem=FiniteProblem.of(plain), recipe=recipe)
         for smaller in smaller_problems(problem):
-            yield replace(setting, problem=smaller, recipe=None)
+            yield replace(setting, problem=FiniteProblem.of(smaller), recipe=None)
+
+    def _built(self, recipe: recipes.Recipe, epsilon: Fraction, delta: Fraction) -> Setting:
+        return Setting(FiniteProblem.of(build(recipe, epsilon, self.model)), epsilon, delta, recipe)
 
     def _below_a_gap(self, setting: Setting, rng: np.random.Generator) -> Setting:
         """Move ε to just below the excess error of some hypothesis, if one is near."""
-        if len(self.levels) == 1 or not isinstance(setting.fast, Problem):
+        if len(self.levels) == 1 or setting.problem.domain != "finite":
             return setting
         gaps, epsilon = np.unique(setting.excess_errors), float(setting.epsilon)
         near = gaps[(epsilon * 0.7 < gaps) & (gaps < min(epsilon * 4, 0.95))]
@@ -112,12 +112,10 @@ class Cases:
         return replace(setting, epsilon=Fraction(f"{rng.choice(near) / JUST_ABOVE:.4g}"))
 
 
-def spheres(model: Assumption) -> list[LoadedProblem]:
+def spheres(model: NoiseModel) -> list[LoadedProblem]:
     """Spheres in a few dimensions, without noise and with as much as the model allows."""
-    flips = {"agnostic": (0.1, 0.3), "rcn": (model.flip,)}.get(model.name, ())
-    if model.beta is not None and model.c is not None:
-        margin = least_margin(Fraction(1), model.beta, model.c)
-        flips = (max(0.0, float(Fraction(1, 2) - margin)),)
+    most = float(Fraction(1, 2) - model.least_margin(Fraction(1)))
+    flips = (0.1, 0.3) if model.is_agnostic else (most,)
     return [
         load_family(f"sphere:d={d}" + (f",flip={flip}" if flip else ""))
         for d in DIMENSIONS

@@ -13,6 +13,7 @@ from properties.core.search import Search
 from properties.core.tolerances import FALSE_ALARM
 from properties.learners.resolving import resolve_learner
 from properties.problems.conversion import as_written
+from properties.problems.noise import noise_model
 from properties.runtime.workers import Workers
 from properties.verification import duties, request, sources
 from properties.verification.cases import DELTAS, LEVELS, Cases
@@ -67,7 +68,7 @@ def verify(
         "queries_in_disagreement": queries_in_disagreement,
     }
     promises = replace(named.promises, **{k: v for k, v in overrides.items() if v is not None})
-    model = request.noise_model(promises.assume if assume is None else assume)
+    model = noise_model(promises.assume if assume is None else assume)
     for problem in own:
         problem.require(model)
     skipped = request.exemptions(promises, domain)

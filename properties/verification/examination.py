@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
-import spec
 from properties.core.search import Search
 from properties.problems.loaded import LoadedProblem
 from properties.runtime.workers import Workers
@@ -37,7 +36,7 @@ class Examination:
         self.searcher = CaseSearch(trials, search, SECONDS, workers)
         self.notes: list[str] = []
 
-    def explore(self, cases: Cases, listed: Sequence[spec.Problem | LoadedProblem]) -> None:
+    def explore(self, cases: Cases, listed: Sequence[LoadedProblem]) -> None:
         small = self._descend(cases, listed, SMALL_CASES, 0.17, large=False)
         self.searcher.pursue(small, 0.5 if cases.constructs else 0.7)
         if cases.constructs:
@@ -63,7 +62,7 @@ class Examination:
     def _descend(
         self,
         cases: Cases,
-        listed: Sequence[spec.Problem | LoadedProblem],
+        listed: Sequence[LoadedProblem],
         most: int,
         share: float,
         *,

@@ -11,20 +11,21 @@ from typing import Any
 
 import numpy as np
 
-from properties.verification.shapes import SHAPES
+from properties.problems.shapes import ON_POINTS
 
 FEW_POINTS = 12
 JUST_ABOVE = Fraction(1001, 1000)
 
 CHOICES: Mapping[str, Sequence[Any]] = {
-    "shape": ("star",) * 4 + ("thresholds",) * 2 + ("shell", *SHAPES),
+    "shape": ("star",) * 4 + ("thresholds",) * 2 + ("shell", *ON_POINTS),
     "depth": (0, 0, 0, 0, 0.3, 0.6, 1),
     "stretch": (JUST_ABOVE,) * 12 + tuple(map(Fraction, ("1/10", "1/2", "3/2", "2", "4", "16"))),
     "skew": ("equal",) * 5 + ("doubling", "one heavy", "decades"),
     "noise": ("most",) * 4 + ("least", "least", "between", "slight"),
     "margins": ("even",) * 4 + ("mixed", "opposed"),
     "around": ("plain",) * 4
-    + ("decoy", "coin", "coin", "lost", "ghost", "dust", "crowd", "spread"),
+    + ("far rival", "coin flips", "coin flips", "noisy", "null point", "near twin", "copies")
+    + ("spread",),
     "order": ("worst first",) * 3 + ("best first",) * 2 + ("natural", "shuffled", "best midway"),
     "signs": ("natural", "natural", "negated", "random", "core positive", "core negative"),
 }
@@ -89,4 +90,6 @@ def plainer(recipe: Recipe) -> Iterator[Recipe]:
     changes = [{name: value} for name, value in first.items() if value != getattr(recipe, name)]
     if recipe.large:
         changes.insert(0, {"large": False, "size": max(SIZES[False])})
-    yield from (replace(recipe, **change) for change in [first] * (len(changes) > 2) + changes)
+    if len(changes) > 2:
+        changes.insert(0, first)
+    return (replace(recipe, **change) for change in changes)

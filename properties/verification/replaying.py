@@ -8,7 +8,7 @@ from properties.core.results import Json, Result, Verdict
 from properties.core.search import Search
 from properties.core.seeds import derive_seed
 from properties.learners.resolving import NamedLearner, resolve_learner
-from properties.problems.loading import load_problem
+from properties.problems.noise import noise_model
 from properties.runtime.workers import Workers
 from properties.verification import duties, request
 from properties.verification.examination import Examination
@@ -33,10 +33,10 @@ def replay_learner(
     # The mend may be to the declaration, so it is read again unless a flag overrode it.
     flags = {name: witness.get(name) for name in ("assume", "labels")}
     flags = {name: value for name, value in flags.items() if name in witness.get("overridden", ())}
-    model = request.noise_model(flags.get("assume", named.promises.assume or witness["assume"]))
+    model = noise_model(flags.get("assume", named.promises.assume or witness["assume"]))
     labels = flags.get("labels", named.promises.labels or witness.get("labels"))
     try:
-        load_problem(setting.problem).require(model)
+        setting.problem.require(model)
     except InputError as outside:
         return named, [Result(duty, Verdict.SKIPPED, str(outside), None, duties.STATEMENTS[duty])]
     examined = list(dict.fromkeys([duty, duties.ANSWERS]))

@@ -1,23 +1,11 @@
-"""What the user asked of `verify`, checked: the noise model, the domain and the duties."""
+"""What the user asked of `verify`, checked: the domain and the duties."""
 
 from collections.abc import Iterable
 
-import spec
-from impl.assumption import Assumption
 from impl.promises import Promises
-from impl.sphere import Sphere
 from properties.core.errors import InputError
 from properties.problems.loaded import LoadedProblem
 from properties.verification import duties
-
-
-def noise_model(assume: str | Assumption | None) -> Assumption:
-    if not isinstance(assume, str | Assumption | None):
-        raise InputError(f"assume must name a noise model, not {assume!r:.60}")
-    try:
-        return Assumption.parse("agnostic" if assume is None else assume)
-    except ValueError as error:
-        raise InputError(str(error)) from None
 
 
 def exemptions(promises: Promises, domain: str) -> dict[str, str]:
@@ -35,11 +23,8 @@ def exemptions(promises: Promises, domain: str) -> dict[str, str]:
     return reasons
 
 
-def domain_of(problems: Iterable[spec.Problem | LoadedProblem]) -> str | None:
-    kinds = {
-        "sphere" if isinstance(getattr(loaded, "problem", None), Sphere) else "finite"
-        for loaded in problems
-    }
+def domain_of(problems: Iterable[LoadedProblem]) -> str | None:
+    kinds = {problem.domain for problem in problems}
     if len(kinds) > 1:
         raise InputError("one learner cannot answer both finite problems and the sphere")
     return next(iter(kinds), None)

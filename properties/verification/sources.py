@@ -8,44 +8,44 @@ from typing import Any
 
 from hypothesis.strategies import SearchStrategy
 
-import spec
-from impl.assumption import Assumption
 from properties.core.errors import InputError
 from properties.core.search import Search
 from properties.core.seeds import derive_seed
 from properties.problems import strategies
-from properties.problems.conversion import satisfies
-from properties.problems.loaded import LoadedProblem
+from properties.problems.loaded import FiniteProblem, LoadedProblem
 from properties.problems.loading import load_problem
+from properties.problems.noise import NoiseModel
 from properties.runtime.generation import sample
 from properties.verification.building import positions
 from properties.verification.cases import spheres
 
 DRAWN_PROBLEMS = 130
-Listed = list[spec.Problem | LoadedProblem]
 
 
 def own_problems(given: Any, search: Search, **columns: Any) -> list[LoadedProblem]:
     """The user's problems: one, several, or those that a Hypothesis strategy gives."""
-    if given is None and (unused := [key for key, value in columns.items() if value is not None]):
-        raise InputError(f"--{unused[0]} is for a CSV file, and no problem was given")
+    if given is None:
+        if unused := [key for key, value in columns.items() if value is not None]:
+            raise InputError(f"--{unused[0]} is for a CSV file, and no problem was given")
+        return []
     if isinstance(given, SearchStrategy):
         sources = _drawn(given, search)
     elif isinstance(given, str | PathLike | dict) or hasattr(given, "columns"):
         sources = [given]
     else:
-        sources = list(given) if isinstance(given, Iterable) else [given] * (given is not None)
-    if given is not None and not sources:
+        sources = list(given) if isinstance(given, Iterable) else [given]
+    if not sources:
         raise InputError("no problem was given: leave `problems` out for verify's own")
     return [load_problem(source, **columns) for source in sources]
 
 
-def default_problems(model: Assumption, domain: str, search: Search) -> Listed:
+def default_problems(model: NoiseModel, domain: str, search: Search) -> list[LoadedProblem]:
     """What stands beside the constructions: Hypothesis's awkward small problems, or spheres."""
     if domain == "sphere":
-        return [*spheres(model)]
+        return spheres(model)
     drawn = _drawn(strategies.problems(model, max_points=8, max_hypotheses=8), search)
-    return [replace(p, features=positions(len(p.mass))) for p in drawn if satisfies(p, model)]
+    inside = filter(model.contains, drawn)
+    return [FiniteProblem.of(replace(p, features=positions(len(p.mass)))) for p in inside]
 
 
 def _drawn(strategy: SearchStrategy[Any], search: Search) -> list[Any]:

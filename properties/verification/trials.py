@@ -8,9 +8,6 @@ from functools import cached_property, partial
 
 import numpy as np
 
-import spec
-from impl.assumption import Assumption
-from impl.problem import Problem
 from impl.running import Run, run_learner
 from impl.task import Conditions
 from impl.transcript import Transcript
@@ -19,6 +16,7 @@ from properties.formulas.label_bound import LabelBound
 from properties.learners.legality import phase_faults
 from properties.learners.resolving import NamedLearner
 from properties.learners.transcripts import exceeds, false_report
+from properties.problems.noise import NoiseModel
 from properties.runtime.user_code import describe_error
 from properties.statistical.experiment import Experiment, Outcome
 from properties.verification import duties
@@ -39,7 +37,7 @@ EARLY_LOOK = 3000
 @dataclass(frozen=True)
 class LearnerTrials(Experiment[Setting]):
     learner: NamedLearner
-    model: Assumption
+    model: NoiseModel
     claims: tuple[str, ...]
     bound: LabelBound | None
     max_calls: int
@@ -112,13 +110,13 @@ class LearnerTrials(Experiment[Setting]):
         if self.bound and not math.isnan(self._label_bound(case)):
             yield duties.LABELS, self._too_many_labels(case, seen)
         recorded = any(phase.survivors is not None for phase in seen.phases)
-        if recorded and run.excess is not None and isinstance(case.problem, spec.Problem):
-            yield duties.PHASES, next(iter(phase_faults(case.problem, case.epsilon, seen)), None)
+        if recorded and run.excess is not None and (table := case.problem.table):
+            yield duties.PHASES, next(iter(phase_faults(table, case.epsilon, seen)), None)
 
     def _inaccuracy(self, case: Setting, run: Run) -> str | None:
         if run.excess is None:
             return None
-        finite = isinstance(case.fast, Problem)
+        finite = case.problem.domain == "finite"
         excess = float(case.excess_errors[run.answer]) if finite else run.excess
         if not exceeds(excess, float(case.epsilon)):
             return None
@@ -127,10 +125,10 @@ class LearnerTrials(Experiment[Setting]):
 
     def _label_bound(self, case: Setting) -> float:
         if self.bound and "labels" not in case.memo:
-            generated = isinstance(case.problem, spec.Problem) and not case.focus
+            generated = case.problem.table and not case.focus
             if generated and case.cells > COSTLY_CELLS and self.bound.is_costly:
                 return math.nan
-            case.memo["labels"] = self.bound.at(case.fast, case.epsilon, case.delta)
+            case.memo["labels"] = self.bound.at(case.problem, case.epsilon, case.delta)
         return case.memo.get("labels", math.nan)
 
     def _too_many_labels(self, case: Setting, seen: Transcript) -> str | None:
@@ -160,7 +158,7 @@ def _trace(run: Run) -> Hashable:
 
 def trials_of(
     learner: NamedLearner,
-    model: Assumption,
+    model: NoiseModel,
     examined: Iterable[str],
     labels: str | None,
     effort: float,

@@ -4,7 +4,6 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any, cast
 
-from impl.sphere import Sphere
 from properties.core.results import Result, Verdict
 from properties.core.text import counted
 from properties.problems.description import short
@@ -71,11 +70,11 @@ def _scope(settings: list[Setting]) -> str:
     if not settings:
         return "no problem"
     problems = {setting.problem_key for setting in settings}
-    kinds = [setting.fast for setting in settings]
-    if dimensions := [kind.dimension for kind in kinds if isinstance(kind, Sphere)]:
+    kinds = [setting.problem for setting in settings]
+    if dimensions := [kind.problem.dimension for kind in kinds if kind.domain == "sphere"]:
         size = f"{max(dimensions)} dimensions"
     else:
-        shapes = [kind.hypotheses.shape for kind in kinds if not isinstance(kind, Sphere)]
+        shapes = [kind.problem.hypotheses.shape for kind in kinds if kind.domain == "finite"]
         hypotheses, points = map(max, zip(*shapes, strict=True))
         size = f"{counted(points, 'point')} and {hypotheses:,} hypothes{'ie'[hypotheses > 1]}s"
     epsilons, deltas = _range([s.epsilon for s in settings]), _range([s.delta for s in settings])

@@ -3,16 +3,14 @@
 import re
 from fractions import Fraction
 
-import spec
 from impl.assumption import Assumption
-from impl.sphere import Sphere
 from properties.core.errors import InputError
 from properties.core.numbers import exact_number, require_probability
 from properties.core.results import Json
 from properties.core.witnesses import make_witness
-from properties.problems.families import FAMILIES, family_name, load_family
-from properties.problems.loaded import LoadedProblem
-from properties.problems.problem_file import problem_from_json, problem_to_json
+from properties.problems.families import load_family
+from properties.problems.loaded import FiniteProblem
+from properties.problems.problem_file import problem_from_json
 from properties.verification import duties
 from properties.verification.setting import Setting
 from properties.verification.trials import LearnerTrials
@@ -36,7 +34,7 @@ def learner_witness(duty: str, trials: LearnerTrials, setting: Setting, seed: in
         delta=str(setting.delta),
         # As text, since many JSON readers round a number this long.
         seed=str(seed),
-        problem=_saved(setting.problem),
+        problem=setting.problem.saved(),
     )
 
 
@@ -54,7 +52,10 @@ def saved_setting(witness: Json) -> tuple[Setting, int]:
     if (saved := witness.get("problem")) is None:
         raise InputError("the witness holds no problem: it was too large to save, or is lost")
     epsilon, delta = (_probability(witness, name) for name in ("epsilon", "delta"))
-    problem = load_family(saved) if isinstance(saved, str) else problem_from_json(saved, "problem")
+    if isinstance(saved, str):
+        problem = load_family(saved)
+    else:
+        problem = FiniteProblem.of(problem_from_json(saved, "problem"))
     return Setting(problem, epsilon, delta), int(witness["seed"])
 
 
@@ -62,16 +63,3 @@ def _probability(witness: Json, name: str) -> Fraction:
     value = exact_number(witness.get(name), place := f"the witness's {name}")
     require_probability(place, value)
     return value
-
-
-def _saved(problem: spec.Problem | LoadedProblem) -> Json | str | None:
-    if isinstance(problem, spec.Problem):
-        return problem_to_json(problem)
-    if isinstance(problem.problem, Sphere):
-        return f"sphere:d={problem.problem.dimension},flip={problem.problem.flip}"
-    if family_name(problem.name) in FAMILIES:
-        return problem.name
-    try:
-        return problem_to_json(problem.exact())
-    except InputError:
-        return None

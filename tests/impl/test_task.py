@@ -89,16 +89,3 @@ def test_a_crash_and_an_endless_loop_are_values():
     assert isinstance(outcome(lambda *_: 1 / 0).crash, ZeroDivisionError)
     assert "100 calls" in outcome(stubborn).limit
     assert outcome(lambda *_: np.int64(0)).excess == 0.5
-
-
-@pytest.mark.parametrize("text", ["realizable", "rcn:flip=0.2", "tsybakov:beta=1,c=2", "agnostic"])
-def test_a_noise_model_prints_as_it_is_typed(text):
-    assert str(Assumption.parse(text)) == text
-
-
-@pytest.mark.parametrize(
-    "text", ["noisy", "rcn", "rcn:flip=0.5", "rcn:flip=x", "tsybakov:beta=1,c=1", "agnostic:nu=1"]
-)
-def test_a_bad_noise_model_is_refused(text):
-    with pytest.raises(ValueError, match=r"noise|flip"):
-        Assumption.parse(text)

@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 import spec
 from impl import geometry
 from impl.arrays import Counts, Floats, Mask
-from impl.assumption import Assumption
 from impl.classes.base import HypothesisClass
 from impl.classes.intervals import Intervals
 from impl.classes.singletons import Singletons, Spurs
@@ -32,6 +31,7 @@ from properties.checking.suites.solver import is_certified
 from properties.checking.universal import Property, holds_for
 from properties.core.comparisons import Comparison, all_of, at_most, close, equal
 from properties.core.tolerances import ROUNDING
+from properties.problems.noise import NoiseModel
 from properties.problems.strategies import error_guarantees, problems, problems_over
 from spec import classes
 from spec.problem import mistakes
@@ -53,7 +53,7 @@ def class_agreement(
 
     def with_problem(drawn: tuple[Any, ...]) -> st.SearchStrategy[Case]:
         rows = tuple(tuple(map(int, row)) for row in table(*drawn))
-        return st.tuples(st.just(drawn), problems_over(rows, Assumption()))
+        return st.tuples(st.just(drawn), problems_over(rows, NoiseModel()))
 
     cases = st.tuples(*arguments).flatmap(with_problem)
     for_all_cases = partial(holds_for, cases, cases=150)

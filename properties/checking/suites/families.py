@@ -1,49 +1,50 @@
 """The fast families and noise checks, held against the exact ones."""
 
 from fractions import Fraction
+from itertools import starmap
 
 from hypothesis import strategies as st
 
 import spec
-from impl.assumption import Assumption
 from impl.problem import Problem as FastProblem
 from properties.checking.universal import holds_for
 from properties.core.comparisons import Comparison, all_of, close, equal
+from properties.core.errors import InputError
 from properties.core.tolerances import ROUNDING
-from properties.problems.conversion import satisfies, to_fast
+from properties.problems import families
+from properties.problems.conversion import to_fast
 from properties.problems.families import load_family
-from properties.problems.noise import noise_fault
+from properties.problems.noise import EXAMPLES, noise_model
+from properties.problems.notation import Parameter
 from properties.problems.strategies import problems
 
-_MODELS = (
-    "realizable",
-    "rcn:flip=0.1",
-    "rcn:flip=0.4",
-    "tsybakov:beta=1,c=2",
-    "tsybakov:beta=2,c=3",
-)
+_MODELS = [noise_model(text) for text in EXAMPLES]
 # Twenty-fourths fall on the points of small grids, and halfway between them.
-_SHARES = st.integers(0, 24).map(lambda k: Fraction(k, 24))
-_SETTINGS = {
-    "thresholds": st.tuples(_SHARES, st.sampled_from(["", ",beta=1", ",beta=2", ",beta=0.1"])).map(
-        lambda drawn: "target={}{}".format(*drawn)
-    ),
-    "intervals": st.tuples(_SHARES, _SHARES).map(lambda ends: f"a={min(ends)},b={max(ends)}"),
-    "singletons": st.just(""),
-    "spurs": _SHARES.map("line={}".format),
-}
+_VALUES = [*(Fraction(k, 24) for k in range(25)), Fraction(1, 10), Fraction(2)]
+
+
+def _settings(key: str, allowed: Parameter) -> st.SearchStrategy[str]:
+    values = range(13) if isinstance(allowed.default, int) else _VALUES
+    given = st.sampled_from([f"{key}={v}" for v in values if allowed.least <= v <= allowed.most])
+    return st.just("") | given if allowed.default is None else given
+
+
+def _is_accepted(text: str) -> bool:
+    try:
+        return bool(load_family(text))
+    except InputError:
+        return False
+
+
 _TEXTS = st.one_of(
     [
-        st.builds(
-            "{}:n={},flip={},{}".format,
-            st.just(name),
-            st.integers(1, 12),
-            st.sampled_from(["0", "0.1", "1/3", "0.5"]),
-            settings,
-        )
-        for name, settings in _SETTINGS.items()
+        st.tuples(*starmap(_settings, family.parameters.items()))
+        .map(",".join)
+        .map(f"{name}:".__add__)
+        for name, family in families.FAMILIES.items()
+        if family.exact
     ]
-)
+).filter(_is_accepted)
 
 
 @holds_for(_TEXTS, cases=200)
@@ -56,7 +57,9 @@ def family_equals_its_definition(text: str) -> Comparison:
         [
             close(fast.mass, exact.mass, "the masses"),
             close(fast.positive, exact.positive, "P[Y = +1 | x]", within=ROUNDING),
-            close(fast.features, exact.features, "the features"),
+            close(fast.features, exact.features, "the features")
+            if exact.features
+            else equal(fast.features, None, "the features"),
             equal(fast.predictions, exact.hypotheses, "the class"),
             equal(fast.hypotheses.row(fast.best), spec.best_hypothesis(exact), "h*"),
         ]
@@ -64,7 +67,7 @@ def family_equals_its_definition(text: str) -> Comparison:
 
 
 @holds_for(
-    st.sampled_from([*_MODELS, "agnostic"]).flatmap(problems),
+    st.sampled_from(_MODELS).flatmap(problems),
     source='Zhang 2017, "Noise Models"',
     cases=200,
 )
@@ -72,8 +75,8 @@ def noise_check_equals_the_noise_models(problem: spec.Problem) -> Comparison:
     """A problem is refused for an assumption exactly if it lies outside that noise model."""
     fast = to_fast(problem)
     return all_of(
-        equal(noise_fault(fast, model) is None, satisfies(problem, model), f"it meets {model}")
-        for model in map(Assumption.parse, _MODELS)
+        equal(model.fault(fast) is None, model.contains(problem), f"it meets {model}")
+        for model in _MODELS
     )
 
 

@@ -12,13 +12,14 @@ from properties.claims.computed.judging import Outcome, computed_names
 from properties.claims.computed.parameters import constants_of, draw_parameters
 from properties.claims.finite import constructions
 from properties.claims.finite.cases import Case
-from properties.claims.finite.search import SMALL, Counterexample, Examiner, Probe
+from properties.claims.finite.search import SMALL, Counterexample, Examiner, Example
 from properties.claims.finite.witness import refutation
 from properties.claims.finite.witness import replay as replay_witness
 from properties.core.results import Json, Result
 from properties.core.seeds import derive_seed
 from properties.formulas.expressions import Expression, Relation, number
 from properties.problems.conversion import as_written
+from properties.problems.shapes import LARGEST_CUBE, OF_SIZE
 from properties.problems.strategies import problems
 from properties.runtime.generation import sample
 
@@ -51,7 +52,7 @@ def audit_claim(claim: Claim, context: Context) -> Result:
     try:
         return search.run()
     except Counterexample as found:
-        return refutation(claim, found.probe.case.exact, found.probe.parameters)
+        return refutation(claim, found.example.case.exact, found.example.parameters)
 
 
 class _Search:
@@ -69,14 +70,14 @@ class _Search:
             and computed_names(claim, assumption) <= _QUICK
         ]
         self._examiner = Examiner(claim, context.effort)
-        self._closest: dict[Outcome, tuple[float, Probe]] = {}
+        self._closest: dict[Outcome, tuple[float, Example]] = {}
         self._most_points = self._most_hypotheses = 0
 
     def run(self) -> Result:
         for case in constructions.smallest_cases(every_subset=self._uses_subset):
             few = self._uses_subset and len(case.weights) > 2
             self._try(case, draws=1 if few else 6, exactly=True)
-            for level in ("1/2", "1") * bool(self._names & _USES_LABELS):
+            for level in ("1/2", "1") if self._names & _USES_LABELS else ():
                 self._try(case.with_noise(Fraction(level)), draws=1, exactly=True)
         cases = self._scaled(RANDOM_PROBLEMS)
         for problem in sample(
@@ -85,11 +86,11 @@ class _Search:
             case = Case.around(problem, self._rng.choice(spec.optimal_hypotheses(problem)))
             self._try(self._subset(case), draws=3, exactly=case.departures.size <= SMALL)
         self._climb()
-        shapes = list(constructions.SHAPES)
+        shapes = list(OF_SIZE.values())
         for n in self._sizes():
             shapes = [shape for shape in shapes if self._try_shape(shape(n, self._rng))]
         self._climb()
-        return self._examiner.tally.result(
+        return self._examiner.evidence.result(
             f"{constructions.SMALLEST}; random problems; known shapes of up to "
             f"{self._most_points:,} points and {self._most_hypotheses:,} hypotheses; "
             "and variations of the tightest"
@@ -98,7 +99,7 @@ class _Search:
     def _try_shape(self, table: Mask) -> bool:
         """Whether a larger one of its kind may still be within reach."""
         if self._cost(table) > WORK * self._effort:
-            return len(table.T) <= constructions.LARGEST_CUBE
+            return len(table.T) <= LARGEST_CUBE
         return all(
             self._try(variant, draws=2)
             for case in constructions.weighted(table, self._rng)
@@ -108,30 +109,30 @@ class _Search:
     def _try(self, case: Case, *, draws: int, exactly: bool = False) -> bool:
         """Whether the case was within reach."""
         times = self._scaled(draws) if self._claim.parameters else 1
-        probes = filter(None, (self._with_parameters(case) for _ in range(times)))
-        return all(self._score(probe, exactly=exactly) < math.inf for probe in probes)
+        examples = filter(None, (self._with_parameters(case) for _ in range(times)))
+        return all(self._score(example, exactly=exactly) < math.inf for example in examples)
 
-    def _with_parameters(self, case: Case) -> Probe | None:
+    def _with_parameters(self, case: Case) -> Example | None:
         if not self._claim.parameters:
-            return Probe(case, {})
+            return Example(case, {})
         guides = [given.substitute(self._guiding_values(case, given)) for given in self._guides]
         landmarks = case.landmarks(self._rng) * 2 + self._constants[:8]
         drawn = draw_parameters(self._claim.parameters, guides, landmarks, self._rng)
-        return None if drawn is None else Probe(case, drawn)
+        return None if drawn is None else Example(case, drawn)
 
     def _guiding_values(self, case: Case, assumption: Relation) -> dict[str, Expression]:
         values = case.fast.floats(computed_names(self._claim, assumption))
         return {name: number(as_written(float(value))) for name, value in values.items()}
 
-    def _score(self, probe: Probe, *, exactly: bool = False) -> float:
-        if (reading := self._examiner.examine(probe, exactly=exactly)) is None:
+    def _score(self, example: Example, *, exactly: bool = False) -> float:
+        if (reading := self._examiner.examine(example, exactly=exactly)) is None:
             return math.inf
         if reading.outcome is not Outcome.OUTSIDE:
-            self._most_hypotheses = max(self._most_hypotheses, len(probe.case.members))
-            self._most_points = max(self._most_points, len(probe.case.weights))
+            self._most_hypotheses = max(self._most_hypotheses, len(example.case.members))
+            self._most_points = max(self._most_points, len(example.case.weights))
         best = self._closest.get(reading.outcome, (math.inf,))[0]
-        if round(reading.score, 6) <= best and probe.cells <= 40 * SMALL:
-            self._closest[reading.outcome] = round(reading.score, 6), probe
+        if round(reading.score, 6) <= best and example.cells <= 40 * SMALL:
+            self._closest[reading.outcome] = round(reading.score, 6), example
         return reading.score
 
     def _climb(self) -> None:
@@ -139,15 +140,15 @@ class _Search:
         for outcome in (Outcome.HOLDS, Outcome.UNKNOWN, Outcome.OUTSIDE):
             if outcome not in self._closest:
                 continue
-            least, probe = self._closest[outcome]
+            least, example = self._closest[outcome]
             for _ in range(self._scaled(CLIMBING_STEPS) // 2):
-                case, step = probe.case.varied(self._rng), None
+                case, step = example.case.varied(self._rng), None
                 if case.is_valid and self._rng.randrange(3):
-                    step = Probe(case, probe.parameters)
+                    step = Example(case, example.parameters)
                 elif case.is_valid:
                     step = self._with_parameters(case)
                 if step and (score := round(self._score(step), 6)) <= least:
-                    least, probe = score, step
+                    least, example = score, step
 
     def _variants(self, case: Case) -> Iterator[Case]:
         yield case
@@ -166,7 +167,7 @@ class _Search:
         return sorted({*usual, *(n + step for n in named for step in (-1, 0, 1))})
 
     def _cost(self, table: Mask) -> int:
-        for_each = len(table) * bool(self._names & {"theta_sup", "diam_V"})
+        for_each = len(table) if self._names & {"theta_sup", "diam_V"} else 0
         passes = max((_PASSES.get(name, 1) for name in self._names), default=1)
         return (table.size + 300 * for_each) * max(for_each, passes)
 

@@ -1,4 +1,4 @@
-"""A finite problem with its h* and its V, in a form that is easy to vary and to shrink."""
+"""A finite problem with its h* and its V, in a form that is easy to vary."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -13,7 +13,7 @@ from impl.arrays import Mask, Signs
 from impl.problem import Problem as FastProblem
 from properties.claims.finite.exact_values import Certified
 from properties.formulas.quantities import Quantities
-from properties.problems.shrinking import blocks
+from properties.problems.shrinking import reductions
 from spec.problem import flip_probability
 
 ZERO, HALF, ONE = Fraction(0), Fraction(1, 2), Fraction(1)
@@ -109,23 +109,15 @@ class Case:
         return replace(self, weights=_put(self.weights, x, weight or self.weights[x - 1]))
 
     def simpler(self) -> Iterator["Case"]:
-        """Fewer points, fewer hypotheses or plainer numbers, boldest first. Some are not valid."""
-        size, points = self.departures.shape
-        for dropped in blocks(points):
-            kept = [x for x in range(points) if x not in dropped]
-            # A hypothesis that differed from h* only there goes too.
-            still = self.departures[:, kept].any(axis=1)
-            yield self._on([0, *np.flatnonzero(still)], kept)
-            yield self._on(range(size), kept)
-        for dropped in blocks(size):
-            if len(rows := [h for h in range(size) if not h or h not in dropped]) < size:
-                yield self._on(rows, range(points))
+        """Yield smaller or plainer cases. Some are not valid."""
+        for rows, points, mass, noise in reductions(
+            self.departures, self.mass, self.noise, keep_first=True
+        ):
+            yield replace(self._on(rows, points), weights=tuple(mass), noise=tuple(noise))
         if any(self.noise):
             yield self.with_noise(ZERO)
-        if len(set(self.weights)) > 1:
-            yield replace(self, weights=(ONE,) * points)
         if not self.members.all():
-            yield replace(self, members=np.ones(size, bool))
+            yield replace(self, members=np.ones_like(self.members))
 
     @property
     def _signs(self) -> Signs:

@@ -21,7 +21,7 @@ from properties.problems.problem_file import problem_from_json, problem_to_json
 def refutation(claim: Claim, case: Certified, parameters: Parameters) -> Result:
     names = computed_names(claim)
     sides = tell_sides(claim, case.enclosures(names) | dict(parameters))
-    at = f"at {tell_parameters(parameters)} " * bool(parameters)
+    at = f"at {tell_parameters(parameters)} " if parameters else ""
     lines = [f"{at}{sides}, checked in exact arithmetic", describe_problem(case.problem)]
     if any(name.endswith("_V") for name in names):
         lines.append(_tell_members(case))
@@ -57,4 +57,5 @@ def _tell_members(case: Certified) -> str:
         return "V is the whole class"
     if len(case.members) > LISTED:
         return f"V holds {len(case.members):,} of the hypotheses"
-    return f"V holds only number{'s' * (len(case.members) > 1)} {', '.join(map(str, case.members))}"
+    noun = "numbers" if len(case.members) > 1 else "number"
+    return f"V holds only {noun} {', '.join(map(str, case.members))}"

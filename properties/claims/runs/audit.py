@@ -9,11 +9,10 @@ from random import Random
 from typing import Any
 
 from impl.limits import LimitReached
-from impl.sphere import Sphere
 from properties.claims.claim import Claim, Context
 from properties.claims.computed.judging import Outcome, Reading, computed_names
 from properties.claims.computed.witness import claim_witness, not_reproduced, saved_parameters
-from properties.claims.runs.instances import Stage, families_of, stage_of
+from properties.claims.runs.instances import Instance, families_of, instance_of
 from properties.claims.runs.settings import Setting, setting_at, with_accuracy, within
 from properties.claims.runs.sweep import just_below_gap, sweep
 from properties.core.errors import InputError
@@ -34,7 +33,7 @@ COSTLY_EPSILON = Fraction(1, 100)
 def validate(claim: Claim) -> None:
     for family in families_of(claim):
         # The learner may still come from the command line, and any learner shows other faults.
-        stage_of(claim, family, None if "learner" in claim.table else "passive")
+        instance_of(claim, family, None if "learner" in claim.table else "passive")
 
 
 def audit_claim(claim: Claim, context: Context) -> Result:
@@ -42,9 +41,9 @@ def audit_claim(claim: Claim, context: Context) -> Result:
     rng = Random(derive_seed(context.seed, claim.id))
     if claim.hidden:
         return sweep(claim, context, rng)
-    stages = [stage_of(claim, family, context.learner) for family in families_of(claim)]
-    most = max(2, round(SETTINGS * context.effort / len(stages)))
-    settings = [setting for stage in stages for setting in _settings(stage, most, rng)]
+    instances = [instance_of(claim, family, context.learner) for family in families_of(claim)]
+    most = max(2, round(SETTINGS * context.effort / len(instances)))
+    settings = [setting for instance in instances for setting in _settings(instance, most, rng)]
     if not settings:
         return claim.result(Verdict.UNDECIDED, "no ε and δ were found that meet the assumptions")
     result = _test(claim, settings, context)
@@ -59,19 +58,19 @@ def replay(claim: Claim, witness: Json, context: Context) -> Result:
     if context.learner is None and not witness.get("built_in"):
         raise InputError(f"the witness is about your own learner: add --learner {name}")
     claim = with_accuracy(replace(claim, table=claim.table | {"learner": name}))
-    setting = Setting(stage_of(claim, family, context.learner), saved_parameters(claim, witness))
+    setting = Setting(instance_of(claim, family, context.learner), saved_parameters(claim, witness))
     if not setting.is_admitted:
         return not_reproduced(claim, Outcome.OUTSIDE)
     result = _test(claim, [setting], context)
     return replace(result, witness=result.witness and result.witness | {"claim": witness["claim"]})
 
 
-def _settings(stage: Stage, most: int, rng: Random) -> Iterator[Setting]:
+def _settings(instance: Instance, most: int, rng: Random) -> Iterator[Setting]:
     """ε and δ in pairs, the corners first. Any value that the assumptions allow may follow."""
-    ranges = stage.claim.parameters
-    is_costly = isinstance(stage.problem, Sphere) or stage.learner.constants != "tight"
-    usual = [epsilon for epsilon in EPSILONS if epsilon >= COSTLY_EPSILON * is_costly]
-    near_gap = [epsilon for epsilon in just_below_gap(stage) if epsilon >= min(usual)]
+    ranges = instance.claim.parameters
+    is_costly = instance.loaded.domain == "sphere" or instance.learner.constants != "tight"
+    usual = [epsilon for epsilon in EPSILONS if epsilon >= COSTLY_EPSILON or not is_costly]
+    near_gap = [epsilon for epsilon in just_below_gap(instance) if epsilon >= min(usual)]
     epsilons = within(ranges["epsilon"], [*usual[:2], *near_gap, *usual[2:]])
     deltas = within(ranges["delta"], DELTAS)
     pairs: list[tuple[Any, Any]] = sorted(
@@ -83,7 +82,7 @@ def _settings(stage: Stage, most: int, rng: Random) -> Iterator[Setting]:
     for position, pair in enumerate(pairs):
         if found == most or (found and position >= len(epsilons) * len(deltas)):
             return
-        if setting := setting_at(stage, *pair, rng):
+        if setting := setting_at(instance, *pair, rng):
             found += 1
             yield setting
 
@@ -99,12 +98,12 @@ def _test(claim: Claim, settings: Sequence[Setting], context: Context) -> Result
     )
     setting, witness = finding.case, None
     if setting is not None and finding.verdict is Verdict.REFUTED:
-        stage = setting.stage
-        named = {"learner": stage.learner.name, "built_in": stage.learner.built_in}
-        witness = claim_witness(claim, setting.parameters, problem=stage.family, **named)
+        instance = setting.instance
+        named = {"learner": instance.learner.name, "built_in": instance.learner.built_in}
+        witness = claim_witness(claim, setting.parameters, problem=instance.family, **named)
     subject = setting or (
-        f"{settings[0].stage.learner.name} on "
-        + ", and on ".join(dict.fromkeys(each.stage.family for each in settings))
+        f"{settings[0].instance.learner.name} on "
+        + ", and on ".join(dict.fromkeys(each.instance.family for each in settings))
     )
     evidence = f"{subject}\n{finding.evidence}"
     return claim.result(finding.verdict, evidence, witness, **finding.details)
@@ -120,7 +119,7 @@ def _trial(setting: Setting, seed: int) -> str | None:
 
 def _with_slack(result: Result, settings: Sequence[Setting], context: Context) -> Result:
     """One more run of each setting shows the slack, and whether the claim applied at all."""
-    claim, seed = settings[0].stage.claim, derive_seed(context.seed, result.id, "slack")
+    claim, seed = settings[0].instance.claim, derive_seed(context.seed, result.id, "slack")
     observed = context.workers.map(partial(_observe, seed), settings)
     seen = [(r, setting) for setting, run in zip(settings, observed, strict=True) for r in run]
     judged = [pair for pair in seen if pair[0].outcome not in (Outcome.OUTSIDE, Outcome.UNDEFINED)]
@@ -140,7 +139,7 @@ def _with_slack(result: Result, settings: Sequence[Setting], context: Context) -
     if computed_names(claim, claim.relation.left) == {"labels"}:
         details["sweep"] = [
             {"epsilon": float(s.parameters["epsilon"]), "labels": r.left, "bound": r.right}
-            | {"series": s.stage.family}
+            | {"series": s.instance.family}
             for r, s in judged
             if s.parameters["delta"] == judged[0][1].parameters["delta"] and r.right < 1e300
         ]
@@ -152,4 +151,6 @@ def _with_slack(result: Result, settings: Sequence[Setting], context: Context) -
 
 
 def _observe(seed: int, setting: Setting) -> list[Reading]:
-    return setting.readings(setting.stage.run(setting.parameters, derive_seed(seed, str(setting))))
+    return setting.readings(
+        setting.instance.run(setting.parameters, derive_seed(seed, str(setting)))
+    )

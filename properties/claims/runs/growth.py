@@ -11,7 +11,7 @@ from scipy.special import stdtrit
 from properties.claims.claim import Claim
 from properties.claims.computed.evidence import FREE_LOGARITHMS
 from properties.claims.computed.judging import Reading, computed_names
-from properties.claims.runs.instances import Stage
+from properties.claims.runs.instances import Instance
 from properties.claims.runs.settings import Setting
 from properties.core.results import Json, Result, Verdict
 from properties.core.text import counted
@@ -43,10 +43,10 @@ class Point:
     @property
     def discounted(self) -> float:
         """The logarithm of the ratio, less the logarithms that Õ grants."""
-        stage = self.setting.stage
-        if stage.claim.hidden == "O":
+        instance = self.setting.instance
+        if instance.claim.hidden == "O":
             return math.log(self.ratio)
-        scale = self.depth + math.log(_hardness(stage) / self.setting.parameters["delta"])
+        scale = self.depth + math.log(_hardness(instance) / self.setting.parameters["delta"])
         return math.log(self.ratio) - FREE_LOGARITHMS * math.log(max(1, scale))
 
 
@@ -54,7 +54,7 @@ class Point:
 class Curve:
     """One problem: a family that the claim names, its `origin`, or else what `varies` it."""
 
-    stage: Stage
+    instance: Instance
     origin: str
     varies: str
     points: Sequence[Point]
@@ -81,7 +81,7 @@ def conclude(claim: Claim, curves: Sequence[Curve]) -> Result:
         if computed_names(claim, claim.relation.left) == {"labels"}:
             details["sweep"] = [
                 {"epsilon": math.exp(-point.depth), "labels": point.left}
-                | {"bound": min(constant * point.right, 1e300), "series": curve.stage.family}
+                | {"bound": min(constant * point.right, 1e300), "series": curve.instance.family}
                 for curve in curves
                 for point in curve.points
             ]
@@ -111,7 +111,7 @@ def _fit(curve: Curve) -> Json | None:
     reach = float(stdtrit(freedom, 0.975)) * math.sqrt(misfit / freedom / spread)
     claimed = linear_regression(depths, [math.log(p.right) for p in points]).slope
     interval = {"low": slope - reach, "high": slope + reach}
-    return {"family": curve.stage.family, "exponent": slope, **interval, "claimed": claimed}
+    return {"family": curve.instance.family, "exponent": slope, **interval, "claimed": claimed}
 
 
 def _doubts_in_epsilon(curves: Sequence[Curve]) -> Iterator[str]:
@@ -120,17 +120,17 @@ def _doubts_in_epsilon(curves: Sequence[Curve]) -> Iterator[str]:
         points = [point for point in curve.points if point.ratio > 0]
         if len(points) < LEAST_POINTS:
             if points and points[-1] is curve.points[-1]:
-                yield f"on {curve.stage.family} too few values of ε give a left side to fit"
+                yield f"on {curve.instance.family} too few values of ε give a left side to fit"
             continue
         depths, levels = [p.depth for p in points], [p.discounted for p in points]
         half = (len(points) + 1) // 2
         rise = (max(levels[half:]) - max(levels[:half])) / (depths[-1] - depths[half - 1])
         if (
             min(linear_regression(depths, levels).slope, 2 * rise)
-            > EPSILON_DRIFT[curve.stage.claim.hidden]
+            > EPSILON_DRIFT[curve.instance.claim.hidden]
         ):
             yield (
-                f"on {curve.stage.family} the ratio to the bound grows from "
+                f"on {curve.instance.family} the ratio to the bound grows from "
                 f"{points[0].ratio:.3g} to {points[-1].ratio:.3g} as ε falls"
             )
 
@@ -139,18 +139,18 @@ def _doubts_across(curves: Sequence[Curve]) -> Iterator[str]:
     """The constant may depend on β, but not on the noise rate or on θ."""
     for given, varies in product((c for c in curves if not c.varies), ("noise", "shape")):
         group = [c for c in curves if c.origin == given.origin and c.varies in ("", varies)]
-        easy, *_, hard = sorted([given, *group], key=lambda curve: _hardness(curve.stage))
+        easy, *_, hard = sorted([given, *group], key=lambda curve: _hardness(curve.instance))
         ceiling = max((point.ratio for point in easy.points), default=0)
         finest = [point.ratio for point in hard.points[len(hard.points) // 2 :]]
-        allowed = max(math.e, _hardness(hard.stage) / _hardness(easy.stage)) ** FAMILY_DRIFT
+        allowed = max(math.e, _hardness(hard.instance) / _hardness(easy.instance)) ** FAMILY_DRIFT
         if easy is not hard and finest and 0 < ceiling * allowed < fmean(finest):
             yield (
-                f"the ratio to the bound grows from {ceiling:.3g} on {easy.stage.family} to "
-                f"{fmean(finest):.3g} on {hard.stage.family}"
+                f"the ratio to the bound grows from {ceiling:.3g} on {easy.instance.family} to "
+                f"{fmean(finest):.3g} on {hard.instance.family}"
             )
 
 
-def _hardness(stage: Stage) -> float:
+def _hardness(instance: Instance) -> float:
     """dθ/(1 − 2·flip), which is under the logarithm of an Õ."""
-    values = stage.fixed_values(frozenset({"d", "theta", "flip"}), rigorous=False)
+    values = instance.fixed_values(frozenset({"d", "theta", "flip"}), rigorous=False)
     return float(values["d"] * max(1, values["theta"]) / (1 - 2 * values["flip"] or 1))

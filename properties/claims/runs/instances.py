@@ -1,6 +1,7 @@
 """A learner on one member of a family, and the values that a run gives to a claim's names."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
@@ -12,7 +13,6 @@ from impl.assumption import Assumption
 from impl.limits import LimitReached
 from impl.problem import Problem
 from impl.running import Run, run_learner
-from impl.sphere import Sphere
 from impl.task import Conditions
 from properties.claims.claim import Claim
 from properties.claims.computed.judging import computed_names
@@ -25,6 +25,7 @@ from properties.formulas.intervals import between
 from properties.formulas.quantities import Quantities
 from properties.learners.resolving import NamedLearner, resolve_learner
 from properties.problems.families import load_family, parse_family
+from properties.problems.loaded import LoadedProblem
 from properties.runtime.user_code import describe_error
 
 OF_CANDIDATES = frozenset({"radius_V", "diam_V", "dis_V", "excess_V", "phi_V"})
@@ -34,7 +35,7 @@ _OF_SPHERE = frozenset({"theta", "dis", "phi", "sigma"})
 
 
 @dataclass(frozen=True)
-class Stage:
+class Instance:
     """It can be sent to a worker, which builds the problem from the family's text."""
 
     claim: Claim
@@ -43,22 +44,14 @@ class Stage:
     assumption: Assumption
 
     @property
-    def problem(self) -> Problem | Sphere:
-        return _loaded(self.family).problem
-
-    @property
-    def least_gap(self) -> float:
-        """The smallest positive excess error. Below it, a smaller ε asks for nothing more."""
-        if isinstance(self.problem, Sphere):
-            return 0.0
-        gaps = self.problem.excess_errors
-        return float(gaps.min(initial=1, where=gaps > 0))
+    def loaded(self) -> LoadedProblem:
+        return _loaded(self.family)
 
     def run(self, parameters: Parameters, seed: int) -> Run:
         """A run that gave an answer. Any other says nothing about a bound, and is a limit."""
         epsilon, delta = float(parameters["epsilon"]), float(parameters["delta"])
         conditions = Conditions(self.assumption)
-        run = run_learner(self.learner, self.problem, epsilon, delta, conditions, seed)
+        run = run_learner(self.learner, self.loaded.problem, epsilon, delta, conditions, seed)
         if run.excess is None:
             crash = run.crash and f"it crashed: {describe_error(run.crash)}"
             raise LimitReached(
@@ -68,10 +61,9 @@ class Stage:
 
     def fixed_values(self, names: frozenset[str], *, rigorous: bool) -> dict[str, Any]:
         """The names that are known before a run."""
-        settings, problem = parse_family(self.family)[1], self.problem
-        size = problem.dimension if isinstance(problem, Sphere) else problem.hypotheses.vc_dimension
-        exact = {"d": size, "vc": size, "flip": settings["flip"], "beta": settings.get("beta")}
-        if isinstance(problem, Sphere):
+        settings, size = parse_family(self.family)[1], self.loaded.problem.vc_dimension
+        exact = {"d": size, "vc": size, "flip": settings.get("flip"), "beta": settings.get("beta")}
+        if self.loaded.domain == "sphere":
             exact["nu"] = settings["flip"]
             computed = (
                 numerical.sphere_enclosures(size)
@@ -83,7 +75,7 @@ class Stage:
             quantities, rest = _quantities(self.family), names - OF_RUN - exact.keys()
             computed = quantities.enclosures(rest) if rigorous else quantities.floats(rest)
         return computed | {
-            n: exact[n] if rigorous else float(exact[n]) for n in names & exact.keys()
+            n: exact[n] if rigorous else float(exact[n] or 0) for n in names & exact.keys()
         }
 
     def moments(self, run: Run, *, rigorous: bool) -> Iterator[dict[str, Any]]:
@@ -99,10 +91,11 @@ class Stage:
         if not names & OF_PHASE:
             yield whole
             return
-        assert isinstance(self.problem, Problem)
+        assert self.loaded.domain == "finite"
+        problem = self.loaded.problem
         for report in run.transcript.reports:
             if report.candidates.any() and 0 <= report.excess < np.inf:
-                phase = Quantities(self.problem, self.problem.best, report.candidates)
+                phase = Quantities(problem, problem.best, report.candidates)
                 values = (phase.enclosures if rigorous else phase.floats)(names & OF_CANDIDATES)
                 target = measured(report.excess)
                 yield whole | values | {"epsilon_k": target, "labels_k": report.labels}
@@ -119,11 +112,10 @@ def families_of(claim: Claim) -> list[str]:
     return families
 
 
-def stage_of(claim: Claim, family: str, own_learner: Any = None) -> Stage:
+def instance_of(claim: Claim, family: str, own_learner: Any = None) -> Instance:
     """A user's own learner takes the place of the one that the claim names."""
     try:
-        loaded = _loaded(family)
-        domain = "sphere" if isinstance(loaded.problem, Sphere) else "finite"
+        domain = _loaded(family).domain
         _require_values(claim, family, domain)
         target = _built_in_name(claim) if own_learner is None else own_learner
         constants = claim.table.get("constants", "tight")
@@ -131,9 +123,8 @@ def stage_of(claim: Claim, family: str, own_learner: Any = None) -> Stage:
         if learner.promises.domain == "sphere" != domain:
             raise InputError(f"{learner.name} learns halfspaces: give it a family such as sphere")
         if "noise" not in claim.table:
-            return Stage(claim, family, learner, _own_noise(family))
-        loaded.require(str(claim.table["noise"]))
-        return Stage(claim, family, learner, Assumption.parse(claim.table["noise"]))
+            return Instance(claim, family, learner, _own_noise(family))
+        return Instance(claim, family, learner, _loaded(family).require(str(claim.table["noise"])))
     except InputError as error:
         raise InputError(f"{claim.place}: {error}") from None
 
@@ -151,26 +142,24 @@ def _built_in_name(claim: Claim) -> str:
 def _require_values(claim: Claim, family: str, domain: str) -> None:
     names = computed_names(claim)
     lacking = names & (OF_PHASE | {"points", "hypotheses", "star"}) if domain == "sphere" else set()
-    if parse_family(family)[1].get("beta") is None:
-        lacking |= names & {"beta"}
+    settings = parse_family(family)[1]
+    lacking |= {name for name in names & {"flip", "beta"} if settings.get(name) is None}
     if lacking:
         raise InputError(f"{min(lacking)} has no value on the family {family!r}")
 
 
 def _own_noise(family: str) -> Assumption:
     """The narrowest noise model that the family's text asks for and its problem meets."""
-    settings, loaded = parse_family(family)[1], _loaded(family)
-    models = ["realizable", f"rcn:flip={settings['flip']}"]
+    settings = parse_family(family)[1]
+    flip = settings.get("flip", 0)
+    models = ["realizable", f"rcn:flip={flip}"]
     if beta := settings.get("beta"):
         # Twice the constant of the continuous family allows for the grid.
-        c = 2 * (2 / max(1 - 2 * float(settings["flip"]), 0.01)) ** (1 / float(beta))
+        c = 2 * (2 / max(1 - 2 * float(flip), 0.01)) ** (1 / float(beta))
         models = [f"tsybakov:beta={beta},c={c}"]
     for model in models:
-        try:
-            loaded.require(model)
-        except InputError:
-            continue
-        return Assumption.parse(model)
+        with suppress(InputError):
+            return _loaded(family).require(model)
     return Assumption()
 
 

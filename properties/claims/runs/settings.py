@@ -1,4 +1,4 @@
-"""A stage with a value for ε, δ and every other parameter: one case of a claim over runs."""
+"""An instance with a value for ε, δ and every other parameter: one case of a claim over runs."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -18,7 +18,7 @@ from properties.claims.computed.judging import (
     tell_sides,
 )
 from properties.claims.computed.parameters import Parameters, constants_of, draw_parameters
-from properties.claims.runs.instances import OF_RUN, Stage
+from properties.claims.runs.instances import OF_RUN, Instance
 from properties.formulas.expressions import ONE, Relation
 from properties.formulas.vocabulary import PARAMETERS, Range
 
@@ -27,36 +27,36 @@ ATTEMPTS = 8
 
 @dataclass(frozen=True)
 class Setting:
-    stage: Stage
+    instance: Instance
     parameters: Parameters
 
     def __str__(self) -> str:
-        stage = self.stage
-        return f"{stage.learner.name} on {stage.family} at {tell_parameters(self.parameters)}"
+        instance = self.instance
+        return f"{instance.learner.name} on {instance.family} at {tell_parameters(self.parameters)}"
 
     @property
     def is_admitted(self) -> bool:
         """The assumptions that no run can change certainly hold."""
-        claim = self.stage.claim
+        claim = self.instance.claim
         fixed = tuple(a for a in claim.assumptions if not computed_names(claim, a) & OF_RUN)
         # With a statement that is always false, only the assumptions decide whether it fails.
         assumed = replace(claim, relation=Relation(ONE, "<", ONE), hidden="", assumptions=fixed)
-        values = self.stage.fixed_values(computed_names(assumed), rigorous=True)
+        values = self.instance.fixed_values(computed_names(assumed), rigorous=True)
         return judge(assumed, values | dict(self.parameters)) is Outcome.FAILS
 
     def readings(self, run: Run) -> list[Reading]:
         parameters = as_floats(self.parameters)
-        moments = self.stage.moments(run, rigorous=False)
-        return [read(self.stage.claim, values | parameters) for values in moments]
+        moments = self.instance.moments(run, rigorous=False)
+        return [read(self.instance.claim, values | parameters) for values in moments]
 
     def failure(self, seed: int) -> str | None:
         """How the claim fails in one run, by more than rounding, or None."""
-        claim, run = self.stage.claim, self.stage.run(self.parameters, seed)
+        claim, run = self.instance.claim, self.instance.run(self.parameters, seed)
         in_doubt = {Outcome.FAILS} | (set() if claim.relation.admits(0) else {Outcome.UNKNOWN})
         # A count can exceed its bound by a tiny share, and is exact.
         readings = self.readings(run)
         if any(r.outcome in in_doubt or r.score < 0 for r in readings):
-            for computed in self.stage.moments(run, rigorous=True):
+            for computed in self.instance.moments(run, rigorous=True):
                 if judge(claim, values := computed | dict(self.parameters)) is Outcome.FAILS:
                     return tell_sides(claim, values)
         return None
@@ -69,10 +69,10 @@ def with_accuracy(claim: Claim) -> Claim:
 
 
 def setting_at(
-    stage: Stage, epsilon: Fraction | None, delta: Fraction | None, rng: Random
+    instance: Instance, epsilon: Fraction | None, delta: Fraction | None, rng: Random
 ) -> Setting | None:
     """A setting that meets the assumptions. None for ε or δ leaves it to be drawn too."""
-    claim = stage.claim
+    claim = instance.claim
     ranges = dict(claim.parameters)
     for name, value in (("epsilon", epsilon), ("delta", delta)):
         if value is not None:
@@ -82,7 +82,7 @@ def setting_at(
     usable = [given for given in claim.assumptions if not computed_names(claim, given)]
     for _ in range(1 if len(ranges) == 2 and epsilon and delta else ATTEMPTS):
         drawn = draw_parameters(ranges, usable, constants_of(claim), rng)
-        if drawn is not None and (setting := Setting(stage, drawn)).is_admitted:
+        if drawn is not None and (setting := Setting(instance, drawn)).is_admitted:
             return setting
     return None
 
@@ -92,6 +92,7 @@ def within(allowed: Range, usual: Sequence[Fraction]) -> list[Fraction]:
     assert allowed.low is not None and allowed.high is not None
     low, high = Fraction(allowed.low), Fraction(allowed.high)
     step = (high - low) / 100
-    ends = [high - step * allowed.high_open] * (high < 1)
-    ends += [low + min(step, low / 100) * allowed.low_open] * (low > 0)
+    ends = [high - step if allowed.high_open else high] if high < 1 else []
+    if low > 0:
+        ends.append(low + min(step, low / 100) if allowed.low_open else low)
     return [value for value in dict.fromkeys([*ends, *usual]) if value in allowed]

@@ -11,11 +11,10 @@ from functools import partial
 from random import Random
 from statistics import fmean
 
-from impl.sphere import Sphere
 from properties.claims.claim import Claim, Context
 from properties.claims.computed.judging import Outcome, Reading, computed_names
 from properties.claims.runs.growth import LEAST_POINTS, Curve, Point, conclude
-from properties.claims.runs.instances import Stage, families_of, stage_of
+from properties.claims.runs.instances import Instance, families_of, instance_of
 from properties.claims.runs.settings import Setting, setting_at, within
 from properties.core.results import Result, Verdict
 from properties.core.seeds import derive_seed
@@ -24,7 +23,7 @@ from properties.problems.families import FAMILIES, parse_family
 
 RUNS = 3
 """At each ε of each problem, at effort 1."""
-FINEST, FINEST_ON_SPHERE, STEPS = 12, 8, 6
+FINEST, STEPS = {"finite": 12, "sphere": 8}, 6
 """ε falls in so many steps, to at most 2⁻¹² or 2⁻⁸."""
 COSTLY_CALLS = 20_000
 """After a run with this many calls to the task, ε falls no further."""
@@ -49,19 +48,22 @@ def sweep(claim: Claim, context: Context, rng: Random) -> Result:
 def _curves(claim: Claim, context: Context, rng: Random) -> Iterator[Curve]:
     for origin in families_of(claim):
         for family, varies in _members(claim, origin):
-            stage = stage_of(claim, family, context.learner)
-            measure = partial(_measure, stage, context, rng)
-            resolved, finest = _epsilons(stage, stage.least_gap), _epsilons(stage, 0)
+            instance = instance_of(claim, family, context.learner)
+            measure = partial(_measure, instance, context, rng)
+            resolved, finest = (
+                _epsilons(instance, instance.loaded.problem.least_gap),
+                _epsilons(instance, 0),
+            )
             points = list(measure(resolved))
             if sum(point.ratio > 0 for point in points) < LEAST_POINTS and finest != resolved:
                 points = list(measure(finest))
-            yield Curve(stage, origin, varies, points, list(measure(just_below_gap(stage))))
+            yield Curve(instance, origin, varies, points, list(measure(just_below_gap(instance))))
 
 
-def just_below_gap(stage: Stage) -> list[Fraction]:
+def just_below_gap(instance: Instance) -> list[Fraction]:
     """An ε at which the nearest rival is 1.5ε away: it needs labels, though σ(ε) may be 0."""
-    gap = Fraction(stage.least_gap).limit_denominator(10**6)
-    return [gap * 2 / 3] * (gap > Fraction(1, 2**FINEST))
+    gap = Fraction(instance.loaded.problem.least_gap).limit_denominator(10**6)
+    return [gap * 2 / 3] if gap > Fraction(1, 2 ** FINEST["finite"]) else []
 
 
 def _members(claim: Claim, family: str) -> Iterator[tuple[str, str]]:
@@ -69,37 +71,27 @@ def _members(claim: Claim, family: str) -> Iterator[tuple[str, str]]:
     name, settings = parse_family(family)
     named = computed_names(claim, claim.relation.right)
     changes: list[tuple[str, dict[str, Fraction | int]]] = []
-    if settings["flip"] and named & {"flip", "nu"}:
+    if settings.get("flip") and named & {"flip", "nu"}:
         changes += [("noise", {"flip": flip}) for flip in FLIPS]
     if "beta" in named:
         changes += [("beta", {"beta": beta}) for beta in BETAS]
-    if named & _OF_SHAPE:
-        changes += [("shape", change) for change in _shapes(name, settings)]
+    if named & _OF_SHAPE and (other_theta := FAMILIES[name].other_theta):
+        changes.append(("shape", other_theta(**settings)))
     yield family, ""
+    ranges = FAMILIES[name].parameters
     for varies, change in changes:
         values = settings | change
         if values != settings and all(
-            FAMILIES[name][key].least <= value <= FAMILIES[name][key].most
-            for key, value in change.items()
+            ranges[key].least <= value <= ranges[key].most for key, value in change.items()
         ):
-            given = (key for key in values if values[key] != FAMILIES[name][key].default)
+            given = (key for key in values if values[key] != ranges[key].default)
             yield f"{name}:{','.join(f'{key}={number(values[key])}' for key in given)}", varies
 
 
-def _shapes(name: str, settings: dict[str, Fraction]) -> list[dict[str, Fraction | int]]:
-    """Settings with another θ, about a quarter or four times as large. Thresholds have one θ."""
-    if name == "intervals":
-        return [{"b": settings["a"] + (settings["b"] - settings["a"]) / 4}]
-    key = {"singletons": "n", "spurs": "line", "sphere": "d"}.get(name)
-    if key is None:
-        return []
-    return [{key: settings[key] * 4 if key != "d" else max(2, settings[key] // 4)}]
-
-
-def _epsilons(stage: Stage, resolution: float) -> list[Fraction]:
+def _epsilons(instance: Instance, resolution: float) -> list[Fraction]:
     """Powers of two, down to a resolution where that leaves enough of them."""
-    allowed = stage.claim.parameters["epsilon"]
-    finest = FINEST_ON_SPHERE if isinstance(stage.problem, Sphere) else FINEST
+    allowed = instance.claim.parameters["epsilon"]
+    finest = FINEST[instance.loaded.domain]
     start = math.floor(-math.log2(allowed.high or 1))
     powers = [Fraction(1, 2**k) for k in range(max(2, start), max(finest, start + STEPS) + 1)]
     powers = [epsilon for epsilon in powers if epsilon in allowed] or within(allowed, ())
@@ -109,12 +101,14 @@ def _epsilons(stage: Stage, resolution: float) -> list[Fraction]:
 
 
 def _measure(
-    stage: Stage, context: Context, rng: Random, epsilons: list[Fraction]
+    instance: Instance, context: Context, rng: Random, epsilons: list[Fraction]
 ) -> Iterator[Point]:
-    delta = [*within(stage.claim.parameters["delta"], ()), DELTA][0]
-    delta = DELTA if DELTA in stage.claim.parameters["delta"] else delta
+    delta = [*within(instance.claim.parameters["delta"], ()), DELTA][0]
+    delta = DELTA if DELTA in instance.claim.parameters["delta"] else delta
     for epsilon in epsilons:
-        setting = setting_at(stage, epsilon, delta, rng) or setting_at(stage, epsilon, None, rng)
+        setting = setting_at(instance, epsilon, delta, rng) or setting_at(
+            instance, epsilon, None, rng
+        )
         if setting is None:
             continue
         count = max(2, round(RUNS * context.effort))
@@ -141,7 +135,7 @@ class _Observed:
 
 
 def _observe(setting: Setting, seed: int) -> _Observed:
-    run = setting.stage.run(setting.parameters, seed)
+    run = setting.instance.run(setting.parameters, seed)
     unjudged = (Outcome.OUTSIDE, Outcome.UNDEFINED)
     readings = [reading for reading in setting.readings(run) if reading.outcome not in unjudged]
     return _Observed(readings, run.transcript.calls)

@@ -39,7 +39,7 @@ def test_the_sphere_is_continuous():
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("treshold:n=5", "no family 'treshold' .did you mean 'thresholds'"),
+        ("treshold:n=5", "unknown family 'treshold' .did you mean 'thresholds'"),
         ("thresholds:m=5", "unknown parameter 'm'"),
         ("thresholds:n=5,n=6", "n is given twice"),
         ("thresholds:n=2.5", "n must be a whole number"),
@@ -69,7 +69,7 @@ def test_only_input_errors_come_out_of_the_parser():
     )
 
     def texts(name):
-        setting = st.tuples(st.sampled_from([*FAMILIES[name]]), values).map("=".join)
+        setting = st.tuples(st.sampled_from([*FAMILIES[name].parameters]), values).map("=".join)
         return st.lists(setting, max_size=3).map(lambda settings: f"{name}:{','.join(settings)}")
 
     built = []

@@ -3,8 +3,7 @@ from fractions import Fraction
 import pytest
 
 import spec
-from impl.assumption import Assumption
-from properties.problems.conversion import satisfies
+from properties.problems.noise import EXAMPLES, noise_model
 from properties.runtime.generation import sample
 from properties.strategies import problems
 
@@ -26,9 +25,9 @@ def test_problems_reach_the_awkward_cases():
 
 
 @pytest.mark.parametrize(
-    "model", ["realizable", "rcn:flip=1/3", "tsybakov:beta=1/3,c=8", "tsybakov:beta=2.5,c=30"]
+    "model", [*EXAMPLES, "rcn:flip=1/3", "tsybakov:beta=1/3,c=8", "tsybakov:beta=2.5,c=30"]
 )
 def test_problems_lie_exactly_in_their_model(model):
     drawn = sample(problems(model), seed=0, cases=60)
-    assert all(satisfies(problem, Assumption.parse(model)) for problem in drawn)
+    assert all(noise_model(model).contains(problem) for problem in drawn)
     assert all(map(spec.is_realizable, drawn)) == (model == "realizable")

@@ -13,7 +13,7 @@ from properties.checking.suites.families import (
     [
         ("impl.families:HALF", lambda half: 0 * half),
         ("impl.families:_flipped", lambda real: lambda labels, flip: real(labels, flip / 2)),
-        ("impl.families:spurs", lambda real: lambda n, line, flip: real(n, 1 - line, flip)),
+        ("impl.families:Spurs", lambda real: lambda n, target: real(n, target=0)),
     ],
 )
 def test_a_wrong_family_is_caught(plant, assert_caught, target, spoil):
@@ -21,7 +21,7 @@ def test_a_wrong_family_is_caught(plant, assert_caught, target, spoil):
     assert_caught(family_equals_its_definition)
 
 
-@pytest.mark.parametrize("check", ["_rate_fault", "_tsybakov_fault"])
-def test_a_lenient_noise_check_is_caught(plant, assert_caught, check):
-    plant(f"properties.problems.noise:{check}", lambda real: lambda *arguments: None)
+@pytest.mark.parametrize("check", ["RandomClassificationNoise", "Tsybakov"])
+def test_a_lenient_noise_check_is_caught(monkeypatch, assert_caught, check):
+    monkeypatch.setattr(f"properties.problems.noise.{check}._fault", lambda *arguments: None)
     assert_caught(noise_check_equals_the_noise_models)
