@@ -1,6 +1,7 @@
 """A counterexample as versioned JSON: making it, saving it and reading it back."""
 
 import json
+import os
 import re
 from collections.abc import Iterable, Iterator
 from itertools import count
@@ -23,14 +24,16 @@ def make_witness(kind: Kind, id: str, **fields: Any) -> Json:
 
 
 def save_witnesses(witnesses: Iterable[Json], directory: StrPath) -> list[Path]:
-    """Write each to a file named for its id, replacing that of an earlier command."""
+    """Write each to a file named for its id. Only an earlier witness of that id is replaced."""
     paths: list[Path] = []
     for witness in witnesses:
-        taken = {path.name.lower() for path in paths}
-        name = next(name for name in _file_names(witness["id"]) if name.lower() not in taken)
-        paths.append(make_directory(directory) / name)
+        id, taken = witness["id"], {path.name.lower() for path in paths}
+        offered = (Path(directory, name) for name in _file_names(id) if name.lower() not in taken)
+        path = next(path for path in offered if _is_free(path, id))
+        make_directory(directory)
+        paths.append(path)
         entries = (f" {json.dumps(key)}: {json.dumps(value)}" for key, value in witness.items())
-        write_whole(paths[-1], "{\n" + ",\n".join(entries) + "\n}\n")
+        write_whole(path, "{\n" + ",\n".join(entries) + "\n}\n")
     return paths
 
 
@@ -48,6 +51,13 @@ def read_witness(source: StrPath | Json) -> Json:
     if witness.get("kind") not in get_args(Kind) or not isinstance(witness.get("id"), str):
         raise InputError(f"{place} needs an id and a kind: {', '.join(get_args(Kind))}")
     return witness
+
+
+def _is_free(path: Path, id: str) -> bool:
+    try:
+        return not os.path.lexists(path) or read_witness(path)["id"] == id
+    except InputError:
+        return False
 
 
 def _read_json(path: StrPath) -> Any:

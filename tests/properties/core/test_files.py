@@ -5,6 +5,7 @@ import pytest
 
 from properties import InputError
 from properties.core.files import require_writable, require_writable_directory, write_whole
+from properties.core.witnesses import make_witness, read_witness, save_witnesses
 
 
 def test_a_failed_write_leaves_the_old_file_and_no_draft(tmp_path, monkeypatch):
@@ -45,3 +46,12 @@ def test_asking_creates_nothing(tmp_path):
     (tmp_path / "file").touch()
     with pytest.raises(InputError, match="cannot write"):
         require_writable_directory(tmp_path / "file" / "deeper")
+
+
+def test_a_witness_replaces_only_a_witness_of_its_own_id(tmp_path):
+    (tmp_path / "a-b.json").write_text('{"positive": [1], "hypotheses": [[1]]}')
+    ids = ["a/b", "a-b", "引理", "定理", "a/b", "定理"]
+    paths = [save_witnesses([make_witness("claim", id)], tmp_path)[0] for id in ids]
+    assert [read_witness(path)["id"] for path in paths] == ids
+    assert len(set(paths)) == 4
+    assert "positive" in (tmp_path / "a-b.json").read_text()
