@@ -1,6 +1,7 @@
-"""The manual's examples run, and show the verdicts that they really give."""
+"""The manual's examples run, and show the output that they really give."""
 
 import contextlib
+import io
 import re
 import runpy
 import shlex
@@ -14,8 +15,16 @@ import pytest
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
-VERDICT = re.compile(r"^\W*(proved|supported|refuted|undecided|skipped)\s+([\w-]+)", re.MULTILINE)
 LINK = re.compile(r"\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)")
+
+
+def assert_shows(shown, printed):
+    """What is shown was printed, in this order. `…` stands for any text, and spacing is free."""
+    rest = " ".join(re.sub("─+", "─", printed).split())
+    for piece in re.sub("─+", "─", shown).split("…"):
+        piece = " ".join(piece.split())
+        assert piece in rest, f"the manual shows\n{piece}\nbut the output is\n{printed}"
+        rest = rest.partition(piece)[2] if piece else rest
 
 
 def run_transcript(transcript):
@@ -27,9 +36,9 @@ def run_transcript(transcript):
         done = subprocess.run(
             [launcher, *arguments], capture_output=True, encoding="utf-8", timeout=600
         )
-        assert done.returncode in (0, 1, 3), f"{command}\n{done.stderr}"
+        assert done.returncode in (0, 1, 3) or "error: " in shown, f"{command}\n{done.stderr}"
         assert "Traceback" not in done.stderr, f"{command}\n{done.stderr}"
-        assert set(VERDICT.findall(shown)) <= set(VERDICT.findall(done.stdout)), command
+        assert_shows(shown, done.stderr + done.stdout if done.returncode == 2 else done.stdout)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -44,7 +53,10 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
                 # Another page may have imported its own file of this name.
                 sys.modules.pop(Path(named[1]).stem, None)
             elif language == "python":
-                exec(compile(text, page.name, "exec"), namespace)
+                with contextlib.redirect_stdout(printed := io.StringIO()):
+                    exec(compile(text, page.name, "exec"), namespace)
+            elif language == "output":
+                assert_shows(text, printed.getvalue())
             elif language == "console":
                 run_transcript(text)
 
