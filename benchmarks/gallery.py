@@ -28,7 +28,7 @@ def measure(task):
     """The exit status, the most points in a witness, and the CPU seconds."""
     target, seed = task
     start = time.process_time()
-    report = properties.verify(target, seed=seed)
+    report = properties.verify(target, seed=seed, jobs=0)
     problems = [result.witness["problem"] for result in report if result.witness]
     points = max((len(p["positive"]) for p in problems if isinstance(p, dict)), default=0)
     return report.exit_status, points, time.process_time() - start

@@ -1,6 +1,7 @@
 """What every linear program here needs of PuLP, in a form that PuLP 3 and 4 both accept."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 OPTIONS = {
@@ -9,6 +10,21 @@ OPTIONS = {
     "dual_feasibility_tolerance": 1e-9,
     "small_matrix_value": 1e-12,
 }
+
+
+class SolverError(ArithmeticError):
+    """A valid program was not solved. That says nothing about the learner that posed it."""
+
+
+@contextmanager
+def solving() -> Iterator[None]:
+    """Any error in here is the solver's."""
+    try:
+        yield
+    except (SolverError, MemoryError):
+        raise
+    except Exception as error:
+        raise SolverError(f"the linear program failed: {error}") from error
 
 
 def weighted(variables: Iterable[Any], weights: Iterable[float]) -> Any:

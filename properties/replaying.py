@@ -10,27 +10,28 @@ from properties.core.witnesses import read_witness
 
 
 def replay(
-    witness: StrPath | Json, *, learner: Any = None, effort: float = 1, seed: int = 0
+    witness: StrPath | Json, *, learner: Any = None, effort: float = 1, seed: int = 0, jobs: int = 1
 ) -> Report:
     """Test the case in a witness again, with no search for others.
 
     witness: the path of a saved one, or the `witness` of a result.
     learner: your own learner, or your own property, which a witness never loads by itself.
     effort: multiplies the runs that a learner gets.
+    jobs: worker processes. With 0 the learner runs in this process, for a debugger.
     """
     saved, search = read_witness(witness), Search(seed, require_effort(effort))
     subject = saved["id"] if isinstance(witness, dict) else str(witness)
     if saved["kind"] == "learner":
         from properties.verification.replaying import replay_learner
 
-        named, results = replay_learner(saved, learner, search)
+        named, results = replay_learner(saved, learner, search, jobs)
         subject = f"{named.name} on {subject}"
     elif saved["kind"] == "claim":
-        from properties.claims.replay import replay_claim
+        from properties.claims.running import replay_claim
 
-        results = [replay_claim(saved, seed=seed, learner=learner, effort=effort)]
+        results = [replay_claim(saved, learner, effort, seed, jobs)]
     else:
         from properties.checking.command import replay_property
 
-        results = [replay_property(saved, seed=seed, suite=learner)]
+        results = [replay_property(saved, learner, seed, jobs)]
     return Report("replay", subject, seed, tuple(results))

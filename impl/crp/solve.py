@@ -13,6 +13,7 @@ from impl.crp.cells import solve_whole
 from impl.crp.contest import Answers, Contest
 from impl.crp.generation import generate
 from impl.crp.predictor import Predictor
+from impl.lp import solving
 
 GAP = 1e-9
 """The duality gap, relative to P[DIS(V)], at which a program counts as solved."""
@@ -88,9 +89,10 @@ def solve(
         duals[[farthest, opposite]] = 1
         return contest.predictor(contest.coin(), duals)
 
-    if contest.size * len(contest.mass) <= WHOLE_CELLS:
-        answers, duals = solve_whole(contest)
-    else:
-        first = [farthest, opposite, *(row for row in likely_rows if candidates[row])]
-        answers, duals = generate(contest, first, errors, gap)
+    with solving():
+        if contest.size * len(contest.mass) <= WHOLE_CELLS:
+            answers, duals = solve_whole(contest)
+        else:
+            first = [farthest, opposite, *(row for row in likely_rows if candidates[row])]
+            answers, duals = generate(contest, first, errors, gap)
     return contest.predictor(contest.made_feasible(answers), duals)

@@ -25,9 +25,9 @@ def describe(named: dict[str, Any]) -> list[str]:
 
 def to_witness(case: tuple[Any, ...]) -> Json:
     """The first problem also stands under `problem`, where every kind of witness has it."""
-    shown = [problem_to_json(value) for value in case if isinstance(value, spec.Problem)]
+    problems = [problem_to_json(value) for value in case if isinstance(value, spec.Problem)]
     return {"arguments": [_saved(value) for value in case]} | (
-        {"problem": shown[0]} if shown else {}
+        {"problem": problems[0]} if problems else {}
     )
 
 

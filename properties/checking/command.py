@@ -10,9 +10,10 @@ from properties.checking.universal import Property
 from properties.core import progress
 from properties.core.errors import InputError
 from properties.core.numbers import require_effort
-from properties.core.results import Json, Report, Result
+from properties.core.results import Json, Report, Result, Verdict
 from properties.core.search import Search
 from properties.core.tolerances import FALSE_ALARM
+from properties.runtime.process import Stopped
 from properties.runtime.user_code import load_object
 from properties.runtime.workers import Workers
 
@@ -31,14 +32,14 @@ def check(
     chosen = list(chain.from_iterable(listed.values()))
     # A share that ignores the selection gives a property one verdict, alone or among the others.
     search = Search(seed, effort, FALSE_ALARM / max(len(chosen), len(PROPERTIES)))
-    built_in = [member.id for member in chosen if PROPERTIES.get(member.id) is member]
+    # A built-in property travels as its id, which is all that a cluster needs.
+    sent = [member.id if PROPERTIES.get(member.id) is member else member for member in chosen]
     results: list[Result] = []
-    with Workers(jobs, scheduler) as workers:
-        # Only ids travel to the workers. A user's own properties run here.
-        remote = workers.map(partial(_examine, search), built_in)
+    with Workers(jobs, scheduler, shared=chosen) as workers:
+        examined = workers.map(partial(_examine, search), sent)
         for member in chosen:
             progress.step(member.id, len(results), len(chosen))
-            results.append(next(remote) if member.id in built_in else member.examine(search))
+            results.append(_result(member, next(examined)))
             progress.found(results[-1])
     return Report("check", ", ".join(listed) if suites else "all suites", seed, tuple(results))
 
@@ -56,19 +57,27 @@ def list_properties(*suites: Suite) -> dict[str, tuple[Property, ...]]:
     return listed
 
 
-def replay_property(witness: Json, *, seed: int = 0, suite: Suite | None = None) -> Result:
+def replay_property(witness: Json, suite: Suite | None, seed: int, jobs: int) -> Result:
     """Repeat the test of a property on the case that a witness holds."""
     members = chain.from_iterable(list_properties(*([suite] if suite else [])).values())
-    recheck = next((member.recheck for member in members if member.id == witness["id"]), None)
-    if recheck is None:
+    member = next((member for member in members if member.id == witness["id"]), None)
+    if member is None or member.recheck is None:
         raise InputError(
             f"no property {witness['id']!r} to replay: name your own with --learner FILE.py:NAME"
         )
-    return recheck(witness, Search(seed))
+    with Workers(jobs, shared=[member.recheck]) as workers:
+        return _result(member, *workers.map(partial(member.recheck, witness), [Search(seed)]))
 
 
-def _examine(search: Search, id: str) -> Result:
-    return PROPERTIES[id].examine(search)
+def _examine(search: Search, member: str | Property) -> Result:
+    return (PROPERTIES[member] if isinstance(member, str) else member).examine(search)
+
+
+def _result(member: Property, found: Result | Stopped) -> Result:
+    if isinstance(found, Result):
+        return found
+    evidence = f"a case did not finish: {found.reason}"
+    return Result(member.id, Verdict.UNDECIDED, evidence, None, member.statement, member.source)
 
 
 def _resolve(suite: Suite) -> dict[str, tuple[Property, ...]]:

@@ -64,11 +64,11 @@ class _Law:
             search=search,
             seconds=self.seconds,
         )
-        story, witness = [found.evidence], None
+        lines, witness = [found.evidence], None
         if found.case is not None:
-            story += arguments.describe(self._named(found.case))
+            lines += arguments.describe(self._named(found.case))
             witness = make_witness("property", id, **arguments.to_witness(found.case))
-        evidence = "\n".join(story)
+        evidence = "\n".join(lines)
         return Result(
             id, found.verdict, evidence, witness, statement, self.source, details=found.details
         )

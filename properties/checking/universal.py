@@ -17,9 +17,11 @@ from properties.core.errors import InputError
 from properties.core.results import Json, Result, Verdict
 from properties.core.search import Search
 from properties.core.seeds import derive_seed
+from properties.core.text import counted
 from properties.core.witnesses import make_witness
-from properties.runtime.clock import time_limit
+from properties.runtime.child import begin_step
 from properties.runtime.generation import explore
+from properties.runtime.user_code import outside_errors_as_limits
 
 CASES = 500
 SECONDS_PER_CASE = 60
@@ -87,7 +89,7 @@ class _Law:
             return self._result(Verdict.UNDECIDED, f"a case reached a limit: {limit}")
         if not distinct:
             return self._result(Verdict.UNDECIDED, "the strategies gave no valid case")
-        evidence = f"held on {len(distinct):,} different case{'s' * (len(distinct) > 1)}"
+        evidence = f"held on {counted(len(distinct), 'different case')}"
         return self._result(Verdict.SUPPORTED, evidence, cases=len(distinct))
 
     def recheck(self, witness: Json, search: Search) -> Result:
@@ -110,8 +112,9 @@ class _Law:
 
     def _fault(self, case: tuple[Any, ...]) -> str | None:
         """What went wrong on a case, or None."""
+        begin_step(SECONDS_PER_CASE)
         try:
-            with time_limit(SECONDS_PER_CASE):
+            with outside_errors_as_limits():
                 outcome = self.function(*case)
         except UnsatisfiedAssumption:
             raise
@@ -130,9 +133,9 @@ class _Law:
             raise InputError(f"the property {self.id} does not fit its cases: {error}") from None
 
     def _refuted(self, case: tuple[Any, ...], fault: str) -> Result:
-        story = "\n".join([fault, *arguments.describe(self._bound(case))])
+        evidence = "\n".join([fault, *arguments.describe(self._bound(case))])
         witness = make_witness("property", self.id, **arguments.to_witness(case))
-        return self._result(Verdict.REFUTED, story, witness)
+        return self._result(Verdict.REFUTED, evidence, witness)
 
     def _result(
         self, verdict: Verdict, evidence: str, witness: Json | None = None, **details: Any

@@ -8,7 +8,6 @@ from properties.core.results import Json, Result, Verdict
 from properties.core.tolerances import FALSE_ALARM
 from properties.formulas.expressions import Relation
 from properties.formulas.vocabulary import Range
-from properties.runtime.workers import Workers
 
 
 @dataclass(frozen=True)
@@ -18,7 +17,6 @@ class Context:
     seed: int = 0
     effort: float = 1
     false_alarm: float = FALSE_ALARM
-    workers: Workers = field(default_factory=Workers)
     learner: object = None
     """The user's own learner, as the command line or the caller named it."""
 

@@ -1,25 +1,19 @@
 """`audit`: prove, support or refute bounds."""
 
-import math
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 from os import PathLike
 
-from impl.limits import LimitReached
 from properties.claims.claim import Claim, Context
 from properties.claims.files import read_claims, read_ledger
 from properties.claims.reading import read_claim
-from properties.core import progress
+from properties.claims.running import audited
 from properties.core.errors import InputError
 from properties.core.numbers import require_effort
-from properties.core.results import Report, Result, Verdict
+from properties.core.results import Report
 from properties.core.text import quoted, suggestion
 from properties.core.tolerances import FALSE_ALARM
-from properties.runtime.clock import OutOfTime, time_limit
-from properties.runtime.workers import Workers
 
-_VALIDATION_SECONDS = 10
 _STATEMENT = re.compile(r"(?!.*\.toml$).*[<>=≤≥^*(]", re.IGNORECASE | re.DOTALL)
 """Text with a sign of the claim language is a statement, unless it names a TOML file."""
 
@@ -51,17 +45,9 @@ def audit(
     chosen = _chosen(listed, [only] if isinstance(only, str) else only)
     if learner is not None and not any(claim.subject.runs_learner for claim in chosen):
         raise InputError('a learner was given, but no claim has over = "runs"')
-    for claim in chosen:
-        _validate(claim)
     # A share that ignores the selection gives a claim one verdict, alone or among the others.
     share = FALSE_ALARM / max(1, sum(claim.subject.runs_learner for claim in listed))
-    results: list[Result] = []
-    with Workers(jobs, scheduler) as workers:
-        context = Context(seed, effort, share, workers, learner)
-        for claim in chosen:
-            progress.step(claim.id, len(results), len(chosen))
-            results.append(_audited(claim, context))
-            progress.found(results[-1])
+    results = audited(chosen, Context(seed, effort, share, learner), jobs, scheduler)
     notes = tuple(
         f"{claim.id} is recorded as a misprint, but it is {result.verdict}"
         for claim, result in zip(chosen, results, strict=True)
@@ -87,27 +73,3 @@ def _chosen(claims: list[Claim], ids: Sequence[str]) -> list[Claim]:
     for id in (id for id in ids if id not in known):
         raise InputError(f"no claim has the id {quoted(id)}{suggestion(id, known)}")
     return [claim for claim in claims if claim.id in ids or not ids]
-
-
-def _validate(claim: Claim) -> None:
-    """Find bad input before the long work. What takes long to check is left to the audit."""
-    if "skip" not in claim.table:
-        auditor = claim.subject.auditor()
-        with suppress(LimitReached, RecursionError), time_limit(_VALIDATION_SECONDS):
-            auditor.validate(claim)
-
-
-def _audited(claim: Claim, context: Context) -> Result:
-    if "skip" in claim.table:
-        return claim.result(Verdict.SKIPPED, claim.table["skip"])
-    auditor = claim.subject.auditor()
-    seconds = math.ceil(claim.subject.seconds * max(1, context.effort))
-    try:
-        with time_limit(seconds):
-            result: Result = auditor.audit_claim(claim, context)
-    except OutOfTime:
-        evidence = f"it reached the limit of {seconds} seconds, which more effort raises"
-        return claim.result(Verdict.UNDECIDED, evidence)
-    except (LimitReached, RecursionError) as limit:
-        return claim.result(Verdict.UNDECIDED, f"it reached a limit: {limit}")
-    return result

@@ -1,6 +1,6 @@
 """The application, and what becomes of an error."""
 
-import io
+import errno
 import sys
 import traceback
 from collections.abc import Sequence
@@ -10,6 +10,7 @@ import typer
 
 from properties.cli import problem_commands, verdict_commands
 from properties.cli.isolation import close_output
+from properties.cli.streams import forgive_errors
 from properties.core.errors import InputError
 from properties.core.version import __version__
 from properties.reports.document import visible
@@ -58,21 +59,33 @@ def _options(
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command line, by default this process's own, and return its exit status."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        # An old code page has no θ.
-        sys.stdout.reconfigure(errors="backslashreplace")
-    typed = list(sys.argv[1:] if arguments is None else arguments)
+    if arguments is not None:
+        return _run(list(arguments))
+    output = forgive_errors()
+    status = _run(sys.argv[1:])
+    sys.stdout.flush()
+    close_output()
+    # A closed pipe has seen enough, but output that a full disk refused is lost.
+    if output.error and not isinstance(output.error, BrokenPipeError):
+        return _refuse(f"cannot write to standard output: {output.error.strerror}")
+    return status
+
+
+def _run(typed: list[str]) -> int:
     try:
         app(typed, prog_name="pacspec", obj=typed)
     except SystemExit as end:
         return int(end.code or 0)
     except InputError as error:
-        print(f"error: {visible(str(error))}", file=sys.stderr)
-        return BAD_INPUT
-    except BaseException:
+        return _refuse(str(error))
+    except BaseException as error:
+        if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+            return _refuse(f"the disk is full: {error}")
         traceback.print_exc()
         print("error: pacspec did not expect the above, and gives no verdict", file=sys.stderr)
-    finally:
-        if arguments is None:
-            close_output()
     return OWN_FAULT
+
+
+def _refuse(message: str) -> int:
+    print(f"error: {visible(message)}", file=sys.stderr)
+    return BAD_INPUT

@@ -32,7 +32,7 @@ def dispatch(context: typer.Context, *arguments: str, **converted: Any) -> None:
             job = getattr(properties, command)
             value = job(*arguments, **keywords)
     except KeyboardInterrupt:
-        output.deliver_unfinished(command, _salvaged(command, keywords["seed"], known))
+        output.deliver_unfinished(command, _partial_value(command, keywords["seed"], known))
         raise typer.Exit(INTERRUPTED) from None
     except SystemExit as end:
         # Its status could pass for a verdict.
@@ -72,7 +72,7 @@ def _own_code(named: Sequence[str | None]) -> list[str]:
     return [target for target in named if target and ":" in target]
 
 
-def _salvaged(command: str, seed: int, known: Sequence[Any]) -> Any:
+def _partial_value(command: str, seed: int, known: Sequence[Any]) -> Any:
     """The value of an interrupted job, as far as it got, or None."""
     if results := tuple(found for found in known if isinstance(found, Result)):
         return Report(command, "", seed, results)

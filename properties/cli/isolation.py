@@ -20,7 +20,7 @@ def isolated(*, own_code: bool) -> Iterator[None]:
         _variable("HYPOTHESIS_STORAGE_DIRECTORY", scratch),
         _output_diverted(),
         chdir(Path.cwd()),
-        _variable("PYTHONDONTWRITEBYTECODE", "1" * own_code),
+        _variable("PYTHONDONTWRITEBYTECODE", "1" if own_code else ""),
     ):
         sys.dont_write_bytecode = caching or own_code
         try:

@@ -61,7 +61,13 @@ Witnesses = Annotated[
     ),
 ]
 Seed = Annotated[int, Option(metavar="N", help="The same seed gives the same results.")]
-Jobs = Annotated[int, Option(metavar="N", help="Worker processes; -1 uses every core.")]
+Jobs = Annotated[
+    int, Option(metavar="N", help="Worker processes; -1 uses every core, and 0 this process.")
+]
+Memory = Annotated[
+    float | None,
+    Option(parser=number, metavar="GB", help="The memory that a worker may take. By default 8."),
+]
 Scheduler = Annotated[
     str | None, Option(metavar="ADDRESS", help="Use this Dask scheduler's workers.")
 ]

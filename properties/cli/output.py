@@ -2,7 +2,6 @@
 
 import json
 import math
-import os
 import shlex
 import sys
 from collections.abc import Sequence
@@ -67,8 +66,9 @@ class Output:
             self._show(value, finished=False)
         elif self.as_json:
             empty = {"version": __version__, "command": command, "seed": self.seed}
-            _print(json.dumps(empty | {"interrupted": True}))
-        _say(f"interrupted{' before anything was known' * (value is None)} (seed {self.seed})")
+            print(json.dumps(empty | {"interrupted": True}))
+        when = " before anything was known" if value is None else ""
+        _say(f"interrupted{when} (seed {self.seed})")
 
     def _show(self, value: Any, *, finished: bool) -> dict[int, str]:
         replays = self._save_witnesses(value) if isinstance(value, Report) else {}
@@ -78,14 +78,16 @@ class Output:
             content = value.to_json() | ({} if finished else {"interrupted": True})
             for at, result in enumerate(content.get("results", ())):
                 result["replay"] = replays.get(at)
-            _print(json.dumps(_finite(content), allow_nan=False))
+            print(json.dumps(_finite(content), allow_nan=False))
             return replays
         document = view(value, full=False, replays=replays)
-        summary = [*document.summary, *["and then it was interrupted"] * (not finished)]
+        summary = (
+            document.summary if finished else [*document.summary, "and then it was interrupted"]
+        )
         screen = Console()
         width = screen.width if screen.is_terminal else PIPE_WIDTH
         color = screen.color_system is not None and not screen.no_color
-        _print(to_text(replace(document, summary=summary, notes=()), width=width, color=color))
+        print(to_text(replace(document, summary=summary, notes=()), width=width, color=color))
         return replays
 
     def _save_witnesses(self, report: Report) -> dict[int, str]:
@@ -100,7 +102,8 @@ class Output:
         has_seed = any(word.partition("=")[0] == "--seed" for word in self.typed)
         words = ["pacspec", *self.typed]
         end = [*words, "--"].index("--")
-        return shlex.join(words[:end] + ["--seed", str(self.seed)] * (not has_seed) + words[end:])
+        seed = [] if has_seed else ["--seed", str(self.seed)]
+        return shlex.join(words[:end] + seed + words[end:])
 
 
 def _finite(value: Any) -> Any:
@@ -110,14 +113,6 @@ def _finite(value: Any) -> Any:
     if isinstance(value, list | tuple):
         return [_finite(entry) for entry in value]
     return str(value) if isinstance(value, float) and not math.isfinite(value) else value
-
-
-def _print(text: str) -> None:
-    try:
-        print(text, flush=True)
-    except BrokenPipeError:
-        # `| head` has seen enough. The files and the exit status are still due.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _say(text: str) -> None:

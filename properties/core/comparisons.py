@@ -24,8 +24,9 @@ class Comparison:
         return self.holds
 
     def __str__(self) -> str:
-        sides = f"{_shown(self.left)} {self.relation} {_shown(self.right)}"
-        return f"{self.about}{': ' * bool(self.about)}{sides} is {str(self.holds).lower()}"
+        sides = f"{_formatted(self.left)} {self.relation} {_formatted(self.right)}"
+        about = f"{self.about}: " if self.about else ""
+        return f"{about}{sides} is {str(self.holds).lower()}"
 
 
 def equal(left: object, right: object, about: str = "") -> Comparison:
@@ -72,11 +73,11 @@ def _plain(value: object) -> object:
     return [_plain(entry) for entry in value] if isinstance(value, list | tuple) else value
 
 
-def _shown(value: object) -> str:
+def _formatted(value: object) -> str:
     if isinstance(value, set | frozenset):
-        return f"{{{', '.join(sorted(map(_shown, value)))}}}"
+        return f"{{{', '.join(sorted(map(_formatted, value)))}}}"
     if isinstance(value, list | tuple):
-        return f"[{', '.join(map(_shown, value))}]"
+        return f"[{', '.join(map(_formatted, value))}]"
     if isinstance(value, Fraction) and value.denominator > 10**6:
         return f"{float(value):.15g}"
     return str(value)

@@ -39,6 +39,7 @@ def compare(
     seed: int = 0,
     jobs: int = 1,
     scheduler: str | None = None,
+    memory: float | None = None,
 ) -> Contest:
     """Each learner's labels up to its own stop, its failure rate and its time, at each ε.
 
@@ -62,7 +63,8 @@ def compare(
     )
     blank, rows = Contest(loaded.name, delta, seed, notes, bounds), []
     progress.found(blank)
-    with Workers(jobs, scheduler) as workers:
+    shared = [loaded.problem, *(entrant.learner.func for entrant in entrants)]
+    with Workers(jobs, scheduler, memory, shared) as workers:
         for entrant, epsilon in product(entrants, targets):
             runs = tuple(plan.repeat(entrant, epsilon, workers))
             rows.append(plan.result(entrant, epsilon, runs))

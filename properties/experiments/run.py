@@ -30,6 +30,7 @@ def run(
     seed: int = 0,
     jobs: int = 1,
     scheduler: str | None = None,
+    memory: float | None = None,
 ) -> Runs:
     """Run a learner `trials` times, each on fresh randomness and for at most `timeout` seconds.
 
@@ -46,7 +47,7 @@ def run(
     entrant = plan.enter(algorithm)
     progress.found(plan.result(entrant, epsilon, ()))
     finished = []
-    with Workers(jobs, scheduler) as workers:
+    with Workers(jobs, scheduler, memory, [entrant.learner.func, loaded.problem]) as workers:
         for trial in plan.repeat(entrant, epsilon, workers):
             progress.found(trial)
             finished.append(trial)

@@ -1,7 +1,7 @@
 """Run a learner many times on one problem. `run` does it once, and `compare` for each row."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from numbers import Integral, Real
@@ -9,8 +9,7 @@ from numbers import Integral, Real
 from impl.assumption import Assumption
 from impl.problem import Problem
 from impl.running import Learner, Run, run_learner
-from impl.task import Conditions
-from impl.transcript import Transcript
+from impl.task import BaseTask, Conditions
 from properties.core import progress
 from properties.core.errors import InputError
 from properties.core.seeds import derive_seed
@@ -19,12 +18,15 @@ from properties.learners.resolving import NamedLearner, resolve_learner
 from properties.learners.transcripts import exceeds
 from properties.problems.loaded import LoadedProblem
 from properties.problems.noise import noise_model
-from properties.runtime.clock import OutOfTime, time_limit
+from properties.runtime.child import begin_step, count_with
+from properties.runtime.process import OUT_OF_TIME, Stopped
 from properties.runtime.user_code import describe_error
 from properties.runtime.workers import Workers
 
 MAX_TRIALS = 1_000_000
 MAX_SECONDS = 1_000_000
+BATCH_SECONDS = 0.05
+"""Quick runs go to a worker together, since sending one costs as much as making it."""
 
 
 @dataclass(frozen=True)
@@ -102,31 +104,61 @@ class RunPlan:
 
     def repeat(self, entrant: Entrant, epsilon: float, workers: Workers) -> Iterator[Trial]:
         """The runs in order. If the first runs out of time, the others are not started."""
-        trial = partial(_trial, entrant, self.problem.problem, epsilon, self.delta, self.timeout)
+        trial = partial(_trial, entrant, self.problem.problem, epsilon, self.delta)
         doing = f"{entrant.learner.name} at ε = {epsilon:g}"
         progress.step(doing, 0, self.trials)
-        seeds = (derive_seed(self.seed, "run", number) for number in range(self.trials))
-        (first,) = workers.map(trial, [next(seeds)])
+        seeds = [derive_seed(self.seed, "run", number) for number in range(self.trials)]
+        (first,) = _trials(workers, trial, self.timeout, seeds[:1], 1)
         yield first
         if first.seconds < self.timeout:
-            for done, later in enumerate(workers.map(trial, seeds), start=2):
+            size = max(1, min(int(BATCH_SECONDS / first.seconds), self.trials // 8))
+            for done, later in enumerate(_trials(workers, trial, self.timeout, seeds[1:], size), 2):
                 progress.step(doing, done, self.trials)
                 yield later
 
 
-def _trial(
-    entrant: Entrant, problem: object, epsilon: float, delta: float, timeout: float, seed: int
-) -> Trial:
+def _trials(
+    workers: Workers, trial: Callable[[int], Trial], timeout: float, seeds: list[int], size: int
+) -> Iterator[Trial]:
+    """A trial for each seed, sent to the workers in batches of this size."""
+    batches = [seeds[start : start + size] for start in range(0, len(seeds), size)]
+    finished = workers.map(partial(_batch, trial, timeout), batches)
+    for batch, found in zip(batches, finished, strict=True):
+        if isinstance(found, Stopped):
+            yield from _trials(workers, trial, timeout, batch[: found.step], size)
+            yield _stopped(found, timeout)
+            yield from _trials(workers, trial, timeout, batch[found.step + 1 :], 1)
+        else:
+            yield from found
+
+
+def _batch(trial: Callable[[int], Trial], timeout: float, seeds: list[int]) -> list[Trial]:
+    trials = []
+    for step, seed in enumerate(seeds):
+        begin_step(timeout, step)
+        trials.append(trial(seed))
+    return trials
+
+
+def _stopped(stopped: Stopped, timeout: float) -> Trial:
+    labels, distinct = map(int, stopped.counts)
+    outcome: Outcome = "crashed" if stopped.crashed else "unfinished"
+    late = stopped.reason == OUT_OF_TIME
+    fault = (
+        f"it had not ended after {timeout:g} s, which --timeout sets" if late else stopped.reason
+    )
+    return Trial(outcome, labels, distinct, None, None, fault, (), stopped.seconds)
+
+
+def _trial(entrant: Entrant, problem: object, epsilon: float, delta: float, seed: int) -> Trial:
+    def counted(task: BaseTask, epsilon: float, delta: float) -> object:
+        count_with(lambda: (task._transcript.labels, task._transcript.distinct_labels))
+        return entrant.learner(task, epsilon, delta)
+
     conditions, start = Conditions(entrant.assumption), time.perf_counter()
-    try:
-        with time_limit(timeout):
-            run = run_learner(entrant.learner, problem, epsilon, delta, conditions, seed)
-    except OutOfTime as late:
-        run = Run(Transcript(), limit=str(late))
+    run = run_learner(counted, problem, epsilon, delta, conditions, seed)
     seconds, account = time.perf_counter() - start, run.transcript
     outcome, fault = _judged(run, epsilon)
-    if outcome == "unfinished" and seconds >= timeout:
-        fault = f"it had not ended after {timeout:g} s, which --timeout sets"
     phases = tuple(
         PhaseSummary(phase.target, phase.candidates, float(phase.sampled_mass), phase.labels)
         for phase in account.phases

@@ -19,7 +19,6 @@ from properties.formulas.quantities import Quantities
 from properties.formulas.syntax import parse_formula
 from properties.problems.loaded import LoadedProblem
 from properties.problems.noise import NOISE_MODELS
-from properties.runtime.clock import OutOfTime
 
 NOISE = tuple(dict.fromkeys(name for model in NOISE_MODELS.values() for name in model.parameters))
 MEASURED = ("hypotheses", "points", "nu", "theta", "theta_sup", "vc", "star")
@@ -50,8 +49,6 @@ class LabelBound:
         """Its most lenient reading on a problem, or NaN if it has no value there."""
         try:
             values = list(self._values(problem, epsilon, delta))
-        except OutOfTime:
-            raise
         except (LimitReached, ValueError):
             values = []
         return max(0.0, *values) if values and not any(map(math.isnan, values)) else math.nan

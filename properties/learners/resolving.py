@@ -14,7 +14,7 @@ from impl.promises import promises as declare
 from impl.running import Learner
 from properties.core.errors import InputError
 from properties.problems.noise import noise_model
-from properties.runtime.user_code import load_object
+from properties.runtime.user_code import load_object, outside_errors_as_limits
 
 CONSTANTS = ("tight", "published")
 
@@ -39,7 +39,7 @@ class NamedLearner:
         return promises_of(self.func)
 
     def __call__(self, task: Any, epsilon: float, delta: float) -> Any:
-        with redirect_stdout(sys.stderr):
+        with redirect_stdout(sys.stderr), outside_errors_as_limits():
             return self.func(task, epsilon, delta)
 
 

@@ -53,7 +53,20 @@ def deltas() -> st.SearchStrategy[Fraction]:
 
 def seeds() -> st.SearchStrategy[int]:
     """Seeds for a run. They repeat, so runs made from them are not independent trials."""
-    return st.integers(0, 2**32 - 1)
+    return integers(0, 2**32 - 1)
+
+
+def integers(low: int, high: int) -> st.SearchStrategy[int]:
+    """Like Hypothesis's own, but a function of the seed alone.
+
+    Hypothesis also draws the literals from 100 up that it finds in imported modules, so that its
+    cases differ between the command line and pytest. Digits in base 100 are safe from that.
+    """
+    if (size := high - low + 1) <= 100:
+        return st.integers(0, size - 1).map(lambda offset: low + offset)
+    places = (len(str(size - 1)) + 1) // 2
+    digits = st.tuples(*[st.integers(0, 99)] * places)
+    return digits.map(lambda drawn: low + sum(d * 100**i for i, d in enumerate(drawn)) % size)
 
 
 def _fractions(listed: str) -> st.SearchStrategy[Fraction]:
@@ -91,7 +104,8 @@ def problems_over(
 
 def _sizes(most: int) -> st.SearchStrategy[int]:
     """Larger sizes more often: the smallest have few problems, and need few cases."""
-    return st.sampled_from([n for n in range(1, most + 1) for _ in range(min(n, 6) ** 2)])
+    sizes = [n for n in range(1, most + 1) for _ in range(min(n, 6) ** 2)]
+    return integers(0, len(sizes) - 1).map(sizes.__getitem__)
 
 
 @st.composite
@@ -104,7 +118,8 @@ def _classes(draw: st.DrawFn, points: int, size: int) -> tuple[Hypothesis, ...]:
     star = [(1 << x) >> 1 for x in range(points + 1)]
     chain = [(1 << x) - 1 for x in range(points + 1)]
     patterns = draw(st.sampled_from([star, chain, star, star + chain[2:], None, None]))
-    base, anywhere = draw(st.integers(0, 2**points - 1)), st.integers(0, 2**points - 1)
+    anywhere = integers(0, 2**points - 1)
+    base = draw(anywhere)
     if patterns is None:
         flips = [draw(anywhere) ^ (i * _SCRAMBLE >> 7) % 2**points for i in range(size)]
     else:

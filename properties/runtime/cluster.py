@@ -1,21 +1,23 @@
 """Run work on a Dask cluster whose workers have pacspec installed.
 
 Everything travels as bytes inside tasks. So the scheduler needs no pacspec, and can hand a dead
-worker's share to another, which it cannot do with the data that joblib's backend scatters.
+worker's share to another. Each Dask worker makes its calls in a child process that it can kill.
 """
 
 import logging
 import operator
 import pickle
 import threading
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import closing, contextmanager
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 from properties.core.errors import InputError
 from properties.core.version import __version__
+from properties.runtime.pickling import packed
+from properties.runtime.pool import Pool
 
 CONNECT_SECONDS = 10
 """How long to try to reach the scheduler."""
@@ -27,25 +29,14 @@ BATCHES_PER_WORKER = 8
 LARGEST_BATCH = 64
 
 _ONE_AT_A_TIME = threading.Lock()
-"""Trials use state of the whole process, such as its random generators, so threads take turns."""
-
-
-def packed(work: object) -> bytes:
-    import cloudpickle
-
-    try:
-        return bytes(cloudpickle.dumps(work))
-    except (TypeError, ValueError, pickle.PicklingError) as error:
-        raise InputError(
-            f"the work cannot be sent to other processes ({error}); use one job and no scheduler"
-        ) from None
+"""The threads of a Dask worker share one child process."""
 
 
 class Cluster:
-    def __init__(self, address: str) -> None:
+    def __init__(self, address: str, memory: float) -> None:
         if not isinstance(address, str) or not address.strip():
             raise InputError(f"scheduler must be an address like tcp://HOST:8786, not {address!r}")
-        self._address = address
+        self._address, self._memory = address, memory
         self._client: Any = None
 
     @contextmanager
@@ -63,12 +54,15 @@ class Cluster:
         with silence_logging_cmgr(logging.CRITICAL), closing(self._client):
             yield
 
-    def map(self, function: Callable[[Any], Any], items: list[Any]) -> Generator[Any]:
+    def map(
+        self, function: Callable[[Any], Any], given: Iterable[Any], seconds: float
+    ) -> Generator[Any]:
         from distributed import KilledWorker
         from distributed.comm import CommClosedError
 
         submit = partial(self._client.submit, pure=False)
-        futures = [submit(pickle.loads, packed(partial(_run_batch, __version__, function)))]
+        items, work = list(given), partial(_run_batch, __version__, function, seconds, self._memory)
+        futures = [submit(pickle.loads, packed(work))]
         try:
             if error := self._finished(futures[0]).exception():
                 raise self._failure(
@@ -110,12 +104,19 @@ class Cluster:
         return InputError(f"the Dask scheduler at {self._address} {what}")
 
 
-def _run_batch(version: str, function: Callable[[Any], Any], items: bytes) -> bytes:
+@cache
+def _pool(memory: float) -> Pool:
+    return Pool(1, memory)
+
+
+def _run_batch(
+    version: str, function: Callable[[Any], Any], seconds: float, memory: float, items: bytes
+) -> bytes:
     if version != __version__:
         raise InputError(f"a Dask worker has pacspec {__version__}, but this is {version}")
     with _ONE_AT_A_TIME:
         try:
-            return packed([function(item) for item in pickle.loads(items)])
+            return packed(list(_pool(memory).map(function, pickle.loads(items), seconds)))
         except Exception:
             raise
         except BaseException as stop:

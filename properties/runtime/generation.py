@@ -1,21 +1,16 @@
-"""Drive Hypothesis so that the cases depend on the seed alone."""
+"""Drive Hypothesis from a seed, with no database and no deadline."""
 
-import threading
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Generic, TypeVar
-from unittest import mock
 
 import hypothesis
 from hypothesis import HealthCheck, Phase, Verbosity
 from hypothesis.errors import Flaky, Unsatisfiable
-from hypothesis.internal.conjecture.providers import HypothesisProvider
 from hypothesis.strategies import SearchStrategy
 
 Case = TypeVar("Case")
-
-_ONE_AT_A_TIME = threading.RLock()
 
 
 @dataclass(frozen=True)
@@ -57,12 +52,7 @@ def explore(
             failures.append(case)
             raise _Failed
 
-    # Hypothesis also draws literals from whatever local modules happen to be imported, which would
-    # make the cases differ between the command line, pytest and a worker.
-    no_literals = mock.patch.object(
-        HypothesisProvider, "_maybe_draw_constant", lambda *_, **__: None, create=True
-    )
-    with _ONE_AT_A_TIME, no_literals, suppress(_Failed, Flaky, Unsatisfiable):
+    with suppress(_Failed, Flaky, Unsatisfiable):
         test()
     return Exploration(tried, tuple(failures[-1:]))
 

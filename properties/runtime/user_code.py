@@ -1,27 +1,31 @@
 """Load an object from a user's code, and say where in that code something went wrong."""
 
+import errno
 import importlib
 import linecache
+import re
 import sys
 import sysconfig
 import traceback
-from contextlib import redirect_stdout
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
+from itertools import takewhile
 from pathlib import Path
 from types import FrameType, ModuleType
 from typing import Any
 
 import cloudpickle
 
+from impl.limits import LimitReached
+from impl.lp import SolverError
 from properties.core.errors import InputError
 from properties.core.seeds import derive_seed
 from properties.core.text import listed, suggestion
 
 _ROOT = Path(__file__).parents[2]
-_LIBRARIES = (
-    "<frozen",
-    *(sysconfig.get_path(kind) for kind in ("stdlib", "purelib", "platlib")),
-    *(str(_ROOT / package / "_")[:-1] for package in ("spec", "impl", "properties")),
-)
+_PACKAGES = tuple(str(_ROOT / package / "_")[:-1] for package in ("spec", "impl", "properties"))
+_LIBRARIES = ("<frozen", *map(sysconfig.get_path, ("stdlib", "purelib", "platlib")), *_PACKAGES)
+_FAULTS_OF_THE_MACHINE = {errno.EPIPE, errno.ENOSPC, errno.EDQUOT, errno.ENOMEM, errno.EMFILE}
 
 
 def load_object(text: str) -> Any:
@@ -55,6 +59,30 @@ def describe_error(error: BaseException) -> str:
     ]
     place = _at(*places[-1], linecache.getline(*places[-1])) if places else ""
     return f"{said:.300}{place}"
+
+
+def describe_fatal_error(report: str) -> str | None:
+    """Where the user's code was, from faulthandler's report on the end of a process.
+
+    None if the fault cannot be traced to it, as when a solver that pacspec called was running.
+    """
+    frames = re.findall(r'^  File "(.*)", line (\d+) in (?!_exit_with)', report, re.MULTILINE)
+    for file, number in takewhile(lambda frame: not frame[0].startswith(_PACKAGES), frames):
+        if not file.startswith(_LIBRARIES):
+            return _at(file, int(number), linecache.getline(file, int(number)))
+    return None
+
+
+@contextmanager
+def outside_errors_as_limits() -> Iterator[None]:
+    """Raise LimitReached for an error of a solver, an import or the machine: it refutes nothing."""
+    try:
+        yield
+    except (SolverError, ImportError, MemoryError, OSError) as error:
+        if isinstance(error, OSError) and error.errno not in _FAULTS_OF_THE_MACHINE:
+            raise
+        cause = "it ran out of memory" if isinstance(error, MemoryError) else "it could not be run"
+        raise LimitReached(f"{cause}: {describe_error(error)}") from None
 
 
 def _file_of(frame: FrameType) -> str:

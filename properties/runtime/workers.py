@@ -1,46 +1,69 @@
-"""Spread work over cores, or over a Dask cluster."""
+"""Where a command's work runs: in worker processes, on a Dask cluster, or in this process."""
 
-import pickle
-import signal
-import warnings
-from collections.abc import Callable, Generator, Iterable, Iterator
+import math
+import os
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import ExitStack
-from functools import cached_property
-from numbers import Integral
+from numbers import Integral, Real
 from typing import Any, Self, TypeVar
 from weakref import WeakSet
 
+import psutil
+
 from properties.core.errors import InputError
-from properties.runtime.cluster import Cluster, packed
+from properties.runtime.cluster import Cluster
+from properties.runtime.pool import Pool
+from properties.runtime.process import Stopped
 
 Item = TypeVar("Item")
 Value = TypeVar("Value")
 
-MAX_DEATHS = 3
-"""Worker processes may die this often in a row, with no result in between."""
+MEMORY_GB = 8
+"""What a worker may take by default, unless that is more than half of the machine's memory."""
 
 
 class Workers:
     """`with Workers(jobs, scheduler) as workers`, then `workers.map` as often as needed.
 
-    `jobs` is the number of processes, or −1 for one a core. A `scheduler` takes their place.
+    jobs: the number of processes, or −1 for one a core. With 0 the work runs in this process,
+        where no limit on time or memory can be enforced.
+    scheduler: a Dask scheduler, whose workers take the place of the local ones.
+    memory: the GB that each process may take.
+    shared: objects that each process gets once and then keeps, such as the learner.
+
     Leaving the block, by Ctrl-C too, drops unfinished work and ends the processes.
     """
 
-    def __init__(self, jobs: int = 1, scheduler: str | None = None) -> None:
+    def __init__(
+        self,
+        jobs: int = 0,
+        scheduler: str | None = None,
+        memory: float | None = None,
+        shared: Sequence[object] = (),
+    ) -> None:
         is_whole: bool = isinstance(jobs, Integral)
-        if not is_whole or not (jobs >= 1 or jobs == -1):
-            raise InputError(f"jobs must be a whole number from 1, or -1 for all cores: {jobs!r}")
-        self._jobs = int(jobs)
-        self._cluster = None if scheduler is None else Cluster(scheduler)
+        if not is_whole or jobs < -1:
+            raise InputError(f"jobs must be a whole number from 0, or -1 for all cores: {jobs!r}")
+        if memory is None:
+            memory = min(MEMORY_GB, round(psutil.virtual_memory().total / 2e9, 1))
+        is_number: bool = isinstance(memory, Real)
+        if not is_number or not memory > 0:
+            raise InputError(f"memory must be a number of GB above 0, not {memory!r}")
+        cores = os.cpu_count() or 1
+        self._size = cores if jobs == -1 else min(int(jobs), max(2, cores))
+        self._memory, self._shared = float(memory), shared
+        self._backend: Cluster | Pool | None = None
+        self._cluster = None if scheduler is None else Cluster(scheduler, self._memory)
         self._unfinished: WeakSet[Generator[Any]] = WeakSet()
         self._cleanup = ExitStack()
 
     def __enter__(self) -> Self:
         if self._cluster:
             self._cleanup.enter_context(self._cluster.connected())
-        elif self._jobs != 1:
-            self._cleanup.callback(_end_processes)
+            self._backend = self._cluster
+        elif self._size:
+            self._backend = Pool(self._size, self._memory, self._shared)
+            self._cleanup.callback(self._backend.close)
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -48,68 +71,14 @@ class Workers:
             for results in self._unfinished:
                 results.close()
 
-    def map(self, function: Callable[[Item], Value], items: Iterable[Item]) -> Iterator[Value]:
-        """function(item) for each item, in order. It must be pure: a lost call is repeated."""
-        if self._cluster:
-            results = self._cluster.map(function, list(items))
-        elif self._jobs != 1:
-            results = _in_processes(self._jobs, function, list(items))
-        else:
+    def map(
+        self, function: Callable[[Item], Value], items: Iterable[Item], seconds: float = math.inf
+    ) -> Iterator[Value | Stopped]:
+        """function(item) for each item, in order. It must be pure: a lost call is repeated.
+
+        A call may take `seconds`, and can limit its own steps with `begin_step`.
+        """
+        if self._backend is None:
             return (function(item) for item in items)
-        self._unfinished.add(results)
+        self._unfinished.add(results := self._backend.map(function, items, seconds))
         return results
-
-
-class _Parcel:
-    """A function that is pickled once, however many batches carry it."""
-
-    def __init__(self, function: Callable[[Any], Any]) -> None:
-        self._bytes = packed(function)
-
-    @cached_property
-    def _function(self) -> Any:
-        return pickle.loads(self._bytes)
-
-    def __call__(self, item: Any) -> Any:
-        return self._function(item)
-
-
-def _in_processes(
-    jobs: int, function: Callable[[Item], Value], items: list[Item]
-) -> Generator[Value]:
-    import joblib
-    from joblib.externals.loky.process_executor import TerminatedWorkerError
-
-    call, done, deaths = joblib.delayed(_Parcel(function)), 0, 0
-    while done < len(items):
-        results = joblib.Parallel(
-            min(jobs, max(2, joblib.cpu_count())),
-            backend="loky",
-            return_as="generator",
-            max_nbytes=None,
-            # Ctrl-C reaches the whole process group. This process answers it, and ends the others.
-            initializer=signal.signal,
-            initargs=(signal.SIGINT, signal.SIG_IGN),
-        )(map(call, items[done:]))
-        try:
-            for value in results:
-                done, deaths = done + 1, 0
-                yield value
-        except TerminatedWorkerError:
-            deaths += 1
-            if deaths == MAX_DEATHS:
-                raise InputError(
-                    f"a worker process died {MAX_DEATHS} times in a row: the code that it ran "
-                    "crashed the interpreter, called os._exit, or ran out of memory"
-                ) from None
-        finally:
-            # joblib warns of the work that is dropped here on purpose.
-            with warnings.catch_warnings(action="ignore"):
-                results.close()
-
-
-def _end_processes() -> None:
-    """joblib would keep them for its next call, with the modules and paths that they have now."""
-    from joblib.externals.loky import get_reusable_executor
-
-    get_reusable_executor(reuse=True).shutdown(kill_workers=True)

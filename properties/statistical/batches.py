@@ -15,7 +15,8 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
 
-from properties.runtime.clock import OutOfTime, time_limit
+from properties.runtime.child import begin_step
+from properties.runtime.process import Stopped
 from properties.statistical.experiment import Case, Experiment, Outcome
 
 SECONDS_PER_TRIAL = 330e-6
@@ -26,11 +27,6 @@ CELLS_THAT_DOUBLE_A_STEP = 30_000
 
 HIDDEN_WORK = 30
 """A backstop: a trial that takes this many times its price is priced by the clock."""
-
-
-TIMED_OUT = Outcome(limit=str(OutOfTime()))
-REARM_SECONDS = 1.0
-"""Trials share one alarm for this long, since setting it costs as much as a cheap trial does."""
 
 
 class Stop(NamedTuple):
@@ -116,27 +112,28 @@ def price_trial(experiment: Experiment[Case], order: tuple[Case, range]) -> Batc
 
 def _batch(trial: Callable[[int], Outcome], seeds: range, patience: float) -> Batch:
     totals, traces, start = Totals(), [], time.monotonic()
-    while totals.runs < len(seeds) and not totals.stops:
-        armed = time.monotonic()
-        try:
-            with time_limit(patience + REARM_SECONDS):
-                for seed in seeds[totals.runs :]:
-                    outcome = trial(seed)
-                    # A bare `except:` can swallow the alarm, and what follows proves nothing.
-                    elapsed = time.monotonic() - armed
-                    if outcome.limit is None and elapsed >= patience + REARM_SECONDS:
-                        raise OutOfTime
-                    if seed == seeds.start and outcome.limit is None:
-                        traces.append(outcome.trace())
-                    totals.note(seed, outcome)
-                    if totals.stops or elapsed > REARM_SECONDS:
-                        break
-        except OutOfTime:
-            if time.monotonic() - armed < patience:
-                raise  # The alarm of whoever called us.
-            if not totals.stops:
-                totals.note(seeds.start + totals.runs, TIMED_OUT)
+    for step, seed in enumerate(seeds):
+        begin_step(patience, step)
+        outcome = trial(seed)
+        if step == 0 and outcome.limit is None:
+            traces.append(outcome.trace())
+        totals.note(seed, outcome)
+        if totals.stops:
+            break
+    begin_step(math.inf)
     return Batch(totals, time.monotonic() - start, tuple(traces))
+
+
+def stopped_batch(experiment: Experiment[Case], seeds: range, stopped: Stopped) -> Batch:
+    """The one trial that took its process down. Those before it in the batch are lost."""
+    totals, claims = Totals(), experiment.claims
+    if stopped.crashed and experiment.crash_claim in claims:
+        others = [claim for claim in claims if claim != experiment.crash_claim]
+        outcome = Outcome({str(experiment.crash_claim): stopped.reason}, others, stopped.reason)
+    else:
+        outcome = Outcome(idle=claims, limit=stopped.reason)
+    totals.note(seeds[stopped.step], outcome)
+    return Batch(totals, 0, ())
 
 
 @contextmanager

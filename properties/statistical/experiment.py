@@ -28,6 +28,8 @@ class Experiment(ABC, Generic[Case]):
     """Trials with different seeds must be independent."""
 
     claims: Sequence[str]
+    crash_claim: str | None = None
+    """The claim that a trial breaks by ending its process."""
 
     @abstractmethod
     def trial(self, case: Case, seed: int) -> Outcome: ...
@@ -37,7 +39,7 @@ class Experiment(ABC, Generic[Case]):
         """The failure rate that the claim allows: δ, or 0 if it must hold in every trial."""
 
     def patience(self, case: Case) -> float:
-        """The seconds after which a trial is interrupted."""
+        """The seconds after which a trial is killed."""
         return 60.0
 
     def cells(self, case: Case) -> int:

@@ -8,15 +8,16 @@ from typing import Generic
 
 from properties.core import progress
 from properties.core.seeds import derive_seed
+from properties.runtime.process import Stopped
 from properties.runtime.workers import Workers
-from properties.statistical.batches import TIMED_OUT, Batch, Totals, price_trial, run_batch
+from properties.statistical.batches import Batch, Totals, price_trial, run_batch, stopped_batch
 from properties.statistical.experiment import Case, Experiment
 
 BATCH_SECONDS = 0.5
 SECONDS_PER_CASE = 1e-3
 SECONDS_PER_NEW_CELL = 0.2e-6
 SECONDS_PER_STOPPED_CALL = 20e-6
-SECONDS_PER_TIMEOUT = 20.0
+SECONDS_PER_STOP, SECONDS_PER_CRASH, SECONDS_PER_KILL = 0.01, 1.0, 20.0
 
 GRACE_SECONDS = 45
 SLOWEST_PACE = 4
@@ -113,9 +114,13 @@ class Runner(Generic[Case]):
     ) -> Iterator[tuple[int, Batch]]:
         """Numbered batches, in order. Once stalled, nothing more is waited for."""
         for number, batch in enumerate(self._workers.map(partial(work, self.experiment), orders)):
-            for stop in batch.totals.stops:
-                stopped = stop.calls * SECONDS_PER_STOPPED_CALL
-                self._lost += SECONDS_PER_TIMEOUT if stop.limit == TIMED_OUT.limit else stopped
+            if isinstance(batch, Stopped):
+                self._lost += SECONDS_PER_CRASH if batch.crashed else SECONDS_PER_KILL
+                batch = stopped_batch(self.experiment, orders[number][1], batch)
+            self._lost += sum(
+                SECONDS_PER_STOP + stop.calls * SECONDS_PER_STOPPED_CALL
+                for stop in batch.totals.stops
+            )
             yield number, batch
             if batch.totals.stops and self.stalled:
                 return

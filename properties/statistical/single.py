@@ -8,8 +8,7 @@ from properties.core.errors import InputError
 from properties.core.results import Verdict
 from properties.core.search import Search
 from properties.core.text import counted
-from properties.runtime.clock import OutOfTime
-from properties.runtime.user_code import describe_error
+from properties.runtime.user_code import describe_error, outside_errors_as_limits
 from properties.runtime.workers import Workers
 from properties.statistical.experiment import Case, Experiment, Outcome
 from properties.statistical.findings import Finding, finding, unfinished
@@ -27,11 +26,12 @@ class _Trials(Experiment[Case]):
 
     def trial(self, case: Case, seed: int) -> Outcome:
         try:
-            fault = self.attempt(case, seed)
-        except (InputError, OutOfTime):
+            with outside_errors_as_limits():
+                fault = self.attempt(case, seed)
+        except InputError:
             raise
         except LimitReached as limit:
-            return Outcome(limit=str(limit))
+            return Outcome(idle=self.claims, limit=str(limit))
         except Exception as error:
             return Outcome({_RAISES: f"it raised {describe_error(error)}"})
         return Outcome({} if fault is None else {_HOLDS: fault})
@@ -50,14 +50,13 @@ def examine_trials(
     delta: Callable[[Case], float],
     search: Search,
     seconds: float,
-    workers: Workers | None = None,
     smaller: Callable[[Case], Iterable[Case]] | None = None,
 ) -> Finding[Case]:
     """Examine "on every case, trial(case, seed) fails for at most a δ share of the seeds".
 
     A trial returns what failed, or None. If it raises, that one trial refutes the claim.
     """
-    searcher = CaseSearch(_Trials(trial, delta, smaller), search, seconds, workers or Workers())
+    searcher = CaseSearch(_Trials(trial, delta, smaller), search, seconds, Workers())
     searcher.pursue(searcher.screen(cases, 0.4), 0.6)
     searcher.survey(0.15)
     searcher.settle()

@@ -41,6 +41,7 @@ def verify(
     seed: int = 0,
     jobs: int = 1,
     scheduler: str | None = None,
+    memory: float | None = None,
 ) -> Report:
     """Search for a problem on which a learner breaks a promise.
 
@@ -50,6 +51,8 @@ def verify(
         label, positive, features and predictions), a list of those, or a Hypothesis strategy.
     epsilon, delta: try this value alone.
     false_alarm: the most probability with which the whole call refutes a sound learner.
+    jobs, memory: the worker processes, and the GB that each may take. With jobs=0 the learner runs
+        in this process, where a debugger can follow it and no limit can stop it.
     """
     search = Search(seed, require_effort(effort), require_probability("false_alarm", false_alarm))
     levels = (
@@ -75,7 +78,7 @@ def verify(
     examined = [duty for duty in duties.STATEMENTS if duty not in skipped]
     cases = Cases(model, levels, deltas, constructs=not own and domain == "finite")
     trials = trials_of(named, model, examined, promises.labels, effort, cases)
-    with Workers(jobs, scheduler) as workers:
+    with Workers(jobs, scheduler, memory, [named.func, *(p.problem for p in own)]) as workers:
         examination = Examination(trials, search, workers)
         examination.explore(cases, own or sources.default_problems(model, domain, search))
     results = tuple(

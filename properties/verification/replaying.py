@@ -18,7 +18,7 @@ from properties.verification.witness import saved_setting
 
 
 def replay_learner(
-    witness: Json, learner: str | Learner | None, search: Search
+    witness: Json, learner: str | Learner | None, search: Search, jobs: int
 ) -> tuple[NamedLearner, list[Result]]:
     setting, saved_seed = saved_setting(witness)
     duty, domain = witness["id"], request.domain_of([setting.problem])
@@ -42,9 +42,10 @@ def replay_learner(
     examined = list(dict.fromkeys([duty, duties.ANSWERS]))
     trials = trials_of(named, model, examined, labels, search.effort)
     search = replace(search, seed=derive_seed(search.seed, "replay"))
-    examination = Examination(trials, search, Workers())
-    retry = examination.retry_repeating if duty == duties.REPEATS else examination.retry
-    retry(trials.rigorous(setting, duty), saved_seed)
+    with Workers(jobs, shared=[named.func]) as workers:
+        examination = Examination(trials, search, workers)
+        retry = examination.retry_repeating if duty == duties.REPEATS else examination.retry
+        retry(trials.rigorous(setting, duty), saved_seed)
     result, *crashes = (judge(examination.searcher, trials, duty) for duty in examined)
     if result.verdict is Verdict.SUPPORTED:
         evidence = f"the saved case no longer refutes it, but no other was tried\n{result.evidence}"

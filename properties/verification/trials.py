@@ -44,6 +44,7 @@ class LearnerTrials(Experiment[Setting]):
     max_seconds: float
     cases: Cases | None
     """None in a replay, which keeps to its one case."""
+    crash_claim = duties.ANSWERS
 
     def trial(self, case: Setting, seed: int) -> Outcome:
         if case.focus == duties.LABELS:
@@ -56,9 +57,12 @@ class LearnerTrials(Experiment[Setting]):
             case, seed, replace(self._conditions, keep_rounds=True) if phased else self._conditions
         )
         faults = {claim: fault for claim, fault in self._judge(case, run) if claim in self.claims}
+        broken = {claim: fault for claim, fault in faults.items() if fault}
+        # A run that did not finish may already have broken a claim, but it supports none.
+        judged = faults if run.limit is None else broken
         return Outcome(
-            {claim: fault for claim, fault in faults.items() if fault},
-            [claim for claim in self.claims if claim not in faults],
+            broken,
+            [claim for claim in self.claims if claim not in judged],
             run.limit,
             run.transcript.calls,
             partial(_trace, run),

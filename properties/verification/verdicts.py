@@ -26,8 +26,12 @@ def judge(searcher: CaseSearch[Setting], trials: LearnerTrials, duty: str) -> Re
     if stopped and duty == duties.ENDS:
         found = stopped
     elif stopped and found.verdict is Verdict.SUPPORTED:
-        evidence = f"{stopped.evidence}\nas far as the runs went, {found.evidence}"
+        evidence = f"{stopped.evidence}\nof those that finished, {found.evidence}"
         found = replace(found, verdict=Verdict.UNDECIDED, evidence=evidence)
+    elif stopped and found.verdict is Verdict.SKIPPED:
+        found = Finding(
+            Verdict.UNDECIDED, f"{stopped.evidence}\nno finished run put it to the test"
+        )
     elif found.verdict is Verdict.SKIPPED:
         verdict = Verdict.UNDECIDED if duty == duties.LABELS else Verdict.SKIPPED
         found = Finding(verdict, _NEVER_TESTED[duty])

@@ -7,6 +7,7 @@ import numpy as np
 
 from impl.arrays import Floats
 from impl.limits import MAX_DRAW, LimitReached
+from impl.lp import solving
 from impl.sphere import SphereTask, unit
 
 SEPARATED = 0.999
@@ -29,7 +30,9 @@ def widest_separator(task: SphereTask, examples: Floats) -> Floats:
     from scipy.optimize import nnls
 
     lifted = np.vstack([np.ones(len(examples)), examples.T])
-    weights, _ = nnls(lifted, np.eye(1, len(lifted))[0], maxiter=STEPS_PER_DIMENSION * len(lifted))
+    with solving():
+        steps = STEPS_PER_DIMENSION * len(lifted)
+        weights, _ = nnls(lifted, np.eye(1, len(lifted))[0], maxiter=steps)
     # Summing the support would cancel to a tiny vector. Solving for equal margins on it does not.
     support = examples[weights > 0]
     separator = np.linalg.lstsq(support, np.ones(len(support)))[0]

@@ -3,7 +3,7 @@
 import numpy as np
 
 from impl.arrays import Floats, Mask
-from impl.lp import start, weighted
+from impl.lp import solving, start, weighted
 
 BOX_SLACK = 1.001
 """The box is this much wider than the solver finds, so that it holds V for certain."""
@@ -21,6 +21,7 @@ class VersionSpace:
     on it, and it is not if a box around V agrees on it.
     """
 
+    @solving()
     def __init__(self, examples: Floats, center: Floats) -> None:
         import pulp
 
@@ -55,6 +56,7 @@ class VersionSpace:
         placed = point @ self._frame
         return self._can_err(placed) and self._can_err(-placed)
 
+    @solving()
     def add(self, example: Floats) -> None:
         """Keep the members that fit one more example."""
         placed = example @ self._frame
@@ -65,6 +67,7 @@ class VersionSpace:
         height, side = placed[0], placed[1:]
         return bool((self._members @ side > height).any() or self._reach(side) > height)
 
+    @solving()
     def _reach(self, side: Floats) -> float:
         """The most that side·u is over V. It is ∞ if the solver finds no optimum, which is safe."""
         from highspy import HighsModelStatus

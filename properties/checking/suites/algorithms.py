@@ -22,7 +22,7 @@ from properties.checking.universal import holds_for
 from properties.core.comparisons import Comparison, all_of, at_most, close, equal
 from properties.core.tolerances import ROUNDING
 from properties.problems.conversion import to_fast
-from properties.problems.strategies import deltas, problems, seeds
+from properties.problems.strategies import deltas, integers, problems, seeds
 from spec.problem import flip_probability
 
 BATCHES = 14
@@ -87,7 +87,7 @@ def iwal_weighs_errors_without_bias(
 
 
 @holds_with_probability(
-    st.lists(st.integers(0, POOL - 1), min_size=1, max_size=30, unique=True),
+    st.lists(integers(0, POOL - 1), min_size=1, max_size=30, unique=True),
     st.sampled_from([Fraction(101, 100), Fraction(2)]),
     st.sampled_from([Fraction(1, 4), Fraction(1, 10), Fraction(1, 30)]),
     deltas(),

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 import spec
 from impl.arrays import Mask
+from properties.problems.strategies import integers
 from spec.problem import Hypothesis, Sample
 
 Examples = list[tuple[int, int, int]]
@@ -15,7 +16,7 @@ Examples = list[tuple[int, int, int]]
 
 def picks() -> st.SearchStrategy[int]:
     """One hypothesis, through `picked`, or a non-empty set of them, through `subset`."""
-    return st.integers(0, 2**16)
+    return st.integers(0, 63) | integers(0, 2**16)
 
 
 def picked(problem: spec.Problem, pick: int) -> int:

@@ -32,13 +32,13 @@ from properties.checking.universal import Property, holds_for
 from properties.core.comparisons import Comparison, all_of, at_most, close, equal
 from properties.core.tolerances import ROUNDING
 from properties.problems.noise import NoiseModel
-from properties.problems.strategies import error_guarantees, problems, problems_over
+from properties.problems.strategies import error_guarantees, integers, problems, problems_over
 from spec import classes
 from spec.problem import mistakes
 
 Case = tuple[tuple[Any, ...], spec.Problem]
 
-_NUMBERS = st.lists(st.integers(-(10**12), 10**12), min_size=1, max_size=7)
+_NUMBERS = st.lists(st.integers(-9, 9) | integers(-(10**12), 10**12), min_size=1, max_size=7)
 
 
 def class_agreement(

@@ -12,7 +12,7 @@ from impl.problem import Problem
 from properties.checking.universal import holds_for
 from properties.core.comparisons import Comparison, all_of, at_most, close
 from properties.core.tolerances import SOLVER_GAP
-from properties.problems.strategies import error_guarantees
+from properties.problems.strategies import error_guarantees, integers
 from spec import continuous
 
 SOURCE = "Zhang 2017, Disagreement Coefficient: Examples"
@@ -24,7 +24,7 @@ DIGITS = 40
 
 
 def _steps(first: int, last: int) -> st.SearchStrategy[Fraction]:
-    return st.integers(first, last).map(lambda k: Fraction(k, LINE))
+    return integers(first, last).map(lambda k: Fraction(k, LINE))
 
 
 def _ball(problem: Problem, r: Fraction, eta: Fraction) -> tuple[float, float]:
@@ -73,7 +73,7 @@ def interval_forms_match_the_grid(
     )
 
 
-@holds_for(st.integers(2, 1000), _steps(1, LINE), source=SOURCE, cases=30)
+@holds_for(st.integers(2, 9) | integers(2, 1000), _steps(1, LINE), source=SOURCE, cases=30)
 def sphere_geometry_matches_the_closed_forms(d: int, r: Fraction) -> Comparison:
     """The fast P[DIS(B)] and θ on the sphere are the exact ones, and θ lies within its bounds."""
     theta = continuous.sphere_disagreement_coefficient(d).evalf(DIGITS)

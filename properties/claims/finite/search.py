@@ -19,7 +19,6 @@ from properties.claims.computed.judging import (
 from properties.claims.computed.parameters import Parameters, plainer
 from properties.claims.finite.cases import Case
 from properties.core.text import counted
-from properties.runtime.clock import OutOfTime
 
 MODERATE = 16
 SMALL = 30
@@ -85,8 +84,6 @@ class Examiner:
         try:
             values = example.case.fast.floats(self._names) | as_floats(example.parameters)
             return read(self._claim, values)
-        except OutOfTime:
-            raise
         except LimitReached:
             return None
 

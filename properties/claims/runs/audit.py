@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from functools import partial
 from itertools import product
 from random import Random
 from typing import Any
@@ -94,7 +93,6 @@ def _test(claim: Claim, settings: Sequence[Setting], context: Context) -> Result
         delta=lambda setting: float(setting.parameters["delta"]),
         search=Search(derive_seed(context.seed, claim.id), context.effort, context.false_alarm),
         seconds=SECONDS,
-        workers=context.workers,
     )
     setting, witness = finding.case, None
     if setting is not None and finding.verdict is Verdict.REFUTED:
@@ -120,7 +118,7 @@ def _trial(setting: Setting, seed: int) -> str | None:
 def _with_slack(result: Result, settings: Sequence[Setting], context: Context) -> Result:
     """One more run of each setting shows the slack, and whether the claim applied at all."""
     claim, seed = settings[0].instance.claim, derive_seed(context.seed, result.id, "slack")
-    observed = context.workers.map(partial(_observe, seed), settings)
+    observed = [_observe(seed, setting) for setting in settings]
     seen = [(r, setting) for setting, run in zip(settings, observed, strict=True) for r in run]
     judged = [pair for pair in seen if pair[0].outcome not in (Outcome.OUTSIDE, Outcome.UNDEFINED)]
     undefined = [setting for reading, setting in seen if reading.outcome is Outcome.UNDEFINED]

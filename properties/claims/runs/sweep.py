@@ -113,7 +113,7 @@ def _measure(
             continue
         count = max(2, round(RUNS * context.effort))
         seeds = [derive_seed(context.seed, str(setting), run) for run in range(count)]
-        runs = list(context.workers.map(partial(_observe, setting), seeds))
+        runs = [_observe(setting, seed) for seed in seeds]
         if judged := [run for run in runs if run.readings]:
             worst = [max(run.readings, key=lambda reading: reading.ratio) for run in judged]
             yield Point(

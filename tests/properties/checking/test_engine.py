@@ -11,7 +11,7 @@ import spec
 from properties import InputError, Verdict, at_most, check, close, equal, holds_for, replay
 from properties.checking import universal as engine
 from properties.runtime.generation import sample
-from properties.strategies import error_guarantees, problems
+from properties.strategies import error_guarantees, problems, seeds
 
 
 @holds_for(problems(), error_guarantees())
@@ -85,13 +85,14 @@ def test_a_malformed_property_is_bad_input(function):
         check(holds_for(st.integers())(function))
 
 
-def test_cases_do_not_depend_on_what_is_imported(tmp_path, monkeypatch):
-    before = sample(st.integers(), seed=1, cases=300)
-    (tmp_path / "many_literals.py").write_text(f"NUMBERS = {list(range(7000, 7100))}")
+def test_our_cases_do_not_depend_on_what_is_imported(tmp_path, monkeypatch):
+    ours = st.tuples(problems(max_points=8, max_hypotheses=8), seeds())
+    before = sample(ours, seed=1, cases=300)
+    (tmp_path / "many_literals.py").write_text(f"NUMBERS = {list(range(100, 7100, 7))}")
     monkeypatch.syspath_prepend(tmp_path)
     importlib.import_module("many_literals")
-    assert sample(st.integers(), seed=1, cases=300) == before
-    assert sample(st.integers(), seed=2, cases=300) != before
+    assert sample(ours, seed=1, cases=300) == before
+    assert sample(ours, seed=2, cases=300) != before
 
 
 @pytest.mark.parametrize(

@@ -1,11 +1,12 @@
 import json
+import time
 from pathlib import Path
 
 import pytest
 
 from properties.claims.command import audit
 from properties.core.errors import InputError
-from properties.runtime.clock import OutOfTime
+from properties.runtime.child import begin_step
 
 SAMPLE = Path(__file__).parents[2] / "release/samples/claims-v1.toml"
 CLAIM = '[[claim]]\nid = "a"\nstatement = "n >= 1"\n'
@@ -100,7 +101,8 @@ def test_a_claim_out_of_time_is_undecided_and_the_others_run(monkeypatch):
 
     def slow_on_phases(claim, context, audit_claim=numbers.audit_claim):
         if claim.id == "phases":
-            raise OutOfTime
+            begin_step(0.1)
+            time.sleep(600)
         return audit_claim(claim, context)
 
     monkeypatch.setattr(numbers, "audit_claim", slow_on_phases)

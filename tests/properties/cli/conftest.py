@@ -6,7 +6,7 @@ import pytest
 from properties.cli import main
 
 OWN_CODE = '''
-import os, signal, subprocess, sys
+import os, signal, subprocess, sys, time
 import spec
 from properties.checking.universal import holds_for
 from properties.strategies import problems
@@ -29,8 +29,21 @@ calls = []
 def interrupted(task, epsilon, delta):
     calls.append(0)
     if len(calls) == 3:
-        signal.raise_signal(signal.SIGINT)
+        raise KeyboardInterrupt
     return 0
+
+def prints(task, epsilon, delta):
+    print("by print", flush=True)
+    os.write(2, b"by descriptor\\n")
+    return 0
+
+def swallows(task, epsilon, delta):
+    os.kill(os.getppid(), signal.SIGINT)
+    while True:
+        try:
+            time.sleep(1)
+        except:
+            pass
 
 @holds_for(problems(), cases=30)
 def few_hypotheses(problem):

@@ -138,7 +138,7 @@ def test_a_fault_of_ours_is_no_verdict(pacspec, plant):
 
 @pytest.mark.parametrize("escaping", [SystemExit(0), LimitReached("too large"), MemoryError()])
 def test_a_job_that_is_cut_short_never_passes_for_success(pacspec, monkeypatch, escaping):
-    monkeypatch.setattr("properties.experiments.run.run", Mock(side_effect=escaping))
+    monkeypatch.setattr("properties.run", Mock(side_effect=escaping))
     ran = pacspec("run coin.json")
     assert (ran.status, ran.out, ran.err.count("\n")) == (2, "", 1)
 
@@ -146,7 +146,7 @@ def test_a_job_that_is_cut_short_never_passes_for_success(pacspec, monkeypatch, 
 def test_json_has_no_infinity(pacspec, monkeypatch):
     result = Result("a", Verdict.UNDECIDED, "", details={"slack": [math.inf, math.nan]})
     report = Report("check", "", 0, (result,))
-    monkeypatch.setattr("properties.checking.command.check", lambda **_: report)
+    monkeypatch.setattr("properties.check", lambda **_: report)
     ran = pacspec("check --json")
     assert json.loads(ran.out)["results"][0]["details"] == {"slack": ["inf", "nan"]}
     assert ran.status == 3

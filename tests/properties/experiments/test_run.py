@@ -52,9 +52,9 @@ def test_the_flag_overrides_the_declaration_which_overrides_agnostic():
         return 0
 
     declared = promises(assume="rcn:flip=0.3")(lambda *arguments: plain(*arguments))
-    run(COIN, algorithm=plain)
-    run(COIN, algorithm=declared)
-    run(COIN, algorithm=declared, assume="rcn:flip=0.4")
+    run(COIN, algorithm=plain, jobs=0)
+    run(COIN, algorithm=declared, jobs=0)
+    run(COIN, algorithm=declared, assume="rcn:flip=0.4", jobs=0)
     assert told == ["agnostic", "rcn:flip=0.3", "rcn:flip=0.4"]
 
 

@@ -38,6 +38,7 @@ def test_an_adapted_strategy_spends_its_budget_learns_and_repeats_itself(learner
     assert (first.transcript.asked == again.transcript.asked).all()
 
 
+@pytest.mark.slow
 def test_uncertainty_sampling_misses_the_cluster_that_dbal_finds():
     options = {"problems": uncertainty.HIDDEN_CLUSTER, "assume": "realizable", "effort": 0.02}
     options |= {"epsilon": uncertainty.EPSILON, "delta": uncertainty.DELTA}

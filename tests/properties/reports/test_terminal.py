@@ -3,6 +3,7 @@ import pytest
 from properties import Report
 from properties.reports.document import Command, Document, Span, Stories, Table, number
 from properties.reports.terminal import to_text
+from properties.reports.views import view
 
 
 def shown(*blocks, **options):
@@ -50,7 +51,7 @@ def test_a_crowded_table_breaks_no_number_and_no_name():
 
 
 def test_colour_comes_only_on_request(report):
-    assert "\x1b[1;31mrefuted" in to_text(report._document(full=False), color=True)
+    assert "\x1b[1;31mrefuted" in to_text(view(report, full=False), color=True)
 
 
 def test_an_empty_report_says_so():

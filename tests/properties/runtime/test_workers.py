@@ -9,12 +9,14 @@ import threading
 import time
 from pathlib import Path
 
+import loky
 import psutil
 import pytest
 
 from impl.limits import LimitReached
 from properties.core.errors import InputError
-from properties.runtime import cluster
+from properties.runtime import cluster, process
+from properties.runtime.process import OUT_OF_TIME
 from properties.runtime.workers import Workers
 from properties.verification.command import verify
 
@@ -67,13 +69,14 @@ def scheduler():
         yield running.scheduler_address
 
 
-@pytest.fixture(params=["processes", "cluster"])
+@pytest.fixture(params=["processes", pytest.param("cluster", marks=pytest.mark.slow)])
 def spread(request):
     if request.param == "processes":
         return {"jobs": 2}
     return {"scheduler": request.getfixturevalue("scheduler")}
 
 
+@pytest.mark.slow
 def test_the_cluster_listens_on_loopback_alone(scheduler):
     family = [psutil.Process(), *psutil.Process().children(recursive=True)]
     listening = [c for member in family for c in member.net_connections() if c.status == "LISTEN"]
@@ -119,6 +122,7 @@ def test_a_learner_file_gets_the_same_report_wherever_it_runs(spread, tmp_path, 
     assert report["results"] == verify(target, **options).to_json()["results"]
 
 
+@pytest.mark.slow
 def test_a_worker_that_lacks_a_module_is_named(scheduler, tmp_path, monkeypatch):
     (tmp_path / "only_here.py").write_text("def same(item): return item")
     monkeypatch.syspath_prepend(tmp_path)
@@ -128,15 +132,28 @@ def test_a_worker_that_lacks_a_module_is_named(scheduler, tmp_path, monkeypatch)
         list(workers.map(same, [1]))
 
 
+@pytest.mark.slow
 def test_a_worker_with_another_version_is_refused(scheduler, monkeypatch):
     monkeypatch.setattr(cluster, "__version__", "0.0")
     with Workers(scheduler=scheduler) as workers, pytest.raises(InputError, match=r"this is 0\.0"):
         list(workers.map(abs, [1]))
 
 
-def test_work_that_always_kills_its_process_is_given_up():
-    with Workers(2) as workers, pytest.raises(InputError, match="died 3 times"):
-        list(workers.map(os._exit, [1]))
+def test_a_call_that_dies_or_is_late_costs_no_other_call(spread):
+    def work(item):
+        return os._exit(0) if item == "dies" else time.sleep(item)
+
+    with Workers(**spread) as workers:
+        first, died, late, last = workers.map(work, [0, "dies", 600, 0], seconds=2)
+    assert (first, died.crashed, late.reason, last) == (None, True, OUT_OF_TIME, None)
+
+
+def test_work_runs_where_there_is_no_fork(monkeypatch):
+    monkeypatch.setattr(process, "_context", lambda: loky.backend.get_context("loky"))
+    work = lambda item: item or os._exit(0)  # noqa: E731
+    with Workers(1, shared=[work]) as workers:
+        value, died = workers.map(work, [5, 0])
+    assert (value, died.crashed) == (5, True)
 
 
 @pytest.mark.filterwarnings("error")
@@ -164,6 +181,7 @@ def test_ctrl_c_stops_quietly_and_leaves_no_process():
     assert [psutil.pid_exists(pid) for pid in pids] == [False, False]
 
 
+@pytest.mark.slow
 def test_a_cluster_with_no_worker_is_named(monkeypatch):
     monkeypatch.setattr(cluster, "PATIENCE_SECONDS", 0.2)
     with (
@@ -190,7 +208,7 @@ def test_a_missing_dask_gives_the_install_command(monkeypatch):
         pass
 
 
-@pytest.mark.parametrize("arguments", [(0,), (-2,), (1.5,), ("2",), (1, ""), (1, 8786)])
+@pytest.mark.parametrize("arguments", [(1, None, 0), (-2,), (1.5,), ("2",), (1, ""), (1, 8786)])
 def test_bad_arguments_are_refused(arguments):
     with pytest.raises(InputError, match="must be"):
         Workers(*arguments)

@@ -40,6 +40,7 @@ def test_one_bad_case_among_many_is_found_and_shrunk():
     assert 0.2 <= found.details["confirmation"]["least_rate"] <= 0.5
 
 
+@pytest.mark.slow
 def test_the_rate_that_would_have_been_caught_is_caught():
     """If the power is the stated nine in ten, or more, this fails at most once in 10⁴."""
     rate = examine(coin, [0.1], seconds=10).details["hardest"]["detectable_rate"]
@@ -47,14 +48,14 @@ def test_the_rate_that_would_have_been_caught_is_caught():
     assert found.count("refuted") >= binom.ppf(1e-4, 20, 0.9)
 
 
-def test_a_gross_failure_is_heard_after_the_court_has_wasted_its_time():
+def test_a_gross_failure_is_tested_after_other_tests_have_used_up_their_time():
     searcher = CaseSearch(_Trials(coin, lambda _: 0.2, None), Search(), 0.1, Workers())
     searcher.confirmer._wasted = math.inf
     searcher.pursue(searcher.screen([1.0], 0.4), 0.6)
     assert searcher.confirmer.refuted
 
 
-def test_a_case_that_was_cleared_is_heard_again_on_more_evidence():
+def test_a_case_that_was_cleared_is_tested_again_on_more_evidence():
     searcher = CaseSearch(_Trials(coin, lambda _: 0.2, None), Search(), 1, Workers())
     (record,), (claim, _) = searcher.screen([0.5], 0.4), searcher.experiment.claims
     searcher.confirmer._tested[record, claim] = 20

@@ -1,16 +1,13 @@
-import contextlib
 import itertools
 import math
 import sys
-import time
 
 import numpy as np
 import pytest
 
 import impl
 from properties import InputError, promises, replay, strategies, verify
-from properties.statistical import batches
-from properties.verification import duties, trials
+from properties.verification import duties
 
 COIN = {"positive": [1], "hypotheses": [[-1], [1]]}
 ON_A_COIN = {"problems": COIN, "epsilon": 0.1, "delta": 0.1, "effort": 0.02}
@@ -48,7 +45,9 @@ def test_a_learner_that_fails_at_exactly_delta_is_refuted_within_the_budget():
             return int(task.rng.random() >= factor * delta)
 
         options = ON_A_COIN | {"effort": 0.006, "false_alarm": 0.2}
-        return sum(verify(learner, seed=seed, **options).exit_status == 1 for seed in range(50))
+        return sum(
+            verify(learner, seed=seed, jobs=0, **options).exit_status == 1 for seed in range(50)
+        )
 
     assert alarms(1) <= 21 < alarms(3)
 
@@ -65,67 +64,6 @@ def test_a_crash_names_the_line_and_counts_as_a_failure():
 @pytest.mark.parametrize("answer", [None, -1, 2, 1.0, True])
 def test_an_answer_that_is_no_index_is_refuted(answer):
     assert verify(lambda *_: answer, **ON_A_COIN)[duties.ANSWERS].verdict == "refuted"
-
-
-def spins(task, epsilon, delta):
-    while True:
-        pass
-
-
-def asks_for_ever(task, epsilon, delta):
-    while True:
-        task.ask(0)
-
-
-def swallows_the_limit(task, epsilon, delta):
-    with contextlib.suppress(BaseException):
-        asks_for_ever(task, epsilon, delta)
-    return 0
-
-
-def swallows_every_alarm(task, epsilon, delta):
-    while True:
-        try:  # noqa: SIM105
-            time.sleep(1)
-        except:  # noqa: E722
-            pass
-
-
-@pytest.fixture
-def impatient(monkeypatch):
-    monkeypatch.setattr(trials, "MAX_SECONDS", 1)
-    monkeypatch.setattr(batches, "REARM_SECONDS", 0.1)
-    monkeypatch.setattr(trials, "MAX_CALLS", 5000)
-
-
-@pytest.mark.parametrize(
-    "learner", [spins, asks_for_ever, swallows_the_limit, swallows_every_alarm]
-)
-def test_an_endless_run_is_undecided_with_its_problem(learner, impatient):
-    report = verify(learner, **ON_A_COIN)
-    assert report.exit_status == 3
-    assert report[duties.ENDS].witness["problem"]["hypotheses"] == COIN["hypotheses"]
-    assert report[duties.ACCURACY].verdict == "undecided"
-
-
-def test_a_slow_step_is_waited_for_on_a_large_problem_only(impatient, monkeypatch):
-    monkeypatch.setattr(trials, "MAX_SECONDS", 0.1)
-    monkeypatch.setattr(trials, "LARGE_PATIENCE", 100)
-
-    def slow_to_start(task, epsilon, delta):
-        time.sleep(pauses.pop() if pauses else 0)
-        return 0
-
-    for size, verdict in [(5, "undecided"), (200, "supported")]:
-        pauses = [0.5]
-        report = verify(slow_to_start, **ON_A_COIN | {"problems": f"thresholds:n={size},target=0"})
-        assert report[duties.ENDS].verdict == verdict
-
-
-def test_a_declared_bound_refutes_an_endless_run(impatient):
-    assert (
-        verify(asks_for_ever, labels="1/epsilon", **ON_A_COIN)[duties.LABELS].verdict == "refuted"
-    )
 
 
 def test_state_that_changes_only_later_is_caught():
