@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from properties.formulas.exact import Values, evaluate, rational, truth_in
 from properties.formulas.expressions import INF, ZERO, Call, Expression, Name, Number, Relation
+from properties.formulas.functions import lookup
 from properties.formulas.intervals import Arithmetic, Real, between, signs
 from properties.formulas.vocabulary import Range
 
@@ -46,7 +47,7 @@ class Domain:
 
     def describe(self) -> str:
         ranges = [span.describe(name) for name, span in self.parameters.items()]
-        return ", ".join(ranges) + " under the assumptions" * bool(self.side_conditions)
+        return ", ".join(ranges) + (" under the assumptions" if self.side_conditions else "")
 
     def plainly(self, relation: Relation) -> bool:
         """Whether one enclosure, or the signs of the factors, show it wherever it is defined."""
@@ -92,16 +93,14 @@ class Domain:
         match expression:
             case Name(name) if self.parameters[name].low == 0 and self.parameters[name].low_open:
                 return True
-            case Call("+" | "*" | "/" | "sqrt" | "ceil" | "min", parts) if all(
-                map(self._is_positive, parts)
+            case Call(function, parts) if (entry := lookup(function)) and (
+                entry.positive or (entry.keeps_positive and all(map(self._is_positive, parts)))
             ):
                 return True
             case Call("^", (base, _)) if self._is_positive(base):
                 return True
             case Call("-", (Number(end), Name(name))):
                 return self.parameters[name].narrowed(">=", end).is_empty
-            case Call("exp", _):
-                return True
         try:
             value = evaluate(expression, self.box, LENIENT)
         except ArithmeticError:

@@ -36,7 +36,8 @@ def read_claims(path: str | PathLike[str]) -> list[Claim]:
     claims: dict[str, Claim] = {}
     for number, table in enumerate(tables, 1):
         id = table.get("id") if isinstance(table, dict) else None
-        claim = read_claim(table, f"{path}, claim {number}" + f" ({quoted(id)})" * bool(id))
+        place = f"{path}, claim {number}"
+        claim = read_claim(table, f"{place} ({quoted(id)})" if id else place)
         if claims.setdefault(claim.id, claim) is not claim:
             raise InputError(f"{claim.place}: an earlier claim has the same id")
     return list(claims.values())

@@ -10,6 +10,7 @@ from properties.claims.subjects import SUBJECTS
 from properties.core.errors import InputError
 from properties.core.results import Json
 from properties.formulas.expressions import ONE, Call, Expression, Name, Relation
+from properties.formulas.functions import FUNCTIONS
 from properties.formulas.syntax import Source, suggestion
 from properties.formulas.vocabulary import PARAMETERS, Range
 
@@ -80,8 +81,8 @@ def _checked(table: object, place: str) -> Json:
 
 
 def _at_least_one(part: Expression) -> Expression:
-    is_log = isinstance(part, Call) and part.function in ("ln", "log2")
-    return Call("max", (ONE, part)) if is_log else part
+    entry = FUNCTIONS.get(part.function) if isinstance(part, Call) else None
+    return Call("max", (ONE, part)) if entry and entry.logarithm else part
 
 
 def _declared_integer(assumption: Relation) -> str:

@@ -1,4 +1,4 @@
-"""Hand computed values to the evaluators of the claim language."""
+"""Wrap computed values, such as θ and Φ, for the evaluators of the formula language."""
 
 import math
 from collections.abc import Callable, Mapping
@@ -19,7 +19,8 @@ GROWS_WITH = {"dis": (True,), "phi": (True, False), "phi_V": (False,), "sigma": 
 def around(value: float, error: Fraction | float | None = None) -> Bounds:
     """Bounds on a non-negative value: to `error`, or else to rounding. An int is exact."""
     middle = Fraction(value)
-    reach = Fraction(ROUNDING * middle * isinstance(value, float) if error is None else error)
+    rounding = ROUNDING * middle if isinstance(value, float) else 0
+    reach = Fraction(rounding if error is None else error)
     return max(middle - reach, Fraction(0)), middle + reach
 
 

@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from properties.formulas import floats, intervals
+from properties.formulas import intervals
 from properties.formulas.expressions import Call, Expression, Name, Number, Relation
+from properties.formulas.functions import FUNCTIONS, OPERATORS, lookup
 from properties.formulas.intervals import Arithmetic, Imprecise, Real, Undefined, signs
 
 Value = Real | float
@@ -24,12 +25,6 @@ PRECISIONS = (96, 1200)
 FEW_TERMS, MANY_TERMS = 40, 3000
 """The longest sum that is added term by term, at the first precision and at the others."""
 _LONG_SUM_BITS = 256
-
-OPERATIONS = {"+": "add", "-": "subtract", "*": "multiply", "/": "divide", "^": "power"} | {
-    "neg": "negate",
-    **{name: name for name in ("sqrt", "exp", "ln", "log2", "floor", "ceil", "min", "max")},
-    **{"e": "e", "pi": "pi"},
-}
 
 
 def truth_in(
@@ -79,13 +74,12 @@ def evaluate(
     ]
     if function == "inf":
         return math.inf
-    if function not in OPERATIONS:
+    if (entry := lookup(function)) is None:
         computed: Any = values[function]
         return _checked(computed(*arguments))
     if any(isinstance(argument, float) for argument in arguments):
         return _at_infinity(function, arguments, arithmetic)
-    result: Real = getattr(arithmetic, OPERATIONS[function])(*arguments)
-    return result
+    return entry.enclosure(arithmetic, *arguments)
 
 
 def _decline(*_: object) -> Real:
@@ -112,6 +106,9 @@ def _at_infinity(function: str, arguments: list[Value], arithmetic: Arithmetic) 
     if function in ("min", "max"):
         pick = min if function == "min" else max
         return pick(arguments, key=lambda argument: _ends(argument)[0])
+    entry = OPERATORS.get(function) or FUNCTIONS[function]
+    if function in FUNCTIONS and not (entry.increasing and entry.arity == 1):
+        raise Imprecise
     stand_ins = []
     for position, argument in enumerate(arguments):
         if isinstance(argument, float):
@@ -126,11 +123,13 @@ def _at_infinity(function: str, arguments: list[Value], arithmetic: Arithmetic) 
             raise Imprecise
         stand_ins.append(is_base + possible[0] / 2)
     with np.errstate(all="ignore"):
-        result = float(floats.OPERATIONS[function](*stand_ins))
+        result = float(entry.floats(*stand_ins))
     if math.isnan(result) or (function == "/" and stand_ins[1] == 0):
         raise Undefined("an indeterminate form with inf")
     if function == "^" and (stand_ins[0] == -math.inf or stand_ins[1] == -math.inf):
         raise Imprecise
+    if function in FUNCTIONS and result not in (0, math.inf, -math.inf):
+        raise Imprecise  # A float only approximates any other limit.
     return _checked(result)
 
 

@@ -217,11 +217,12 @@ def _numeral(value: Fraction) -> str:
         return str(value)
     digits = str(whole).rstrip("0")
     exponent = len(str(whole)) - places - 1
-    scientific = f"{digits[0]}{'.' * (len(digits) > 1)}{digits[1:]}e{exponent}"
+    sign = "-" if value < 0 else ""
+    scientific = f"{digits[0]}.{digits[1:]}".rstrip(".") + f"e{exponent}"
     if not -5 < exponent < 6:
-        return min(str(value), "-" * (value < 0) + scientific, key=len)
+        return min(str(value), sign + scientific, key=len)
     if value.denominator < 100:
         return str(value)
     padded = "0" * -exponent + digits
     point = max(exponent, 0) + 1
-    return min("-" * (value < 0) + f"{padded[:point]}.{padded[point:]}", str(value), key=len)
+    return min(sign + f"{padded[:point]}.{padded[point:]}", str(value), key=len)

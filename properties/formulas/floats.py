@@ -1,30 +1,16 @@
 """Evaluate a formula in floating point, on numbers or arrays. This guides a search, no more."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
 from properties.formulas.expressions import Call, Expression, Name, Number, Relation
+from properties.formulas.functions import lookup
 from properties.formulas.intervals import to_float
 
 SUMMED_TERMS = 100
 """A longer sum has the value NaN here."""
-
-
-def _positive(x: Any) -> Any:
-    return np.where(x > 0, x, np.nan)
-
-
-OPERATIONS: Mapping[str, Callable[..., Any]] = {
-    **{"+": np.add, "-": np.subtract, "*": np.multiply, "neg": np.negative, "^": np.power},
-    **{"sqrt": np.sqrt, "exp": np.exp, "floor": np.floor, "ceil": np.ceil},
-    **{"min": np.minimum, "max": np.maximum},
-    "/": lambda x, y: np.divide(x, np.where(y == 0, np.nan, y)),
-    "ln": lambda x: np.log(_positive(x)),
-    "log2": lambda x: np.log2(_positive(x)),
-    **{"e": lambda: np.e, "pi": lambda: np.pi, "inf": lambda: np.inf},
-}
 
 
 def approximate(expression: Expression, values: Mapping[str, Any]) -> Any:
@@ -59,5 +45,8 @@ def _evaluate(expression: Expression, values: Mapping[str, Any]) -> Any:
                 total = total + np.where(step < count, addend, 0)
             return total
     assert isinstance(expression, Call)
-    function = OPERATIONS.get(expression.function) or values[expression.function]
+    if expression.function == "inf":
+        return np.inf
+    entry = lookup(expression.function)
+    function = entry.floats if entry else values[expression.function]
     return function(*(_evaluate(argument, values) for argument in expression.arguments))

@@ -105,7 +105,7 @@ class Arithmetic:
         return Interval(*libmpi.mpi_mul(ends(x, self.bits), ends(y, self.bits), self.bits))
 
     def divide(self, x: Real, y: Real) -> Real:
-        self._require(y, {-1, 1}, "a division by 0")
+        self.require(y, {-1, 1}, "a division by 0")
         if isinstance(y, Fraction):
             return self.multiply(x, 1 / y)
         if len(signs(y)) == 3:
@@ -122,14 +122,14 @@ class Arithmetic:
             if not self.lenient:
                 raise Imprecise
             return Interval(fninf, finf)
-        self._require(x, {0, 1}, "a fractional power of a negative number")
+        self.require(x, {0, 1}, "a fractional power of a negative number")
         if 0 in signs(x) and max(signs(y)) >= 0 and min(signs(y)) <= 0:
             if not self.lenient:
                 raise Imprecise
             if max(signs(x)) == 0:
                 return between(0, 1)
         elif max(signs(y)) < 0:
-            self._require(x, {1}, "a negative power of 0")
+            self.require(x, {1}, "a negative power of 0")
         if max(signs(x)) == 0:
             return Fraction(0)
         if isinstance(x, Fraction) and isinstance(y, Fraction):
@@ -139,7 +139,7 @@ class Arithmetic:
         return self.exp(self.multiply(y, self._log_of_positive_part(x)))
 
     def sqrt(self, x: Real) -> Real:
-        self._require(x, {0, 1}, "the square root of a negative number")
+        self.require(x, {0, 1}, "the square root of a negative number")
         if isinstance(x, Fraction) and (root := _exact_root(x, 2)) is not None:
             return root
         return Interval(*libmpi.mpi_sqrt(self._clipped(x), self.bits))
@@ -154,7 +154,7 @@ class Arithmetic:
         return self._padded(libmp.mpf_exp, low, high, fzero)
 
     def ln(self, x: Real) -> Real:
-        self._require(x, {1}, "the logarithm of a number that is not positive")
+        self.require(x, {1}, "the logarithm of a number that is not positive")
         return self._log_of_positive_part(x)
 
     def log2(self, x: Real) -> Real:
@@ -194,7 +194,8 @@ class Arithmetic:
         (a, b), (c, d) = ends(x, self.bits), ends(y, self.bits)
         return Interval(_least(a, c), _greatest(b, d))
 
-    def _require(self, x: Real, allowed: set[int], fault: str) -> None:
+    def require(self, x: Real, allowed: set[int], fault: str) -> None:
+        """Check the sign of an argument. `fault` says what is undefined with any other."""
         if allowed.isdisjoint(signs(x)):
             raise Undefined(fault)
         if not self.lenient and not allowed.issuperset(signs(x)):
@@ -266,7 +267,8 @@ def _rational(end: Any) -> Fraction | None:
 
 def _decimal(end: Any, digits: int) -> str:
     if end[2].bit_length() > 50:
-        return f"{'-' * end[0]}10^({libmp.to_str(libmp.from_int(end[2] * 30103 // 10**5), 3)})"
+        sign = "-" if end[0] else ""
+        return f"{sign}10^({libmp.to_str(libmp.from_int(end[2] * 30103 // 10**5), 3)})"
     return str(libmp.to_str(end, digits)).replace(".0e", "e").replace("e+", "e").removesuffix(".0")
 
 

@@ -1,4 +1,4 @@
-"""Lend a formula to sympy for + − × ÷ alone. Every other part becomes an opaque symbol."""
+"""Convert a formula to a rational function in sympy. Every other part becomes a symbol."""
 
 import operator
 from fractions import Fraction

@@ -17,10 +17,10 @@ from itertools import pairwise
 from typing import NoReturn
 
 from properties.core.errors import InputError
-from properties.formulas.evaluation import OPERATIONS
+from properties.core.text import counted
 from properties.formulas.exact import PRECISIONS, decide
 from properties.formulas.expressions import Call, Expression, Name, Number, Relation, call, number
-from properties.formulas.vocabulary import CONSTANTS, FUNCTIONS
+from properties.formulas.functions import ALIASES, FUNCTIONS, lookup
 
 MAX_LENGTH = 5000
 MAX_DEPTH = 60
@@ -58,16 +58,19 @@ class Source:
     """One piece of text, where it stands, and the computed names that it may use."""
 
     def __init__(self, text: str, place: str, computed: Mapping[str, int]) -> None:
-        self.text, self.place, self._computed = " ".join(text.split()), place, computed
+        self.text, self.place = " ".join(text.split()), place
+        names = {name: name for name in FUNCTIONS} | ALIASES
+        arities = {alias: FUNCTIONS[name].arity for alias, name in names.items()}
+        self._arities = {**arities, "sum": 4, **computed}
         self.columns: dict[str, int] = {}
         """Where each name first stands."""
         self._tokens: dict[int, _Token] = {}
 
     def fail(self, cause: str, column: int) -> NoReturn:
         start = max(0, column - 50)
-        shown = "".join(c if c.isprintable() else "?" for c in self.text[start : start + 90])
+        excerpt = "".join(c if c.isprintable() else "?" for c in self.text[start : start + 90])
         caret = " " * (column - start) + "^"
-        raise InputError(f"{self.place}, column {column + 1}: {cause}\n  {shown}\n  {caret}")
+        raise InputError(f"{self.place}, column {column + 1}: {cause}\n  {excerpt}\n  {caret}")
 
     def formula(self) -> Expression:
         return self._expression(self._tree(), {}, 0)
@@ -173,7 +176,7 @@ class Source:
         if function == "sum":
             return self._sum(parts, indices, depth + 1)
         arguments = [self._expression(part, indices, depth + 1) for part in parts]
-        if function in ("min", "max"):
+        if _is_associative(function):
             return reduce(lambda x, y: Call(function, (x, y)), arguments)
         return self._moderate(Call(function, tuple(arguments)), node)
 
@@ -186,31 +189,30 @@ class Source:
             return Number(Fraction(text))
         if text in indices:
             return indices[text]
-        if text in FUNCTIONS or self._computed.get(text):
+        if self._arities.get(text):
             self.fail(f"{text} is a function: write {text}(…)", token.column)
-        if text in CONSTANTS:
+        if _is_constant(text):
             return Call(text)
         self.columns.setdefault(text, token.column)
         return Name(text)
 
     def _function(self, token: _Token, count: int) -> str:
         name = token.text
-        known = {name: arity for name, arity in {**FUNCTIONS, **self._computed}.items() if arity}
+        known = {name: arity for name, arity in self._arities.items() if arity}
         if name in HIDDEN:
             self.fail(f"{name}(…) can only be the whole right side of a statement", token.column)
         if name not in known:
             advice = suggestion(name, [*known, *HIDDEN]) or f" The functions: {', '.join(known)}."
             self.fail(f"unknown function {name!r}.{advice} A product needs *", token.column)
-        if count != known[name] and not (name in ("min", "max") and count > 2):
-            usage = ": sum(term, k, first, last)" * (name == "sum")
-            plural = "s" * (known[name] > 1)
-            self.fail(f"{name} takes {known[name]} argument{plural}{usage}", token.column)
-        return "ln" if name == "log" else name
+        if count != known[name] and not (_is_associative(name) and count > 2):
+            usage = ": sum(term, k, first, last)" if name == "sum" else ""
+            self.fail(f"{name} takes {counted(known[name], 'argument')}{usage}", token.column)
+        return ALIASES.get(name, name)
 
     def _sum(self, parts: list[ast.expr], indices: Mapping[str, Name], depth: int) -> Expression:
         term, counter, *limits = parts
         token = self._token(counter)
-        if not isinstance(counter, ast.Name) or token.kind != "name" or token.text in CONSTANTS:
+        if not isinstance(counter, ast.Name) or token.kind != "name" or _is_constant(token.text):
             self._fail_at(counter, "expected the name of the index: sum(term, k, first, last)")
         index = Name(f"{token.text}#{len(set(indices.values())) + depth}")
         inner = self._expression(term, {**indices, token.text: index}, depth)
@@ -219,7 +221,7 @@ class Source:
     def _moderate(self, expression: Call, node: ast.expr) -> Expression:
         """Refuse a constant power that is too large to work with, such as 9^9^9."""
         if expression.function not in ("^", "exp") or not all(
-            isinstance(part, Number) or (isinstance(part, Call) and part.function in OPERATIONS)
+            isinstance(part, Number) or (isinstance(part, Call) and lookup(part.function))
             for part in expression.walk()
         ):
             return expression
@@ -228,6 +230,14 @@ class Source:
             if decide(size, {}, PRECISIONS[:1]) is False:
                 self._fail_at(node, f"this power is too large: it has over {MAX_DIGITS} digits")
         return expression
+
+
+def _is_constant(name: str) -> bool:
+    return name == "inf" or (name in FUNCTIONS and FUNCTIONS[name].arity == 0)
+
+
+def _is_associative(name: str) -> bool:
+    return name in FUNCTIONS and FUNCTIONS[name].associative
 
 
 def suggestion(name: str, known: Iterable[str]) -> str:

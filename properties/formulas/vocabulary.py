@@ -1,4 +1,4 @@
-"""The names that a claim may use, and the ranges of its parameters."""
+"""Ranges of numbers, and the usual range of each parameter."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -44,7 +44,7 @@ class Range:
     def _ends(self) -> list[tuple[str, Fraction]]:
         ends = [(">", self.low, self.low_open), ("<", self.high, self.high_open)]
         return [
-            (operator + "=" * (not is_open), Fraction(end))
+            (operator if is_open else f"{operator}=", Fraction(end))
             for operator, end, is_open in ends
             if end is not None
         ]
@@ -72,7 +72,7 @@ class Range:
         low, high = (
             None if end is None else Number(Fraction(end)) for end in (self.low, self.high)
         )
-        kind = "integer " * self.integer
+        kind = "integer " if self.integer else ""
         if low is None and high is None:
             return f"any {kind}{name}"
         if low == high:
@@ -97,10 +97,3 @@ PARAMETERS: Mapping[str, Range] = {
     "theta": Range(1),
     **dict.fromkeys("dnmtk", Range(1, integer=True)),
 }
-
-CONSTANTS = ("e", "pi", "inf")
-FUNCTIONS: Mapping[str, int] = {
-    **dict.fromkeys(("ln", "log", "log2", "exp", "sqrt", "ceil", "floor"), 1),
-    **{"min": 2, "max": 2, "sum": 4},
-}
-"""Each function's number of arguments. `min` and `max` take more, too."""

@@ -7,6 +7,7 @@ from itertools import accumulate
 from properties.claims.subjects import SUBJECTS
 from properties.core.errors import InputError
 from properties.formulas.expressions import Call, Expression, Name, Number, Relation
+from properties.formulas.functions import FUNCTIONS
 from properties.formulas.syntax import Source
 
 MAX_NESTING = 8
@@ -20,12 +21,6 @@ _SYMBOLS = {name: f"\\{name}" for name in _GREEK.split()} | {
     "epsilon": r"\varepsilon",
     "phi": r"\Phi",
     "inf": r"\infty",
-}
-_FUNCTIONS = {name: f"\\{name}" for name in ("ln", "exp", "min", "max")} | {"log2": r"\log_2"}
-_ENCLOSURES = {
-    "sqrt": (r"\sqrt{", "}"),
-    "ceil": (r"\left\lceil ", r"\right\rceil "),
-    "floor": (r"\left\lfloor ", r"\right\rfloor "),
 }
 
 
@@ -71,7 +66,7 @@ def _latex(expression: Expression, context: int = _SUM, *, inline: bool = False)
         case Number():
             latex = re.sub(r"e(-?\d+)", r"\\times 10^{\1}", str(expression))
             latex = latex.removeprefix(r"1\times ")
-        case Name(name) | Call(name, ()):
+        case Name(name):
             latex = _symbol(name)
         case Call("neg", (operand,)):
             latex = f"-{part(operand, _PRODUCT)}"
@@ -88,11 +83,13 @@ def _latex(expression: Expression, context: int = _SUM, *, inline: bool = False)
         case Call("sum", (term, index, first, last)):
             limits = f"_{{{part(index)} = {small(first)}}}^{small(last)}"
             latex = rf"\sum{limits} {part(term, _PRODUCT)}"
-        case Call(function, (argument,)) if function in _ENCLOSURES:
-            latex = part(argument).join(_ENCLOSURES[function])
         case Call(function, arguments):
-            name = _FUNCTIONS.get(function) or _symbol(function)
-            latex = name + _bracketed(r",\ ".join(map(part, arguments)))
+            inner = r",\ ".join(map(part, arguments))
+            symbol = FUNCTIONS[function].latex if function in FUNCTIONS else ""
+            if isinstance(symbol, tuple):
+                latex = inner.join(symbol)
+            else:
+                latex = (symbol or _symbol(function)) + (_bracketed(inner) if arguments else "")
     return _bracketed(latex) if _binding(expression) < context else latex
 
 

@@ -1,4 +1,4 @@
-"""What a search that found no counterexample has seen, and the verdict that this allows."""
+"""Collect the cases of a search that found no counterexample, and give its verdict."""
 
 import math
 from collections import Counter
@@ -55,8 +55,8 @@ class Tally:
             lines = [f"no case met the assumptions and could be decided, among {searched}"]
         elif self._claim.hidden:
             verdict, details["implied_constant"] = self._constant(lines)
-        elif shown := [seen for seen in self._held if not math.isnan(seen.reading.left)]:
-            tightest = min(shown, key=lambda seen: (seen.reading.looseness, seen.size))
+        elif valued := [seen for seen in self._held if not math.isnan(seen.reading.left)]:
+            tightest = min(valued, key=lambda seen: (seen.reading.looseness, seen.size))
             details["slack"] = max(tightest.reading.score, 0.0)
             lines.append(f"tightest: {tightest.story()}")
         if self._undefined:
@@ -72,7 +72,7 @@ class Tally:
 
     def _constant(self, lines: list[str]) -> tuple[Verdict, float]:
         """A finite search cannot refute an O. It supports one if the constant has settled."""
-        power = FREE_LOGARITHMS * (self._claim.hidden == "Otilde")
+        power = FREE_LOGARITHMS if self._claim.hidden == "Otilde" else 0
         border = max(self._moderate, 4 * min(seen.size for seen in self._held))
         small = max(seen.reading.ratio for seen in self._held if seen.size <= border)
         growing = [

@@ -1,4 +1,4 @@
-"""What a claim comes to on one case: first in floats, to guide a search, and then rigorously."""
+"""Evaluate a claim on one case: in floats to guide a search, and rigorously to decide."""
 
 import math
 from collections.abc import Mapping
@@ -42,7 +42,7 @@ class Reading:
     def sides(self) -> str:
         """The start of a sentence, or nothing where a side has no value."""
         known = not (math.isnan(self.left) or math.isnan(self.right))
-        return f"{self.left:.6g} against {self.right:.6g} " * known
+        return f"{self.left:.6g} against {self.right:.6g} " if known else ""
 
     @property
     def looseness(self) -> tuple[bool, float]:
@@ -129,5 +129,5 @@ def tell_sides(claim: Claim, values: Values) -> str:
     where = ", ".join(f"{text} = {show(enclose(part, values))}" for text, part in inner.items())
     return (
         f"the left side is {show(left, digits)} and the {'bound' if claim.hidden else 'right'} is "
-        f"{show(right, digits)}{', as ' * bool(where)}{where}"
+        f"{show(right, digits)}{', as ' if where else ''}{where}"
     )

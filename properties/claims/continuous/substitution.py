@@ -10,10 +10,9 @@ from properties.claims.continuous.closed_forms import ARGUMENTS, Part
 from properties.claims.domains import LENIENT, narrowed
 from properties.formulas.exact import evaluate
 from properties.formulas.expressions import ONE, ZERO, Call, Expression, Name, Relation, call
+from properties.formulas.functions import lookup
 from properties.formulas.intervals import between, signs
 from properties.formulas.vocabulary import PARAMETERS
-
-_RISING = {"+", "sqrt", "exp", "ceil", "floor", "min", "max", "ln", "log2"}
 
 
 class NotMonotone(Exception):
@@ -95,7 +94,7 @@ def with_bounds(claim: Claim, part: Part, *, harder: bool) -> Claim:
 
 def _directions(function: str, possible: list[range]) -> list[bool]:
     """For each argument, whether the function rises with it, given the signs that they may have."""
-    if function in _RISING:
+    if (entry := lookup(function)) and entry.increasing:
         return [True] * len(possible)
     if function in ("-", "neg"):
         return [True, False][-len(possible) :]

@@ -26,7 +26,7 @@ def validate(claim: Claim) -> None:
     if (is_empty or next(points, None) is None) and Prover().is_empty(reduced):
         ranges = Domain(claim.parameters).describe()
         assumed = " and ".join(map(str, domain.side_conditions))
-        scope = f" with {ranges}" * bool(ranges)
+        scope = f" with {ranges}" if ranges else ""
         raise InputError(f"{claim.place}, assume: nothing satisfies {assumed}{scope}")
 
 

@@ -12,7 +12,7 @@ from properties.formulas.expressions import Relation
 from properties.formulas.floats import approximate, slack
 from properties.formulas.intervals import to_float
 
-WALKERS = 240
+STARTS = 240
 STEPS = 60
 SWEPT = 100_000
 """Each integer is tried at this many consecutive values, and each real on as fine a grid."""
@@ -24,25 +24,25 @@ _NOISE = 1e-12
 def tight_points(
     goal: Relation, domain: Domain, starts: Sequence[Point], rng: np.random.Generator
 ) -> Iterator[Point]:
-    landscape = _Landscape(goal, domain)
-    walkers = np.array([[to_float(p[name]) for name in landscape.names] for p in starts[:WALKERS]])
+    objective = _Objective(goal, domain)
+    initial = np.array([[to_float(p[name]) for name in objective.names] for p in starts[:STARTS]])
     has_sum = bool(goal.sums)
     # Relative slack finds a dip at any scale, and absolute slack one between sides of unlike sign.
     for relative in (True, False):
-        points, heights = walkers, landscape.heights(walkers, relative)
+        points, slacks = initial, objective.slacks(initial, relative)
         for _ in range(STEPS // 10 if has_sum else STEPS):
-            moved = landscape.moved(points, rng)
-            trial = landscape.heights(moved, relative)
-            points = np.where((trial < heights)[:, None], moved, points)
-            heights = np.minimum(trial, heights)
-        yield from landscape.lowest(points, heights)
-    for column in range(len(landscape.names)):
-        base = points[heights.argmin()]
-        swept = landscape.swept(base, column, SWEPT // 100 if has_sum else SWEPT)
-        yield from landscape.lowest(swept, landscape.heights(swept, relative=True))
+            moved = objective.moved(points, rng)
+            trial = objective.slacks(moved, relative)
+            points = np.where((trial < slacks)[:, None], moved, points)
+            slacks = np.minimum(trial, slacks)
+        yield from objective.lowest(points, slacks)
+    for column in range(len(objective.names)):
+        base = points[slacks.argmin()]
+        swept = objective.swept(base, column, SWEPT // 100 if has_sum else SWEPT)
+        yield from objective.lowest(swept, objective.slacks(swept, relative=True))
 
 
-class _Landscape:
+class _Objective:
     def __init__(self, goal: Relation, domain: Domain) -> None:
         self.goal, self.conditions = goal.ascending, domain.side_conditions
         self.names, spans = list(domain.parameters), domain.parameters.values()
@@ -58,7 +58,7 @@ class _Landscape:
             np.where([s.high_open for s in spans], self.high, np.nan),
         ]
 
-    def heights(self, points: Floats, relative: bool) -> Floats:
+    def slacks(self, points: Floats, relative: bool) -> Floats:
         """The slack, and inf at a point that is outside the domain or says nothing."""
         values = dict(zip(self.names, points.T, strict=True))
         gaps = slack(self.goal, values) + np.zeros(len(points))
@@ -92,13 +92,13 @@ class _Landscape:
         points[:, column] = np.linspace(start, stop, count)
         return self._inside(points)
 
-    def lowest(self, points: Floats, heights: Floats) -> Iterator[Point]:
+    def lowest(self, points: Floats, slacks: Floats) -> Iterator[Point]:
         """The lowest points, and some from all over those that seem to fail."""
-        order = np.argsort(heights, kind="stable")
-        failing = np.flatnonzero(heights <= 0)
+        order = np.argsort(slacks, kind="stable")
+        failing = np.flatnonzero(slacks <= 0)
         spread = failing[:: max(1, len(failing) // _REPORTED)]
         for row in (*order[:_REPORTED], *spread):
-            if np.isfinite(heights[row]) and np.isfinite(points[row]).all():
+            if np.isfinite(slacks[row]) and np.isfinite(points[row]).all():
                 yield dict(zip(self.names, map(Fraction, points[row].tolist()), strict=True))
 
     def _inside(self, points: Floats) -> Floats:

@@ -1,4 +1,4 @@
-"""The examination of a claim with explicit constants: search, then prove, then search on."""
+"""Audit a claim with explicit constants: search, try to prove, then search further."""
 
 from collections.abc import Container, Iterable, Iterator, Mapping
 from contextlib import suppress
@@ -125,12 +125,12 @@ class Audit:
         return f"it fails for every large enough s, along {describe(direction)}"
 
     def is_inhabited(self) -> bool:
-        """A proof about no point at all would be worthless."""
+        """Whether some point meets the assumptions. Without one, a proof would be vacuous."""
         return bool(self.points or self.judge.held or self.judge.unresolved)
 
     def proof(self, argument: str) -> str:
         scope = self.domain.describe()
-        return f"by {argument}" + f", for {scope}" * bool(scope)
+        return f"by {argument}, for {scope}" if scope else f"by {argument}"
 
     def undefined(self) -> Result:
         assert self.judge.undefined
@@ -140,7 +140,8 @@ class Audit:
             enclose(self.goal.left, point)
         except ArithmeticError:
             side = "left"
-        evidence = f"the {side} side is undefined{f' at {describe(point)}' * bool(point)}: {reason}"
+        place = f" at {describe(point)}" if point else ""
+        evidence = f"the {side} side is undefined{place}: {reason}"
         if self.judge.held:
             evidence += "\nno counterexample was found elsewhere: exclude such values with assume"
         return self.claim.result(Verdict.UNDECIDED, evidence)
@@ -171,7 +172,8 @@ class Audit:
                 return evidence
             if 0 in signs(gap):
                 return f"both sides are exactly {min(left, right, key=len)}"
-            evidence += f", {show(gap, 3)} apart" * (left == right)
+            if left == right:
+                evidence += f", {show(gap, 3)} apart"
         return evidence
 
     def at(self, point: Constants) -> str:
@@ -181,7 +183,7 @@ class Audit:
             with suppress(ArithmeticError):
                 defined.append(f"{name} = {show(enclose(formula, point))}")
         places = ", ".join(filter(None, (describe(point), *defined)))
-        return f"at {places}: " * bool(places)
+        return f"at {places}: " if places else ""
 
     def witness(self, **fields: object) -> Json:
         return make_witness("claim", self.claim.id, claim=self.claim.table, **fields)
@@ -227,7 +229,9 @@ class Audit:
         evidence = (
             f"no proof was found; it held at {held:,} points, with the boundaries and any scales "
             f"from 1e-{DECADES} to 1e{DECADES} that are in range"
-        ) + f"; the arithmetic could not settle {unresolved:,} more" * bool(unresolved)
+        )
+        if unresolved:
+            evidence += f"; the arithmetic could not settle {unresolved:,} more"
         for reach in _CORES:
             ranges = {name: _core(span, reach) for name, span in self.domain.parameters.items()}
             core = replace(self.domain, parameters=ranges)
@@ -252,4 +256,6 @@ def _core(span: Range, reach: int) -> Range:
     low = min(span.high or 0, 0) - reach if span.low is None else span.low
     high = max(2 * low, reach) if span.high is None else span.high
     margin = Fraction(min(high - low, 1), reach)
-    return Range(low + margin * span.low_open, high - margin * span.high_open, integer=span.integer)
+    low = low + margin if span.low_open else low
+    high = high - margin if span.high_open else high
+    return Range(low, high, integer=span.integer)

@@ -93,7 +93,8 @@ class OrderAudit(Audit):
         if not rate:
             return ""
         evidence = f"left/right grows like {rate} as s → ∞, along {describe(direction)}"
-        evidence += ": faster than the logarithms that Õ allows" * (self.claim.hidden != "O")
+        if self.claim.hidden == "Otilde":
+            evidence += ": faster than the logarithms that Õ allows"
         with suppress(ArithmeticError):
             ratio = (self.bound.left / self.bound.right).substitute(direction)
             seen = [show(enclose(ratio, {VARIABLE: 10**p}, 1200), 3) for p in (6, 60)]

@@ -97,21 +97,21 @@ class Judge:
 
     def sides(self, point: Constants) -> tuple[str, str]:
         """Both sides, with the digits that it takes to tell them apart."""
-        shown = "?", "?"
+        texts = "?", "?"
         for digits in (6, 12, 24):
             with suppress(ArithmeticError):
                 sides = (self.goal.left, self.goal.right)
                 left, right = (show(enclose(e, point, PRECISIONS[-1]), digits) for e in sides)
                 if left != right:
                     return left, right
-                shown = (left, right) if digits == 6 else shown
-        return shown
+                texts = (left, right) if digits == 6 else texts
+        return texts
 
     def _truth(
         self, relation: Relation, point: Constants, on_tie: bool, thorough: bool = False
     ) -> bool | None:
         """The prover is asked only about a tie that would give the answer `on_tie`."""
-        # A precise sum is dear, and is given up once it has often failed to help.
+        # A precise sum is slow, and is given up once it has often failed to help.
         is_futile = relation.sums and self.unresolved > EXACT_TIES
         precisions = PRECISIONS[:1] if is_futile else PRECISIONS
         truth = decide(relation, point, FINAL_PRECISIONS if thorough else precisions)

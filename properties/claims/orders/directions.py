@@ -166,7 +166,7 @@ def _moving(domain: Domain) -> list[str]:
 def _curves(span: Range, speed: Expression) -> list[Expression]:
     """The ways to approach each end of a range."""
     large = call("ceil", speed) if span.integer else speed
-    curves = [large] * (span.high is None) + [-large] * (span.low is None)
+    curves = [curve for curve, end in ((large, span.high), (-large, span.low)) if end is None]
     if span.integer:
         return curves or [number(span.high or 0)]
     small = ONE / speed

@@ -30,7 +30,8 @@ class Facts:
 
     def variable(self, *, nonnegative: bool = False) -> Term:
         variable = sympy.Symbol(f"w{next(self._numbers):03}", nonnegative=nonnegative or None)
-        self.clauses += [((variable, ">="),)] * nonnegative
+        if nonnegative:
+            self.clauses.append(((variable, ">="),))
         return variable
 
     def when(self, conditions: list[Literal], *consequences: Literal) -> None:

@@ -12,6 +12,7 @@ from functools import reduce
 
 from properties.formulas.exact import enclose
 from properties.formulas.expressions import INF, Call, Expression, Name, Relation
+from properties.formulas.functions import FUNCTIONS
 from properties.formulas.intervals import Arithmetic, Imprecise, Real, between, signs
 from properties.formulas.sums import form_of, limits
 
@@ -60,8 +61,6 @@ def expand(
             return _power(x, y[0][1] if y else _0)
         case "^", [x, y]:
             return _exp2(_times(y, _log2(x)))
-        case "sqrt", [x]:
-            return _power(x, Fraction(1, 2))
         case "exp", [x]:
             return _exp2(quotient(x, _constant(_LN_2)))
         case "ln", [x]:
@@ -70,13 +69,13 @@ def expand(
             return _log2(x)
         case "ceil", [x]:
             return _ceil(x)
-        case "floor", [x]:
-            return _minus((), _ceil(_minus((), x)))
-        case function, [x, y]:
+        case "min" | "max" as function, [x, y]:
             order = eventual_signs(_minus(x, y))
             if len(order) == 3:
                 return _hull(x, y)
             return x if (1 in order) == (function == "max") else y
+        case function, _ if (entry := FUNCTIONS.get(function)) and entry.definition:
+            return expand(entry.definition(*expression.arguments), values, integers)
     raise Imprecise
 
 

@@ -7,6 +7,7 @@ takes the larger, ln turns a size into a residue, and exp turns it back. Such a 
 linear facts that the reals do, so if z3 finds these facts contradictory, no such sequence exists.
 """
 
+from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
 from itertools import combinations, permutations, product
@@ -20,6 +21,7 @@ from properties.claims.proofs.prover import Prover
 from properties.claims.proofs.solver import Answer, solve, value_in
 from properties.formulas.exact import evaluate
 from properties.formulas.expressions import INF, ONE, ZERO, Call, Expression, Relation, call
+from properties.formulas.functions import FUNCTIONS
 from properties.formulas.intervals import bounds
 from properties.formulas.polynomials import Polynomials, Term, Unsupported
 
@@ -117,11 +119,15 @@ class Sizes:
                     self._facts.same([(choice, chosen)], result, part)
                     self._facts.at_most(*((part, result) if function == "max" else (result, part)))
                 return result
+            case function, arguments if (entry := FUNCTIONS.get(function)) and entry.definition:
+                return self.order(entry.definition(*arguments))
         return self._unknown(expression)
 
     def _unknown(self, expression: Expression, *, ask: bool = False) -> Order:
-        """A new size, and what is known of the sign. To ask the prover is dearer than to look."""
-        tests = [self.domain.plainly] + [partial(self._prover.shows, domain=self.domain)] * ask
+        """A new size, and what is known of the sign. `ask` also tries the slower prover."""
+        tests: list[Callable[[Relation], bool]] = [self.domain.plainly]
+        if ask:
+            tests.append(partial(self._prover.shows, domain=self.domain))
         for operators in ((">", "<"), (">=", "<=")):
             for shows, operator in product(tests, operators):
                 if shows(Relation(expression, operator, ZERO)):

@@ -13,6 +13,7 @@ from properties.claims.domains import Domain
 from properties.claims.proofs.solver import Clause, solve
 from properties.formulas.exact import enclose, rational
 from properties.formulas.expressions import INF, Call, Expression, Name, Relation, call
+from properties.formulas.functions import FUNCTIONS
 from properties.formulas.intervals import bounds
 from properties.formulas.polynomials import FIELD, MAX_DEGREE, Term, Unsupported
 
@@ -42,7 +43,8 @@ class Abstraction:
         for name, span in domain.parameters.items():
             is_positive = span.low is not None and (span.low, span.low_open) > (0, False)
             self.parameters[name] = self._variable(name, positive=is_positive)
-            self.integers += [self.parameters[name]] * span.integer
+            if span.integer:
+                self.integers.append(self.parameters[name])
             for end in span.relations(name):
                 self._fact((self.term(end.left - end.right), end.operator))
         for assumption in sorted(domain.side_conditions, key=lambda a: len(list(a.walk()))):
@@ -105,6 +107,9 @@ class Abstraction:
         if isinstance(expression, Name):
             return self.parameters[expression.name]
         assert isinstance(expression, Call)
+        entry = FUNCTIONS.get(expression.function)
+        if entry and entry.definition:
+            return self.term(entry.definition(*expression.arguments))
         if expression.function in ("sum", "inf"):
             raise Unsupported
         match expression.function, [self.term(part) for part in expression.arguments]:
@@ -115,29 +120,30 @@ class Abstraction:
                 return FIELD[function](*terms)
             case "^", [base, exponent]:
                 return self._power(base, exponent)
-            case "sqrt", [x]:
-                return self._power(x, sympy.Rational(1, 2))
             case "exp", [x]:
                 return self._exp(x)
             case "ln", [x]:
                 return self.ln(x)
-            case "log2", [x]:
-                return self.ln(x) / self.ln(sympy.Integer(2))
             case "ceil", [x]:
                 return self._ceil(x)
-            case "floor", [x]:
-                return -self._ceil(-x)
             case "max" | "min" as function, [x, y]:
                 return self._extreme(1 if function == "max" else -1, x, y)
-            case "e", []:
-                return self._exp(sympy.Integer(1))
-        return self._variable("pi#", positive=True)
+            case function, terms if entry:
+                # Nothing is known of it but its lemmas, and that equal arguments give equal values.
+                value = self._variable((function, *terms), positive=entry.positive)
+                self._terms[expression] = value
+                lemmas = entry.lemmas(expression, *expression.arguments) if entry.lemmas else []
+                for lemma in lemmas:
+                    self._fact(*((self.term(r.left - r.right), r.operator) for r in lemma))
+                return value
+        raise Unsupported
 
     def _variable(self, key: object, *, positive: bool = False) -> Term:
         if key not in self._atoms:
             symbol = sympy.Symbol(f"v{len(self._atoms):03}", positive=positive or None)
             self._atoms[key] = symbol
-            self.facts += [((symbol, ">"),)] * positive
+            if positive:
+                self.facts.append(((symbol, ">"),))
         return self._atoms[key]
 
     def _fact(self, *alternatives: tuple[Term, str]) -> None:
@@ -250,7 +256,8 @@ class Abstraction:
         if x.is_Rational:
             return whole + sympy.ceiling(x)
         variable = self._variable(("ceil", x))
-        self.integers += [variable] * (variable not in self.integers)
+        if variable not in self.integers:
+            self.integers.append(variable)
         self._fact((variable - x, ">="))
         self._fact((variable - x - 1, "<"))
         return whole + variable

@@ -20,6 +20,7 @@ from properties.formulas.expressions import (
     call,
     number,
 )
+from properties.formulas.functions import FUNCTIONS
 from properties.formulas.polynomials import Polynomials, Unsupported
 
 Step = tuple[Relation, Domain]
@@ -80,7 +81,7 @@ def _plans(
         for side in sides:
             line = rest.given(**{name: rays[side]})
             beyond = line.given(Relation(x, side, pivot))
-            steps.append((Relation(slope, side + "=" * (not by_slope), ZERO), beyond))
+            steps.append((Relation(slope, side if by_slope else f"{side}=", ZERO), beyond))
             needs += [(gap, beyond), (derivative, beyond)]
         yield steps, needs
 
@@ -122,12 +123,6 @@ def _derivative(expression: Expression, name: str) -> Expression:
             return dx / y - x * dy / y**2
         case "^", [x, y, dx, _] if not y.names:
             return y * x ** (y - 1) * dx
-        case "sqrt", [_, dx]:
-            return dx / (2 * expression)
-        case "exp", [_, dx]:
-            return dx * expression
-        case "ln", [x, dx]:
-            return dx / x
-        case "log2", [x, dx]:
-            return dx / (x * call("ln", 2))
+        case function, [x, dx] if (entry := FUNCTIONS.get(function)) and entry.derivative:
+            return dx * entry.derivative(x)
     raise Unsupported

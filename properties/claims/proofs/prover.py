@@ -28,6 +28,7 @@ from properties.formulas.expressions import (
     Relation,
     number,
 )
+from properties.formulas.functions import lookup
 from properties.formulas.polynomials import Unsupported
 from properties.formulas.sums import form_of, limits
 from properties.formulas.vocabulary import Range
@@ -44,7 +45,7 @@ def _ignore(point: dict[str, Fraction]) -> None:
 
 
 class Prover:
-    """`suspect` hears of each point where an attempt found that the goal may fail."""
+    """Searches for proofs, and calls `suspect` with each point where the goal may fail."""
 
     def __init__(self, suspect: Suspect = _ignore, effort: float = 1) -> None:
         self._suspect, self._effort = suspect, effort
@@ -76,7 +77,7 @@ class Prover:
             return "exact and interval arithmetic"
         if INF in (goal.left, goal.right):
             is_true = goal.admits((goal.left == INF) - (goal.right == INF))
-            return "each side being defined" * is_true
+            return "each side being defined" if is_true else ""
         if goal.sums:
             for cases in self.without_sums(goal, domain):
                 first, *others = (partial(self.argument, *c, thorough=thorough) for c in cases)
@@ -111,7 +112,7 @@ class Prover:
 
     def _by_boxes(self, goal: Relation, domain: Domain, budget: int) -> str:
         boxes = cover(goal, domain, self._suspect, budget)
-        return f"interval enclosure of the whole range in {boxes:,} boxes" * bool(boxes)
+        return f"interval enclosure of the whole range in {boxes:,} boxes" if boxes else ""
 
     def _by_solver(self, goal: Relation, domain: Domain, thorough: bool) -> str:
         try:
@@ -211,17 +212,12 @@ def _replaced(goal: Relation, old: Expression, new: Expression) -> Relation:
 
 def _conditions(operation: Call, domain: Domain) -> list[list[Relation]]:
     """Sets of conditions on its operands, any of which gives an operation a finite value."""
-    match operation.function, operation.arguments:
-        case "/", [_, x]:
-            return [[Relation(x, "!=", ZERO)]]
-        case "ln" | "log2", [x]:
-            return [[Relation(x, ">", ZERO)]]
-        case "sqrt", [x]:
-            return [[Relation(x, ">=", ZERO)]]
-        case "^", [x, y]:
-            power = rational(y)
-            not_negative = [] if power is not None and power >= 0 else [Relation(y, ">=", ZERO)]
-            if y.is_integer(domain.integers) or (power is not None and power.denominator == 1):
-                return [[Relation(x, "!=", ZERO)], not_negative] if not_negative else [[]]
-            return [[Relation(x, ">", ZERO)], [Relation(x, ">=", ZERO), *not_negative]]
-    return [] if operation == INF else [[]]
+    if operation.function != "^":
+        entry = lookup(operation.function)
+        return [entry.domain(*operation.arguments)] if entry and entry.domain else []
+    x, y = operation.arguments
+    power = rational(y)
+    not_negative = [] if power is not None and power >= 0 else [Relation(y, ">=", ZERO)]
+    if y.is_integer(domain.integers) or (power is not None and power.denominator == 1):
+        return [[Relation(x, "!=", ZERO)], not_negative] if not_negative else [[]]
+    return [[Relation(x, ">", ZERO)], [Relation(x, ">=", ZERO), *not_negative]]

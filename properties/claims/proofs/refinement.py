@@ -16,7 +16,7 @@ from properties.formulas.expressions import SIGNS, Relation
 from properties.formulas.polynomials import Term
 
 Suspect = Callable[[dict[str, Fraction]], None]
-"""Is told of a point at which the goal may fail."""
+"""A callback that receives a point at which the goal may fail."""
 Pair = tuple[Term, Term]
 """u and ln u."""
 
@@ -56,14 +56,14 @@ def refute_negation(goal: Relation, domain: Domain, suspect: Suspect, *, thoroug
         _take_logarithms_of_roots(abstraction)
     for strategy in _THOROUGH if thorough else (_QUICK,):
         if _Refinement(abstraction, strategy).run(suspect):
-            return "z3" + ", with lemmas on ln and exp" * bool(abstraction.logarithms)
+            return "z3, with lemmas on ln and exp" if abstraction.logarithms else "z3"
         if not abstraction.logarithms:
             break
     if abstraction.integers:
         whole = solve(abstraction.facts, abstraction.integers, STEPS // 3, nlsat=False)
         if whole.model:
             suspect(_point(abstraction, whole.model))
-        return "z3, over the integers" * whole.contradictory
+        return "z3, over the integers" if whole.contradictory else ""
     return ""
 
 
@@ -181,7 +181,7 @@ def _fails(clause: Clause) -> bool:
 
 
 def _smooth_between(low: float, high: float) -> Fraction:
-    """The simplest 2ᵃ·3ᵇ with a logarithm in the range, or the ne."""
+    """The simplest 2ᵃ·3ᵇ with a logarithm in the range, or else the nearest."""
     nearest = round(min(max(low, 0), high) / math.log(2))
     powers = [(nearest + a, b) for b in (0, 1, -1, 2, -2) for a in sorted(range(-4, 5), key=abs)]
     logarithms = {(a, b): a * math.log(2) + b * math.log(3) for a, b in powers}

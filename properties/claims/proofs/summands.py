@@ -1,4 +1,4 @@
-"""Speak of the terms of a sum by new names: some term, a mean of them, the weights among them."""
+"""Introduce names for an arbitrary term of a sum, for the mean term, and for weights."""
 
 from collections.abc import Iterator
 from functools import reduce
@@ -6,6 +6,7 @@ from operator import mul
 
 from properties.claims.domains import Domain
 from properties.formulas.expressions import INF, ONE, Call, Expression, Name, Relation
+from properties.formulas.functions import FUNCTIONS
 from properties.formulas.sums import form_of, limits
 from properties.formulas.vocabulary import Range
 
@@ -30,7 +31,7 @@ def with_term(total: Call, term: Expression) -> Call:
 def some_term(total: Call, domain: Domain) -> Value:
     first, last = limits(total, domain.integers)
     index = Name(fresh("index", domain))
-    within = [Relation(index, ">=", first)] + [Relation(index, "<=", last)] * (last != INF)
+    within = [Relation(index, ">=", first)] + ([] if last == INF else [Relation(index, "<=", last)])
     return term_at(total, index), domain.given(*within, **{index.name: Range(integer=True)})
 
 
@@ -74,4 +75,5 @@ def _is_exponential(factor: Expression, index: Expression) -> bool:
 
 
 def _is_logarithmic(factor: Expression) -> bool:
-    return any(isinstance(p, Call) and p.function in ("ln", "log2") for p in factor.walk())
+    entries = (FUNCTIONS.get(p.function) for p in factor.walk() if isinstance(p, Call))
+    return any(entry and entry.logarithm for entry in entries)
