@@ -17,34 +17,34 @@ FREE_LOGARITHMS = 2
 
 
 @dataclass(frozen=True)
-class Seen:
+class Observation:
     reading: Reading
     size: float
     """How large the case is, or how small its scales are."""
-    story: Callable[[], str]
+    describe: Callable[[], str]
 
 
-class Tally:
+class Evidence:
     def __init__(self, claim: Claim, moderate: float) -> None:
         """Cases up to the `moderate` size set the constant of an O, and larger ones test it."""
         self._claim, self._moderate = claim, moderate
         self._counts: Counter[Outcome] = Counter()
-        self._held: list[Seen] = []
-        self._ties: dict[Outcome, Seen] = {}
-        self._undefined: Seen | None = None
-        self.unconfirmed: Seen | None = None
+        self._held: list[Observation] = []
+        self._ties: dict[Outcome, Observation] = {}
+        self._undefined: Observation | None = None
+        self.unconfirmed: Observation | None = None
         """A case that seems to fail, where the rigorous bounds are too wide to confirm it."""
 
-    def add(self, outcome: Outcome, seen: Seen) -> None:
+    def add(self, outcome: Outcome, case: Observation) -> None:
         self._counts[outcome] += 1
         if outcome is Outcome.HOLDS:
-            self._held.append(seen)
+            self._held.append(case)
         if outcome is Outcome.UNDEFINED:
-            self._undefined = self._undefined or seen
+            self._undefined = self._undefined or case
 
-    def note_tie(self, outcome: Outcome, seen: Seen) -> None:
+    def note_tie(self, outcome: Outcome, case: Observation) -> None:
         """A strict claim is in doubt until one of its ties has turned out to be mere rounding."""
-        self._ties.setdefault(outcome, seen)
+        self._ties.setdefault(outcome, case)
 
     def result(self, searched: str) -> Result:
         """`searched` says where the cases came from."""
@@ -55,34 +55,34 @@ class Tally:
             lines = [f"no case met the assumptions and could be decided, among {searched}"]
         elif self._claim.hidden:
             verdict, details["implied_constant"] = self._constant(lines)
-        elif valued := [seen for seen in self._held if not math.isnan(seen.reading.left)]:
-            tightest = min(valued, key=lambda seen: (seen.reading.looseness, seen.size))
+        elif valued := [case for case in self._held if not math.isnan(case.reading.left)]:
+            tightest = min(valued, key=lambda case: (case.reading.looseness, case.size))
             details["slack"] = max(tightest.reading.score, 0.0)
-            lines.append(f"tightest: {tightest.story()}")
+            lines.append(f"tightest: {tightest.describe()}")
         if self._undefined:
             times = counted(self._counts[Outcome.UNDEFINED], "case")
-            lines.append(f"a side is undefined on {times}, such as: {self._undefined.story()}")
+            lines.append(f"a side is undefined on {times}, such as: {self._undefined.describe()}")
         if self._counts[Outcome.UNKNOWN]:
             lines.append(f"{counted(self._counts[Outcome.UNKNOWN], 'case')} could not be decided")
         tie = None if Outcome.HOLDS in self._ties else self._ties.get(Outcome.UNKNOWN)
         if doubt := self.unconfirmed or tie:
             verdict = Verdict.UNDECIDED
-            lines.insert(0, f"no bound decides it here: {doubt.story()}")
+            lines.insert(0, f"no bound decides it here: {doubt.describe()}")
         return self._claim.result(verdict, "\n".join(lines), **details, witness=None)
 
     def _constant(self, lines: list[str]) -> tuple[Verdict, float]:
         """A finite search cannot refute an O. It supports one if the constant has settled."""
         power = FREE_LOGARITHMS if self._claim.hidden == "Otilde" else 0
-        border = max(self._moderate, 4 * min(seen.size for seen in self._held))
-        small = max(seen.reading.ratio for seen in self._held if seen.size <= border)
+        border = max(self._moderate, 4 * min(case.size for case in self._held))
+        small = max(case.reading.ratio for case in self._held if case.size <= border)
         growing = [
-            seen
-            for seen in self._held
-            if seen.reading.ratio
-            > ALLOWED_GROWTH * small * max(1, math.log(seen.size, border)) ** power
+            case
+            for case in self._held
+            if case.reading.ratio
+            > ALLOWED_GROWTH * small * max(1, math.log(case.size, border)) ** power
         ]
-        worst = max(growing or self._held, key=lambda seen: seen.reading.ratio)
-        lines.append(f"the implied constant is {worst.reading.ratio:.4g}: {worst.story()}")
+        worst = max(growing or self._held, key=lambda case: case.reading.ratio)
+        lines.append(f"the implied constant is {worst.reading.ratio:.4g}: {worst.describe()}")
         if growing:
             lines[0] = (
                 f"the implied constant grows, from {small:.4g} on moderate cases to "

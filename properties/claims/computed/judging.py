@@ -111,11 +111,11 @@ def as_floats(parameters: Parameters) -> dict[str, float]:
     return {name: float(value) for name, value in parameters.items()}
 
 
-def tell_parameters(parameters: Parameters) -> str:
+def describe_parameters(parameters: Parameters) -> str:
     return ", ".join(f"{name} = {written(Number(value))}" for name, value in parameters.items())
 
 
-def tell_sides(claim: Claim, values: Values) -> str:
+def describe_sides(claim: Claim, values: Values) -> str:
     """Both sides, with the digits that tell them apart, and the computed values inside them."""
     sides = claim.relation.left, claim.relation.right
     left, right = (enclose(side, values) for side in sides)

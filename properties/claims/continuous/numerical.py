@@ -10,16 +10,16 @@ from typing import Any
 
 from impl import sphere_geometry
 from properties.claims.claim import Claim, Context
-from properties.claims.computed.evidence import Seen, Tally, extremity
+from properties.claims.computed.evidence import Evidence, Observation, extremity
 from properties.claims.computed.judging import (
     Outcome,
     Reading,
     as_floats,
     computed_names,
+    describe_parameters,
+    describe_sides,
     judge,
     read,
-    tell_parameters,
-    tell_sides,
 )
 from properties.claims.computed.parameters import Parameters, constants_of, draw_parameters, plainer
 from properties.claims.computed.witness import claim_witness, not_reproduced
@@ -39,14 +39,16 @@ ENCLOSED_POINTS = 20
 
 
 def search(claim: Claim, context: Context) -> Result:
-    tally, names = Tally(claim, MODERATE), computed_names(claim)
+    evidence, names = Evidence(claim, MODERATE), computed_names(claim)
     enclosed = 0
     for point in _points(claim, context):
         if claim.over == "sphere":
             reading = read(claim, sphere_floats(int(point["d"]), names) | as_floats(point))
         else:
             reading = _worst_reading(claim, point)
-        seen = Seen(reading, extremity(point.values()), partial(_story, point, reading))
+        observation = Observation(
+            reading, extremity(point.values()), partial(_describe, point, reading)
+        )
         outcome = reading.outcome
         # Floats hold a tie to be an equality. Bounds on θ alone are sharp, and may know better.
         is_tie = outcome is Outcome.UNKNOWN and claim.over == "sphere"
@@ -61,15 +63,15 @@ def search(claim: Claim, context: Context) -> Result:
             if outcome is not Outcome.HOLDS:
                 outcome = bounded
         if outcome is Outcome.UNKNOWN:
-            tally.unconfirmed = tally.unconfirmed or seen
-        tally.add(outcome, seen)
-    return tally.result("the ends of the ranges, and random points at scales down to 1e-60")
+            evidence.unconfirmed = evidence.unconfirmed or observation
+        evidence.add(outcome, observation)
+    return evidence.result("the ends of the ranges, and random points at scales down to 1e-60")
 
 
 def recheck(claim: Claim, point: Parameters) -> Result:
     if (outcome := _judge(claim, point)) is not Outcome.FAILS:
         return not_reproduced(claim, outcome)
-    evidence = f"at {tell_parameters(point)} {tell_sides(claim, _enclosures(claim, point))}"
+    evidence = f"at {describe_parameters(point)} {describe_sides(claim, _enclosures(claim, point))}"
     return claim.result(Verdict.REFUTED, evidence, claim_witness(claim, point))
 
 
@@ -150,5 +152,5 @@ def _plainest(claim: Claim, point: Parameters) -> Parameters:
     return point
 
 
-def _story(point: Parameters, reading: Reading) -> str:
-    return f"{reading.sides}at {tell_parameters(point)}"
+def _describe(point: Parameters, reading: Reading) -> str:
+    return f"{reading.sides}at {describe_parameters(point)}"

@@ -6,15 +6,15 @@ from functools import partial
 
 from impl.limits import LimitReached
 from properties.claims.claim import Claim
-from properties.claims.computed.evidence import Seen, Tally, extremity
+from properties.claims.computed.evidence import Evidence, Observation, extremity
 from properties.claims.computed.judging import (
     Outcome,
     Reading,
     as_floats,
     computed_names,
+    describe_parameters,
     judge,
     read,
-    tell_parameters,
 )
 from properties.claims.computed.parameters import Parameters, plainer
 from properties.claims.finite.cases import Case
@@ -47,7 +47,7 @@ class Counterexample(Exception):
 
 class Examiner:
     def __init__(self, claim: Claim, effort: float) -> None:
-        self.evidence = Tally(claim, MODERATE)
+        self.evidence = Evidence(claim, MODERATE)
         self._claim, self._names = claim, computed_names(claim)
         self._tie_work = TIE_WORK * effort
 
@@ -56,7 +56,7 @@ class Examiner:
         if (reading := self._read(example)) is None:
             return None
         describe = partial(_describe, example.case.departures.shape, example.parameters, reading)
-        seen = Seen(reading, _extremity(example), describe)
+        seen = Observation(reading, _extremity(example), describe)
         outcome, is_clear = reading.outcome, self._clearly_fails(example, reading)
         if is_clear and self._judge(smaller := self._shrunk(example)) is Outcome.FAILS:
             raise Counterexample(smaller)
@@ -147,5 +147,5 @@ def _describe(shape: tuple[int, ...], parameters: Parameters, reading: Reading) 
     return (
         f"{reading.sides}on {counted(points, 'point')} and "
         f"{size:,} {'hypothesis' if size == 1 else 'hypotheses'}"
-        f"{', at ' if parameters else ''}{tell_parameters(parameters)}"
+        f"{', at ' if parameters else ''}{describe_parameters(parameters)}"
     )

@@ -5,9 +5,9 @@ from properties.claims.claim import Claim
 from properties.claims.computed.judging import (
     Outcome,
     computed_names,
+    describe_parameters,
+    describe_sides,
     judge,
-    tell_parameters,
-    tell_sides,
 )
 from properties.claims.computed.parameters import Parameters
 from properties.claims.computed.witness import claim_witness, not_reproduced, saved_parameters
@@ -20,8 +20,8 @@ from properties.problems.problem_file import problem_from_json, problem_to_json
 
 def refutation(claim: Claim, case: Certified, parameters: Parameters) -> Result:
     names = computed_names(claim)
-    sides = tell_sides(claim, case.enclosures(names) | dict(parameters))
-    at = f"at {tell_parameters(parameters)} " if parameters else ""
+    sides = describe_sides(claim, case.enclosures(names) | dict(parameters))
+    at = f"at {describe_parameters(parameters)} " if parameters else ""
     lines = [f"{at}{sides}, checked in exact arithmetic", describe_problem(case.problem)]
     if any(name.endswith("_V") for name in names):
         lines.append(_tell_members(case))

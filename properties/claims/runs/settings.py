@@ -12,10 +12,10 @@ from properties.claims.computed.judging import (
     Reading,
     as_floats,
     computed_names,
+    describe_parameters,
+    describe_sides,
     judge,
     read,
-    tell_parameters,
-    tell_sides,
 )
 from properties.claims.computed.parameters import Parameters, constants_of, draw_parameters
 from properties.claims.runs.instances import OF_RUN, Instance
@@ -32,7 +32,8 @@ class Setting:
 
     def __str__(self) -> str:
         instance = self.instance
-        return f"{instance.learner.name} on {instance.family} at {tell_parameters(self.parameters)}"
+        point = describe_parameters(self.parameters)
+        return f"{instance.learner.name} on {instance.family} at {point}"
 
     @property
     def is_admitted(self) -> bool:
@@ -58,7 +59,7 @@ class Setting:
         if any(r.outcome in in_doubt or r.score < 0 for r in readings):
             for computed in self.instance.moments(run, rigorous=True):
                 if judge(claim, values := computed | dict(self.parameters)) is Outcome.FAILS:
-                    return tell_sides(claim, values)
+                    return describe_sides(claim, values)
         return None
 
 

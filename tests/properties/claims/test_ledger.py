@@ -13,7 +13,7 @@ from spec import bounds
 
 LEDGER = {claim.id: claim for claim in read_ledger()}
 PAGE = (Path(__file__).parents[3] / "docs/catalogues/findings.md").read_text("utf-8")
-SHOWN = dict(re.findall(r"^\| `([\w-]+)` \| (\w+) \|", PAGE, re.MULTILINE))
+LISTED = dict(re.findall(r"^\| `([\w-]+)` \| (\w+) \|", PAGE, re.MULTILINE))
 POINT = {"epsilon": 0.013, "epsilon_k": 0.031, "delta": 0.07, "flip": 0.17, "nu": 0.11} | {
     **{
         "beta": 0.7,
@@ -89,22 +89,23 @@ def test_a_claim_has_the_formula_that_spec_has(id, formula):
     assert pytest.approx(expected, rel=1e-12) in values
 
 
+@pytest.mark.slow
 def test_the_misprints_are_refuted_the_rest_is_proved_and_the_page_agrees():
     report = audit(only=[id for id, claim in LEDGER.items() if claim.over == "numbers"])
     for result in report:
         table = LEDGER[result.id].table
         verdict = "skipped" if "skip" in table else table.get("expect", "proved")
-        assert result.verdict == verdict == SHOWN[result.id], (result.id, result.evidence)
+        assert result.verdict == verdict == LISTED[result.id], (result.id, result.evidence)
         assert (result.witness is not None) == result.expected == (verdict == "refuted")
     assert report.ok and not report.notes
 
 
 def test_the_page_lists_every_claim_and_refutes_the_recorded_misprints():
-    assert SHOWN.keys() == LEDGER.keys() and len(LEDGER) == len(read_ledger())
+    assert LISTED.keys() == LEDGER.keys() and len(LEDGER) == len(read_ledger())
     for id, claim in LEDGER.items():
         assert claim.table["source"]
-        assert (SHOWN[id] == "refuted") == ("expect" in claim.table), id
-        assert " ".join(claim.table["statement"].split()).replace("|", "\\|") in PAGE, id
+        assert (LISTED[id] == "refuted") == ("expect" in claim.table), id
+        assert " ".join(claim.table["statement"].split()) in PAGE.replace("\\|", "|"), id
 
 
 def test_a_misprint_stands_beside_its_mended_form():

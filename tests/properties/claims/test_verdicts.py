@@ -20,7 +20,9 @@ def cases(name, only=None):
     for verdict, statement, *assume in (line.split(" | ") for line in lines):
         table = {"id": "c", "statement": statement, "assume": [*(assume and assume[0].split("; "))]}
         if only in (None, verdict):
-            found.append(pytest.param(verdict, table, id=" if ".join([statement, *assume])))
+            id = " if ".join([statement, *assume])
+            marks = [pytest.mark.slow] if "sum(" in statement else []
+            found.append(pytest.param(verdict, table, id=id, marks=marks))
     return found
 
 

@@ -59,6 +59,7 @@ def test_a_false_claim_has_a_least_witness_that_replays(claim, points):
     ],
     ids=str,
 )
+@pytest.mark.slow
 def test_a_true_claim_is_supported_and_never_proved(claim):
     result = audited(*claim, effort=0.1)
     assert result.verdict is Verdict.SUPPORTED, result.evidence
