@@ -106,7 +106,8 @@ class SphereTask(BaseTask):
         if array.shape == (0,) and ndim == 2:
             array = array.reshape(0, self.dimension)
         if array.dtype.kind not in "iuf" or array.ndim != ndim or array.shape[-1] != self.dimension:
-            raise ValueError(f"{name} must be {'rows of ' * (ndim - 1)}{self.dimension} numbers")
+            rows = "rows of " if ndim == 2 else ""
+            raise ValueError(f"{name} must be {rows}{self.dimension} numbers")
         if not np.isfinite(array).all() or not array.any(axis=-1).all():
             raise ValueError(f"{name} must be finite, and not the zero vector")
         return array.astype(np.float64, copy=False)

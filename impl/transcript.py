@@ -32,7 +32,7 @@ class Round:
 
     candidates: Mask
     pool: Floats
-    """The distribution that the selector was shown: D_X, or the unlabeled sample U_k."""
+    """The distribution that the selector was given: D_X, or the unlabeled sample U_k."""
     guarantee: float
     weights: Floats
     sample: Examples

@@ -81,7 +81,7 @@ def sphere_disagreement_coefficient(d: Expr) -> Expr:
 def sphere_coefficient_bounds(d: Expr) -> tuple[Expr, Expr]:
     """θ lies above the first and at or below the second, with equality at d = 2.
 
-    This is Watson's inequality 1/4 < (Γ(x + 1)/Γ(x + 1/2))² − x ≤ 1/π for x ≥ 0 (recalled).
+    This is Watson's inequality, not proved here: 1/4 < (Γ(x + 1)/Γ(x + 1/2))² − x ≤ 1/π for x ≥ 0.
     """
     (d,) = _exact(d)
     return sympy.sqrt(2 * pi * d - 3 * pi), sympy.sqrt(2 * pi * (d - 2) + 4)

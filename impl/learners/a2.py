@@ -1,8 +1,8 @@
 """A² (Balcan, Beygelzimer and Langford 2009), for any noise.
 
-The rounds are recalled from the paper, which leaves the confidence bounds to the user. These are
-derived for a finite class from the Chernoff bound, and docs/reference/algorithms.md proves the
-whole rule. Departures: P[DIS] is read from D_X, and each hypothesis that is dropped stays dropped.
+The rule is derived here in the form of the paper's rounds, with Chernoff's bound for a finite
+class, and is proved in docs/proofs/learners.md. Departures: P[DIS] is read from D_X, and each
+hypothesis that is dropped stays dropped.
 """
 
 import math

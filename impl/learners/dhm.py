@@ -1,8 +1,8 @@
 """DHM (Dasgupta, Hsu and Monteleoni 2007), for any noise: infer a label if that is safe, else ask.
 
-The scheme is recalled from the paper. Its threshold rests on a VC bound, and it has no stop, so
-both are derived for a finite class in docs/reference/algorithms.md. Departure: the stream comes in
-batches that double it, and each batch is decided from the labels before it.
+The threshold and the stop are derived here for a finite class, in docs/proofs/learners.md: the
+paper's threshold rests on a VC bound, and it has no stop. Departure: the stream comes in batches
+that double it, and each batch is decided from the labels before it.
 """
 
 import math

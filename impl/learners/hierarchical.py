@@ -1,8 +1,8 @@
 """Hierarchical sampling (Dasgupta and Hsu 2008): refine a pruning of a cluster tree, label each of
 its nodes by majority, then take the ERM.
 
-The widths, the admissible labels and the sampling weights were checked second-hand, against
-libact's implementation. The widths are not confidence bounds at any δ, so this learner promises
+The widths, the admissible labels and the sampling weights follow libact's implementation of
+the paper. The widths are not confidence bounds at any δ, so this learner promises
 no accuracy and ignores δ. Departures: it stops when its own estimate of the mislabelled mass is at
 most ε, where the paper has a budget; it draws with replacement, in growing batches; and its tree
 is cut from the top, not merged from the bottom.

@@ -1,11 +1,10 @@
 """IWAL (Beygelzimer, Hsu, Langford and Zhang 2010), for any noise: ask with probability P, and
 weight the label by 1/P.
 
-The formula for P and its constants c₁ and c₂ were checked second-hand, against a version of Vowpal
-Wabbit's `active` reduction. The paper fixes C₀ only up to a constant and has no stop: here C₀·ln k
-is ln(|H|·k²/δ), and the stop is derived in docs/reference/algorithms.md. Departures: the stream
-comes in batches that double it, each decided from the labels before it; and G is at most 1, also
-where no hypothesis dissents.
+The formula for P and its constants c₁ and c₂ are those of Vowpal Wabbit's `active` reduction. The
+paper fixes C₀ only up to a constant and has no stop: here C₀·ln k is ln(|H|·k²/δ), and the stop is
+derived in docs/proofs/learners.md. Departures: the stream comes in batches that double it, each
+decided from the labels before it; and G is at most 1, also where no hypothesis dissents.
 """
 
 import math

@@ -1,8 +1,8 @@
 """PLAL (Urner, Wulff and Ben-David, COLT 2013): label a pool cell by cell, then take the ERM.
 
-It needs deterministic labels. The budget q_k is the paper's, read second-hand, and is proved for
-this tree in docs/reference/algorithms.md. Departures: the pool is the whole support, weighted by
-D_X, and a cell is cut in two, not along every feature at once.
+It needs deterministic labels. The budget q_k is proved for this tree in docs/proofs/learners.md.
+Departures: the pool is the whole support, weighted by D_X, and a cell is cut in two, not along
+every feature at once.
 """
 
 import math

@@ -10,11 +10,11 @@ import numpy as np
 
 from impl.geometry import ball
 from impl.problem import Problem
-from impl.sphere import Sphere
 from properties.core.seeds import derive_seed
 from properties.core.text import counted
 from properties.experiments.forecast import Forecast
 from properties.experiments.quantities import Quantities
+from properties.problems.loaded import LoadedProblem
 
 CLEAR_SAVING = 1.5
 NEARLY_ALL = 0.9
@@ -31,7 +31,7 @@ SHUFFLED_SIZE = 30_000_000
 
 
 def advice(
-    problem: Problem | Sphere, found: Quantities, costs: Forecast, epsilon: float, seed: int
+    loaded: LoadedProblem, found: Quantities, costs: Forecast, epsilon: float, seed: int
 ) -> str:
     passive, active = costs.passive, costs.active
     if not passive.labels and not active.labels:
@@ -43,27 +43,27 @@ def advice(
         size = "Yes" if costs.saving >= CLEAR_SAVING else "A little"
         answer = (
             f"{size}: at ε = {epsilon:g}, active learning will save about "
-            f"{min(1 - 1 / costs.saving, 0.999):.{int(costs.saving > 100)}%} of the labels, "
+            f"{min(1 - 1 / costs.saving, 0.999):.{1 if costs.saving > 100 else 0}%} of the labels, "
             f"a factor of {_rounded(costs.saving)}."
         )
     else:
         answer = f"No: at ε = {epsilon:g}, active learning will not save labels."
     sentences = [answer, _evidence(costs)]
-    if isinstance(problem, Problem):
-        sentences += _reasons(problem, found, costs, epsilon, seed)
+    if loaded.domain == "finite":
+        sentences += _reasons(loaded.problem, found, costs, epsilon, seed)
     else:
         sentences.append("Both rely on noiseless labels, and margin's constants are empirical.")
     return " ".join(sentences)
 
 
-def advice_without_runs(problem: Problem | Sphere, epsilon: float, cause: str) -> str:
+def advice_without_runs(loaded: LoadedProblem, epsilon: float, cause: str) -> str:
     """On the sphere there is still the order of growth (Zhang 2017, "CBAL: Label Complexity")."""
-    if isinstance(problem, Problem):
+    if loaded.domain == "finite":
         return f"Undecided: at ε = {epsilon:g}, {cause}. A larger ε needs fewer labels."
     from impl.sphere_geometry import confidence_coefficient
 
-    sigma = max(1.0, confidence_coefficient(problem.dimension, min(epsilon, 0.25)))
-    factor = (1 - 2 * problem.flip) / (sigma * epsilon * max(1.0, -math.log(epsilon)))
+    sigma = max(1.0, confidence_coefficient(loaded.problem.dimension, min(epsilon, 0.25)))
+    factor = (1 - 2 * loaded.problem.flip) / (sigma * epsilon * max(1.0, -math.log(epsilon)))
     answer = "Probably" if factor >= HIDDEN_CONSTANT else "Undecided"
     return (
         f"{answer}: at ε = {epsilon:g}, the orders of growth suggest that passive learning needs "
@@ -79,9 +79,9 @@ def _evidence(costs: Forecast) -> str:
         spent = f"asked for {counted(active.labels, 'label')}"
     else:
         spent = f"labelled {active.labels:,} of the {counted(costs.pool, 'point')}"
+    needed = f"all {passive.labels:,}" if passive.labels == costs.pool else f"{passive.labels:,}"
     return (
-        f"{basis}, {active.learner} {spent}, "
-        f"where passive learning needs {'all ' * (passive.labels == costs.pool)}{passive.labels:,} "
+        f"{basis}, {active.learner} {spent}, where passive learning needs {needed} "
         "for the same guarantee."
     )
 

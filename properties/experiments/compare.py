@@ -12,7 +12,7 @@ from impl.running import Learner
 from properties.core import progress
 from properties.core.errors import InputError
 from properties.core.numbers import require_probability
-from properties.experiments.run_plan import Entrant, RunPlan
+from properties.experiments.run_plan import LearnerSetup, RunPlan
 from properties.experiments.runs import Bound, Contest
 from properties.problems.conversion import as_written
 from properties.problems.loading import load_problem
@@ -55,19 +55,19 @@ def compare(
     )
     plan = RunPlan(loaded, assume, constants, delta, trials, timeout, seed)
     chosen = ALGORITHMS[loaded.domain] if algorithms is None else algorithms
-    entrants = _named_apart([plan.enter(each) for each in _several("algorithm", chosen)])
-    notes = (*loaded.notes, *(note for entrant in entrants for note in entrant.notes))
+    setups = _named_apart([plan.set_up(each) for each in _several("algorithm", chosen)])
+    notes = (*loaded.notes, *(note for setup in setups for note in setup.notes))
     bounds = (
-        *_passive_bound(plan, entrants, targets),
-        *(bound for entrant in entrants for bound in _declared_bound(plan, entrant, targets)),
+        *_passive_bound(plan, setups, targets),
+        *(bound for setup in setups for bound in _declared_bound(plan, setup, targets)),
     )
     blank, rows = Contest(loaded.name, delta, seed, notes, bounds), []
     progress.found(blank)
-    shared = [loaded.problem, *(entrant.learner.func for entrant in entrants)]
+    shared = [loaded.problem, *(setup.learner.func for setup in setups)]
     with Workers(jobs, scheduler, memory, shared) as workers:
-        for entrant, epsilon in product(entrants, targets):
-            runs = tuple(plan.repeat(entrant, epsilon, workers))
-            rows.append(plan.result(entrant, epsilon, runs))
+        for setup, epsilon in product(setups, targets):
+            runs = tuple(plan.repeat(setup, epsilon, workers))
+            rows.append(plan.result(setup, epsilon, runs))
             progress.found(rows[-1])
     notes = tuple(dict.fromkeys(note for row in rows for note in row.notes))
     return replace(blank, notes=notes, rows=tuple(rows))
@@ -80,38 +80,40 @@ def _several(name: str, given: Any) -> list[Any]:
     return values
 
 
-def _named_apart(entrants: Sequence[Entrant]) -> list[Entrant]:
+def _named_apart(setups: Sequence[LearnerSetup]) -> list[LearnerSetup]:
     """Two functions of one name, such as two variants of the phase loop, get a number each."""
-    names = [entrant.learner.name for entrant in entrants]
+    names = [setup.learner.name for setup in setups]
     return [
-        replace(entrant, learner=replace(entrant.learner, name=f"{name} ({at + 1})"))
+        replace(setup, learner=replace(setup.learner, name=f"{name} ({at + 1})"))
         if names.count(name) > 1
-        else entrant
-        for at, (entrant, name) in enumerate(zip(entrants, names, strict=True))
+        else setup
+        for at, (setup, name) in enumerate(zip(setups, names, strict=True))
     ]
 
 
 def _passive_bound(
-    plan: RunPlan, entrants: Sequence[Entrant], epsilons: Sequence[float]
+    plan: RunPlan, setups: Sequence[LearnerSetup], epsilons: Sequence[float]
 ) -> Iterator[Bound]:
     """What suffices for ERM on a finite class: a union bound, with Hoeffding's under noise."""
     if plan.problem.domain == "finite":
         union = math.log(len(plan.problem.problem.hypotheses)) - math.log(plan.delta)
-        if all(entrant.assumption.name == "realizable" for entrant in entrants):
+        if all(setup.assumption.name == "realizable" for setup in setups):
             yield Bound("one-shot ERM: ln(|H|/δ)/ε", {e: union / e for e in epsilons})
         else:
             labels = {e: 2 * (union + math.log(2)) / e / e for e in epsilons}
             yield Bound("one-shot ERM: 2 ln(2|H|/δ)/ε²", labels)
 
 
-def _declared_bound(plan: RunPlan, entrant: Entrant, epsilons: Sequence[float]) -> Iterator[Bound]:
+def _declared_bound(
+    plan: RunPlan, setup: LearnerSetup, epsilons: Sequence[float]
+) -> Iterator[Bound]:
     """The learner's own label bound, where it has a value. To fault one is `verify`'s job."""
-    name, declared = entrant.learner.name, entrant.learner.promises.labels
+    name, declared = setup.learner.name, setup.learner.promises.labels
     if declared is None:
         return
     from properties.formulas.label_bound import LabelBound
 
     with suppress(InputError):
-        bound, delta = LabelBound(declared, entrant.assumption), as_written(plan.delta)
+        bound, delta = LabelBound(declared, setup.assumption), as_written(plan.delta)
         values = {e: bound.at(plan.problem, as_written(e), delta) for e in epsilons}
         yield Bound(f"declared by {name}", values, name)

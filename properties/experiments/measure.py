@@ -109,9 +109,9 @@ def measure(
     try:
         costs = forecast(loaded, found, model, epsilon, delta, seed)
     except LimitReached as limit:
-        return measured(advice=advice_without_runs(loaded.problem, epsilon, str(limit)))
+        return measured(advice=advice_without_runs(loaded, epsilon, str(limit)))
     return measured(
-        advice=advice(loaded.problem, found, costs, epsilon, seed),
+        advice=advice(loaded, found, costs, epsilon, seed),
         saves_labels=costs.saves_labels,
         passive_labels=costs.passive.labels,
         active_labels=costs.active.labels,

@@ -44,11 +44,11 @@ def run(
         problem, label=label, positive=positive, features=features, predictions=predictions
     )
     plan = RunPlan(loaded, assume, constants, delta, trials, timeout, seed)
-    entrant = plan.enter(algorithm)
-    progress.found(plan.result(entrant, epsilon, ()))
+    setup = plan.set_up(algorithm)
+    progress.found(plan.result(setup, epsilon, ()))
     finished = []
-    with Workers(jobs, scheduler, memory, [entrant.learner.func, loaded.problem]) as workers:
-        for trial in plan.repeat(entrant, epsilon, workers):
+    with Workers(jobs, scheduler, memory, [setup.learner.func, loaded.problem]) as workers:
+        for trial in plan.repeat(setup, epsilon, workers):
             progress.found(trial)
             finished.append(trial)
-    return plan.result(entrant, epsilon, finished)
+    return plan.result(setup, epsilon, finished)

@@ -30,7 +30,7 @@ BATCH_SECONDS = 0.05
 
 
 @dataclass(frozen=True)
-class Entrant:
+class LearnerSetup:
     """A learner, with the noise model that it is told."""
 
     learner: NamedLearner
@@ -61,7 +61,7 @@ class RunPlan:
         if self.assume is not None:
             self.problem.require(self.assume)
 
-    def enter(self, target: str | Learner) -> Entrant:
+    def set_up(self, target: str | Learner) -> LearnerSetup:
         learner = resolve_learner(target, constants=self.constants, domain=self.problem.domain)
         name, declared = learner.name, learner.promises
         if declared.domain == "sphere" != self.problem.domain:
@@ -80,21 +80,21 @@ class RunPlan:
         if self.constants != "tight" and learner.constants is None:
             notes.append(f"{name} has no {self.constants} constants, and runs as it is.")
         assumption = noise_model(self.assume or declared.assume)
-        return Entrant(learner, assumption, promised, tuple(notes))
+        return LearnerSetup(learner, assumption, promised, tuple(notes))
 
-    def result(self, entrant: Entrant, epsilon: float, runs: Sequence[Trial]) -> Runs:
-        notes = self.problem.notes + entrant.notes
+    def result(self, setup: LearnerSetup, epsilon: float, runs: Sequence[Trial]) -> Runs:
+        notes = self.problem.notes + setup.notes
         if 0 < len(runs) < self.trials:
             notes += (
-                f"The first run of {entrant.learner.name} at ε = {epsilon:g} ran out of time, "
+                f"The first run of {setup.learner.name} at ε = {epsilon:g} ran out of time, "
                 "so no other was started.",
             )
         return Runs(
             problem=self.problem.name,
-            algorithm=entrant.learner.name,
-            assume=str(entrant.assumption),
-            constants=entrant.learner.constants,
-            promised=entrant.promised,
+            algorithm=setup.learner.name,
+            assume=str(setup.assumption),
+            constants=setup.learner.constants,
+            promised=setup.promised,
             epsilon=epsilon,
             delta=self.delta,
             seed=self.seed,
@@ -102,10 +102,10 @@ class RunPlan:
             runs=tuple(runs),
         )
 
-    def repeat(self, entrant: Entrant, epsilon: float, workers: Workers) -> Iterator[Trial]:
+    def repeat(self, setup: LearnerSetup, epsilon: float, workers: Workers) -> Iterator[Trial]:
         """The runs in order. If the first runs out of time, the others are not started."""
-        trial = partial(_trial, entrant, self.problem.problem, epsilon, self.delta)
-        doing = f"{entrant.learner.name} at ε = {epsilon:g}"
+        trial = partial(_trial, setup, self.problem.problem, epsilon, self.delta)
+        doing = f"{setup.learner.name} at ε = {epsilon:g}"
         progress.step(doing, 0, self.trials)
         seeds = [derive_seed(self.seed, "run", number) for number in range(self.trials)]
         (first,) = _trials(workers, trial, self.timeout, seeds[:1], 1)
@@ -150,12 +150,12 @@ def _stopped(stopped: Stopped, timeout: float) -> Trial:
     return Trial(outcome, labels, distinct, None, None, fault, (), stopped.seconds)
 
 
-def _trial(entrant: Entrant, problem: object, epsilon: float, delta: float, seed: int) -> Trial:
+def _trial(setup: LearnerSetup, problem: object, epsilon: float, delta: float, seed: int) -> Trial:
     def counted(task: BaseTask, epsilon: float, delta: float) -> object:
         count_with(lambda: (task._transcript.labels, task._transcript.distinct_labels))
-        return entrant.learner(task, epsilon, delta)
+        return setup.learner(task, epsilon, delta)
 
-    conditions, start = Conditions(entrant.assumption), time.perf_counter()
+    conditions, start = Conditions(setup.assumption), time.perf_counter()
     run = run_learner(counted, problem, epsilon, delta, conditions, seed)
     seconds, account = time.perf_counter() - start, run.transcript
     outcome, fault = _judged(run, epsilon)

@@ -33,16 +33,19 @@ def largest_star(table: Signs) -> tuple[int, ...]:
     """Around some center, each point needs a rival that departs from it there and on no other."""
 
     def add(state: tuple[int, list[int]], column: int) -> tuple[int, list[int]] | None:
-        loyal, rivals = state
-        if not loyal & column:
+        agreeing, rivals = state
+        if not agreeing & column:
             return None
-        if column & ~loyal and not all(rivals := [own & ~column for own in rivals]):
+        if column & ~agreeing and not all(rivals := [own & ~column for own in rivals]):
             return None
-        return loyal & ~column, [*rivals, loyal & column]
+        return agreeing & ~column, [*rivals, agreeing & column]
 
     everyone, columns = (1 << len(table)) - 1, _columns(table)
     centers = (
-        ((everyone, list[int]()), {x: c ^ everyone * (c >> h & 1) for x, c in columns.items()})
+        (
+            (everyone, list[int]()),
+            {x: c ^ everyone if c >> h & 1 else c for x, c in columns.items()},
+        )
         for h in range(len(table))
     )
     return _largest(centers, add, min(len(columns), len(table) - 1))

@@ -49,9 +49,9 @@ def read_numbers(sheet: Sheet, columns: Sequence[int]) -> dict[int, Floats | Not
     """Each column's numbers, with NaN where one is missing, or why it has none."""
     readings = {column: _readings(sheet, column) for column in columns}
     # Columns that can be read in one way only show the notation of the file.
-    shown = {next(iter(r)) for r in readings.values() if isinstance(r, dict) and len(r) == 1}
+    evident = {next(iter(r)) for r in readings.values() if isinstance(r, dict) and len(r) == 1}
     return {
-        column: r if isinstance(r, NotNumeric) else _choose(sheet, column, r, shown)
+        column: r if isinstance(r, NotNumeric) else _choose(sheet, column, r, evident)
         for column, r in readings.items()
     }
 
@@ -106,18 +106,18 @@ def _first_stray(sheet: Sheet, column: int, cells: Mapping[int, str]) -> NotNume
 
 
 def _choose(
-    sheet: Sheet, column: int, readings: Mapping[Notation, Floats], shown: set[Notation]
+    sheet: Sheet, column: int, readings: Mapping[Notation, Floats], evident: set[Notation]
 ) -> Floats:
     """1.234 and 1,234 can each be read in two ways."""
     if len(readings) == 1:
         return next(iter(readings.values()))
-    if len(shown) == 1:
-        return readings[next(iter(shown))]
+    if len(evident) == 1:
+        return readings[next(iter(evident))]
     point, comma = readings[POINT], readings[COMMA]
     if not (abs(point - comma) > 0).any():
         return point
     has_commas = abs(point) > abs(comma)
-    if COMMA not in shown and sheet.separator != ";" and not has_commas.any():
+    if COMMA not in evident and sheet.separator != ";" and not has_commas.any():
         return point
     # Stumps see only the order, so two readings that agree on it give one problem.
     if (np.sort(point).searchsorted(point) == np.sort(comma).searchsorted(comma)).all():

@@ -1,4 +1,4 @@
-"""A problem in the field's words."""
+"""Describe a problem in words, for a witness."""
 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
@@ -8,7 +8,7 @@ import spec
 from properties.core.text import counted
 
 LISTED = 12
-"""Up to this many points or hypotheses are told one by one."""
+"""Up to this many points or hypotheses are listed one by one."""
 
 
 def describe_problem(problem: spec.Problem) -> str:
@@ -30,7 +30,7 @@ def short(number: Fraction | float) -> str:
 
 
 def _listing(values: Sequence[Fraction]) -> str:
-    """Values in their order, with a run of equal ones told once."""
+    """Values in their order, with a run of equal ones written once."""
     runs = [(short(value), len(list(run))) for value, run in groupby(values)]
     if len(runs) > LISTED:
         return f"from {short(min(values))} to {short(max(values))}"
@@ -73,9 +73,10 @@ def _class(problem: spec.Problem, best: int, excess: list[Fraction]) -> str:
 def _points(points: list[int]) -> str:
     if len(points) > LISTED:
         return counted(len(points), "point")
-    return f"point{'s' * (len(points) > 1)} {', '.join(map(str, points))}"
+    return f"{'points' if len(points) > 1 else 'point'} {', '.join(map(str, points))}"
 
 
 def _span(sizes: Iterable[int]) -> str:
     seen = sorted(set(sizes))
-    return f"{seen[0]} to " * (len(seen) > 1) + counted(seen[-1], "point")
+    most = counted(seen[-1], "point")
+    return f"{seen[0]} to {most}" if len(seen) > 1 else most

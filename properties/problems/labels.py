@@ -79,28 +79,32 @@ def read_labels(sheet: Sheet, column: int, positive: object) -> Labels:
     if len(values) == 1 and len(words := counts.keys() & _ALSO_WORDS) == 1:
         values |= words
 
-    def tally(shown: set[Value]) -> str:
-        return listed([f"{quoted(spelling[v])} ({n:,})" for v, n in counts.items() if v in shown])
+    def with_counts(chosen: set[Value]) -> str:
+        return listed([f"{quoted(spelling[v])} ({n:,})" for v, n in counts.items() if v in chosen])
 
     name = f"{sheet.source}: the label {sheet.listing([column])}"
     if not values:
         raise InputError(f"{name} is missing in every row")
     if wanted is not None and wanted not in values:
-        raise InputError(f"{name} is never {quoted(positive)}; its values are {tally(values)}")
+        raise InputError(
+            f"{name} is never {quoted(positive)}; its values are {with_counts(values)}"
+        )
     if len(values) == 1:
-        absent = f", and {tally(counts.keys() - values)} as missing" * (len(counts) > 1)
-        raise InputError(f"{name} needs two values, but has only {tally(values)}{absent}")
+        absent = (
+            f", and {with_counts(counts.keys() - values)} as missing" if len(counts) > 1 else ""
+        )
+        raise InputError(f"{name} needs two values, but has only {with_counts(values)}{absent}")
     if wanted is None:
         if len(values) > 2:
             raise InputError(
-                f"{name} has {len(values):,} values: {tally(values)}. "
+                f"{name} has {len(values):,} values: {with_counts(values)}. "
                 "Name the one that counts as +1 with --positive"
             )
         numeric = all(isinstance(value, float) for value in values)
         wanted = max(values, key=lambda v: (v,) if numeric else (_TRUTH.get(v, 0.5), str(v)))
     note = (
-        f"Label {sheet.listing([column])}: +1 is {tally({wanted})}; "
-        f"−1 is {tally(values - {wanted})}."
+        f"Label {sheet.listing([column])}: +1 is {with_counts({wanted})}; "
+        f"−1 is {with_counts(values - {wanted})}."
     )
     return Labels(sheet, column, frozenset(values), wanted, positive is not None, note)
 

@@ -1,4 +1,4 @@
-"""Whatever a user gives as PROBLEM, as a value."""
+"""Load a problem from a file, a family's text, a DataFrame or a Python value."""
 
 import re
 from collections.abc import Iterable

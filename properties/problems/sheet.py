@@ -44,8 +44,7 @@ class Sheet:
             raise InputError(
                 f"{self.source} has no column {quoted(wanted)} for {purpose}"
                 f"{suggestion(wanted, self.names)}; its columns are {self.listing()}"
-                + f" (split at {self.separator!r})"
-                * (self.lines is not None)
+                + ("" if self.lines is None else f" (split at {self.separator!r})")
             )
         if len(found) > 1:
             raise InputError(

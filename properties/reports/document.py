@@ -61,7 +61,7 @@ class Table:
         ]
 
 
-class Stories(Table):
+class Entries(Table):
     """A table whose rows are read one by one: two cells make a headline, and the rest follow."""
 
 

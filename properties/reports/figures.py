@@ -118,7 +118,7 @@ def _plot(axes: Axes, series: Series, sparse: bool) -> Any:
         color=color,
         linestyle={"line": "-", "dashed": "--", "points": ""}[series.style],
         linewidth=1.1 if series.style == "dashed" else 1.5,
-        marker=_MARKERS[index] if marked else "_" * (len(series.x) == 1),
+        marker=_MARKERS[index] if marked else "_" if len(series.x) == 1 else "",
         markersize=4.5 if marked else 24,
         clip_on=False,
     )

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from pylatexenc import latexencode
 
-from properties.reports.document import Cell, Formula, Span, Stories, Table, Toned, text_of
+from properties.reports.document import Cell, Entries, Formula, Span, Table, Toned, text_of
 
 PREAMBLE = (
     r"\usepackage[T1]{fontenc} \usepackage[table]{xcolor} "
@@ -47,7 +47,7 @@ _ENCODER = latexencode.UnicodeToLatexEncoder(
 
 def to_latex(table: Table) -> str:
     """A longtable, so that a ledger breaks across pages."""
-    if isinstance(table, Stories):
+    if isinstance(table, Entries):
         alignments = r"l>{\raggedright\arraybackslash}p{0.84\linewidth}"
         titles = [_cell(title) for title in table.columns[:2]]
         rows = [_story(*row) for row in table.rows]

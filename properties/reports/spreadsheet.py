@@ -29,4 +29,4 @@ def _field(cell: Cell) -> str | float:
     text = text_of(cell)
     # A spreadsheet would compute these. The apostrophe is its mark for text.
     computed = len(text) > 1 and text.lstrip().startswith(("=", "+", "-", "@"))
-    return "'" * computed + text
+    return f"'{text}" if computed else text

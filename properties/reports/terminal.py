@@ -13,7 +13,7 @@ from properties.reports.document import (
     Cell,
     Command,
     Document,
-    Stories,
+    Entries,
     Table,
     Toned,
     text_of,
@@ -45,8 +45,8 @@ def to_text(document: Document, *, width: int = 80, color: bool = False) -> str:
     for block in document.blocks:
         if isinstance(block, str | Table):
             console.print()
-        if isinstance(block, Stories):
-            _print_stories(console, block)
+        if isinstance(block, Entries):
+            _print_entries(console, block)
         elif isinstance(block, Table):
             console.print(_text(block.title, style="bold"))
             console.print(Text("\n".join(_grid(block, width))), soft_wrap=True)
@@ -90,7 +90,8 @@ def _grid(table: Table, width: int) -> Iterator[str]:
     yield from reversed([aligned(line) for line in zip_longest(*wrapped, fillvalue="")])
     yield "─" * needed()
     for name, group in groupby(rows, lambda row: row[0]):
-        yield from [name] * names_apart
+        if names_apart:
+            yield name
         yield from map(aligned, group)
 
 
@@ -98,9 +99,9 @@ def _line(cell: Cell, digits: int = 3) -> str:
     return text_of(cell, digits).replace("\n", "\\n")
 
 
-def _print_stories(console: Console, stories: Stories) -> None:
-    margin = max((len(text_of(row[0])) for row in stories.rows), default=0) + _INDENT
-    for kind, name, *rest in stories.rows:
+def _print_entries(console: Console, entries: Entries) -> None:
+    margin = max((len(text_of(row[0])) for row in entries.rows), default=0) + _INDENT
+    for kind, name, *rest in entries.rows:
         headline = _text(kind)
         headline.pad_right(margin - len(headline))
         headline.append(_line(name), "bold")
@@ -109,7 +110,7 @@ def _print_stories(console: Console, stories: Stories) -> None:
 
 
 def _print_indented(console: Console, cells: Sequence[Cell]) -> None:
-    """A line that wraps is indented further, so that a story's sentences stay apart."""
+    """A line that wraps is indented further, so that an entry's sentences stay apart."""
     indent = " " * _INDENT
     for cell in filter(None, cells):
         if isinstance(cell, Command):

@@ -1,4 +1,4 @@
-"""Hard problems by construction: some hypothesis has excess error just above ε.
+"""Describe hard problems, in which some hypothesis has excess error just above ε.
 
 A recipe puts a class on a *core* of points, and scales the core's mass and noise until one of its
 gaps has the wanted size. The rest of the mass lies around the core.

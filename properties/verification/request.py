@@ -1,4 +1,4 @@
-"""What the user asked of `verify`, checked: the domain and the duties."""
+"""Find the domain of `verify`'s problems, and the duties that do not apply."""
 
 from collections.abc import Iterable
 

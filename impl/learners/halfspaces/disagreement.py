@@ -2,7 +2,7 @@
 
 Both read the passive learner's sample, and label only its points in DIS(V). The others cannot move
 the widest separator, so both return the passive learner's answer and have its guarantee:
-docs/reference/algorithms.md has the proof. Departure: DBAL's phases extend one sample, not fresh
+docs/proofs/learners.md has the proof. Departure: DBAL's phases extend one sample, not fresh
 ones.
 """
 

@@ -1,8 +1,8 @@
 """Margin-based active learning (Balcan and Long, COLT 2013, Algorithm 1), for noiseless labels.
 
-This is CBAL with the band around the last separator as its abstention region. The paper's rule,
-read second-hand, does not give C₁ and C₂. **Those here are empirical**: `verify` supports them,
-and nothing proves them. The band is divided by √d, as the paper's distribution is isotropic.
+This is CBAL with the band around the last separator as its abstention region. The rule has the
+paper's form. **Its constants C₁ and C₂ are empirical**: `verify` supports them, and nothing proves
+them. The band is divided by √d, as the paper's distribution is isotropic.
 """
 
 import math

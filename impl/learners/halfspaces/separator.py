@@ -47,7 +47,7 @@ def sample_size(dimension: int, epsilon: float, delta: float) -> int:
     """The least n with P[Binomial(n, ε) < d] ≤ δ, or else one more than a task ever draws.
 
     The widest separator of that many iid examples errs more than ε with probability at most δ,
-    since it solves a convex program in d variables (Campi and Garatti 2008, read second-hand).
+    since it solves a convex program in d variables (Campi and Garatti 2008; not proved here).
     """
     from scipy.special import betaincc
 

@@ -1,4 +1,4 @@
-"""A finite problem with its h* and its V, in a form that is easy to vary."""
+"""A finite problem with its h* and its V, and the random changes that the search makes to it."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace

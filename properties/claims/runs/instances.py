@@ -36,7 +36,7 @@ _OF_SPHERE = frozenset({"theta", "dis", "phi", "sigma"})
 
 @dataclass(frozen=True)
 class Instance:
-    """It can be sent to a worker, which builds the problem from the family's text."""
+    """A claim, a learner and a family's text, from which a worker builds the problem."""
 
     claim: Claim
     family: str

@@ -1,4 +1,4 @@
-"""An instance with a value for ε, δ and every other parameter: one case of a claim over runs."""
+"""One case of a claim over runs: an instance, with a value for ε, δ and each other parameter."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace

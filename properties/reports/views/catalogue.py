@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from properties.core.results import Json
 from properties.core.text import counted
 from properties.core.version import __version__
-from properties.reports.document import Document, Stories
+from properties.reports.document import Document, Entries
 
 if TYPE_CHECKING:
     from properties.checking.universal import Property
@@ -33,6 +33,6 @@ class Catalogue:
 
 
 def of_catalogue(catalogue: Catalogue) -> Document:
-    table = Stories("properties", "Properties", _KEYS, catalogue.rows)
+    table = Entries("properties", "Properties", _KEYS, catalogue.rows)
     summary = f"{len(table.rows):,} in {counted(len(catalogue.suites), 'suite')}"
     return Document("check", "--list", None, [table], [summary])

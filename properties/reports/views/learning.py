@@ -13,10 +13,10 @@ from properties.reports.document import (
     Cell,
     Chart,
     Document,
+    Entries,
     Formula,
     Series,
     Span,
-    Stories,
     Table,
     Toned,
 )
@@ -32,16 +32,16 @@ def of_runs(result: Runs, full: bool) -> Document:
     blocks: list[Block] = [
         f"{result.algorithm}{constants}, assuming {result.assume}, "
         f"at ε = {result.epsilon:g} and δ = {result.delta:g}"
-        + " (it promises nothing here)"
-        * (not result.promised),
+        + ("" if result.promised else " (it promises nothing here)"),
         *_faults([result]),
     ]
     if phases := _typical_phases(result):
         blocks += _phase_blocks(phases, len(result.runs), full)
     if len(result.runs) > 1:
-        tally = rates.Tally(result.delta, result.failures, len(result.runs))
         blocks.append(_comparison([result], "Summary", ("learner", "ε", "seconds")))
-        blocks += [rates.failure_chart("failures", "Failure rate against δ", [tally])] * full
+        if full:
+            count = rates.FailureCount(result.delta, result.failures, len(result.runs))
+            blocks.append(rates.failure_chart("failures", "Failure rate against δ", [count]))
     if full or len(result.runs) <= MOST_RUNS:
         columns = ("run", "labels", "distinct labels", "excess error", "hypothesis", "outcome")
         rows = [
@@ -77,12 +77,14 @@ def _winner(rows: Sequence[Runs]) -> str:
         return f"At ε = {epsilon:g} every learner failed in more than a share δ of its runs"
     least = min(row.label_quartiles[1] for row in sound)
     names = " and ".join(row.algorithm for row in sound if row.label_quartiles[1] == least)
-    among = ", of the learners that failed in at most a share δ of their runs" * (sound != rivals)
+    among = ""
+    if sound != rivals:
+        among = ", of the learners that failed in at most a share δ of their runs"
     return f"At ε = {epsilon:g}{among}, {names} took the fewest labels: a median of {least:,.16g}"
 
 
 def _outcome(result: Runs) -> str:
-    typical = "a median of " * (len(result.runs) > 1)
+    typical = "a median of " if len(result.runs) > 1 else ""
     return (
         f"{len(result.runs) - result.failures:,} of {counted(len(result.runs), 'run')} ended "
         f"within ε of the best, with {typical}{result.label_quartiles[1]:,.16g} labels"
@@ -107,7 +109,7 @@ def _typical_phases(result: Runs) -> list[PhaseSummary]:
 
 
 def _phase_blocks(phases: Sequence[PhaseSummary], runs: int, full: bool) -> Iterator[Block]:
-    medians = f" (medians of {runs:,} runs)" * (runs > 1)
+    medians = f" (medians of {runs:,} runs)" if runs > 1 else ""
     numbered = dict(enumerate(phases, start=1))
     rows = [(k, p.epsilon, p.candidates, p.sampled_mass, p.labels) for k, p in numbered.items()]
     target, size = Formula("ε_k", r"\varepsilon_k"), Formula("|V_k|", "|V_k|")
@@ -149,17 +151,17 @@ def _faults(results: Sequence[Runs]) -> Iterator[Block]:
     rows = []
     for result in results:
         faults = Counter((run.outcome, run.fault) for run in result.runs if run.fault)
-        shown = dict(faults.most_common(MOST_FAULTS))
-        for (outcome, _), times in (faults - Counter(shown)).items():
+        commonest = dict(faults.most_common(MOST_FAULTS))
+        for (outcome, _), times in (faults - Counter(commonest)).items():
             others = outcome, "other messages, which `run --json` lists"
-            shown[others] = shown.get(others, 0) + times
+            commonest[others] = commonest.get(others, 0) + times
         runs = f"{counted(len(result.runs), 'run')} of {result.algorithm} at ε = {result.epsilon:g}"
-        for (outcome, fault), times in shown.items():
+        for (outcome, fault), times in commonest.items():
             tone = "undecided" if outcome == "unfinished" else "refuted"
             rows.append((Toned(outcome, tone), f"{times:,} of {runs}", fault))
     if rows:
         yield "A run with no valid answer counts as a failure, with the labels that it had bought:"
-        yield Stories("faults", "Runs with no valid answer", ("outcome", "runs", "fault"), rows)
+        yield Entries("faults", "Runs with no valid answer", ("outcome", "runs", "fault"), rows)
 
 
 def _contest_charts(contest: Contest) -> Iterator[Chart]:
@@ -171,8 +173,8 @@ def _contest_charts(contest: Contest) -> Iterator[Chart]:
         labels.append(Series(name, x, middle, color, low=low, high=high))
         # Side by side, or equal rates would hide each other.
         beside = [position * 1.03**color for position in x]
-        tallies = [rates.Tally(row.delta, row.failures, len(row.runs)) for row in rows]
-        failures.append(rates.rate_series(name, beside, tallies, color))
+        counts = [rates.FailureCount(row.delta, row.failures, len(row.runs)) for row in rows]
+        failures.append(rates.rate_series(name, beside, counts, color))
     for bound in contest.bounds:
         color_of = {series.label: series.color for series in labels}.get(bound.learner or "")
         if known := {1 / e: value for e, value in bound.labels.items() if math.isfinite(value)}:

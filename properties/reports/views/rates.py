@@ -12,20 +12,22 @@ AXIS = "failure rate, with its 95% interval"
 
 
 @dataclass(frozen=True)
-class Tally:
+class FailureCount:
     delta: float
     failures: int
     runs: int
 
 
-def rate_series(label: str, x: Sequence[float], tallies: Sequence[Tally], color: int) -> Series:
+def rate_series(
+    label: str, x: Sequence[float], counts: Sequence[FailureCount], color: int
+) -> Series:
     """Observed rates, with their exact 95% intervals."""
-    low, high = zip(*(rate_interval(t.failures, t.runs) for t in tallies), strict=True)
-    return Series(label, x, [t.failures / t.runs for t in tallies], color, "points", low, high)
+    low, high = zip(*(rate_interval(t.failures, t.runs) for t in counts), strict=True)
+    return Series(label, x, [t.failures / t.runs for t in counts], color, "points", low, high)
 
 
-def failure_chart(name: str, title: str, tallies: Sequence[Tally]) -> Chart:
-    observed = rate_series("observed", [tally.delta for tally in tallies], tallies, 0)
+def failure_chart(name: str, title: str, counts: Sequence[FailureCount]) -> Chart:
+    observed = rate_series("observed", [count.delta for count in counts], counts, 0)
     least, most = min(observed.x), max(observed.x)
     log_x = most > 20 * least > 0
     deltas = np.geomspace(least, most).tolist() if log_x else [0, min(1, 1.5 * most)]

@@ -10,12 +10,12 @@ from properties.reports.document import (
     Chart,
     Command,
     Document,
+    Entries,
     Formula,
     Series,
-    Stories,
     Toned,
 )
-from properties.reports.views.rates import Tally, failure_chart
+from properties.reports.views.rates import FailureCount, failure_chart
 from properties.reports.views.witness import picture_of
 
 _COLUMNS = ("verdict", "id", "statement", "over", "note", "evidence", "source", "replay")
@@ -31,7 +31,7 @@ def of_report(report: Report, full: bool, replays: Mapping[int, str]) -> Documen
     rows = [_row(result, full, replays.get(at)) for at, result in numbered]
     used = [index for index in range(len(_COLUMNS)) if index < 2 or any(r[index] for r in rows)]
     blocks: list[Block] = [
-        Stories(
+        Entries(
             "verdicts",
             "Verdicts",
             [_COLUMNS[index] for index in used],
@@ -71,7 +71,8 @@ def _row(result: Result, full: bool, replay: str | None) -> list[Cell]:
         _statement(result, typeset=full and bool(world)) if told else None,
         f"over {world}" if world not in (None, "numbers") else None,
         result.details.get("note"),
-        result.evidence + "\nthe claim records this refutation as expected" * (kind == _KNOWN),
+        result.evidence
+        + ("\nthe claim records this refutation as expected" if kind == _KNOWN else ""),
         result.source if told else None,
         Command(replay) if replay else None,
     ]
@@ -93,12 +94,14 @@ def _figures(result: Result, number: int) -> Iterator[Block]:
     if result.witness and (picture := picture_of(result.witness, f"{number}-witness")):
         yield picture
     rates = result.details.get("failure_rates", ())
-    if tallies := [Tally(r["delta"], r["failures"], r["runs"]) for r in rates if r["runs"]]:
+    if counts := [FailureCount(r["delta"], r["failures"], r["runs"]) for r in rates if r["runs"]]:
         title = f"Failure rate against δ: {result.id}"
-        yield failure_chart(f"{number}-failures", title, tallies)
+        yield failure_chart(f"{number}-failures", title, counts)
     if sweep := result.details.get("sweep"):
         title = f"Labels against 1/ε: {result.id}"
-        bound = "its bound" + " × the implied constant" * ("implied_constant" in result.details)
+        bound = "its bound"
+        if "implied_constant" in result.details:
+            bound += " × the implied constant"
         series = list(_curves(sweep, bound))
         yield Chart(f"{number}-labels", title, "1/ε", "labels", series, log_x=True, log_y=True)
 

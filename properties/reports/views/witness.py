@@ -19,19 +19,21 @@ def picture_of(witness: Json, name: str) -> Picture | None:
     problem = problem_from_json(witness["problem"], "the witness")
     errors = [spec.error(problem, h) for h in problem.hypotheses]
     best = errors.index(min(errors))
-    shown = sorted([best, *(h for h in range(len(errors)) if h != best)][:MOST_HYPOTHESES])
+    drawn = sorted([best, *(h for h in range(len(errors)) if h != best)][:MOST_HYPOTHESES])
     points = range(min(len(problem.mass), MOST_POINTS))
     rows: list[list[Cell]] = [
         ["mass", *(short(problem.mass[x]) for x in points), None],
         ["P[Y = +1]", *(short(problem.positive[x]) for x in points), None],
     ]
-    for h in shown:
+    for h in drawn:
         labels = (_LABELS[problem.hypotheses[h][x]] for x in points)
-        rows.append([f"h{h}" + " = h*" * (h == best), *labels, short(errors[h] - errors[best])])
+        rows.append(
+            [f"h{h} = h*" if h == best else f"h{h}", *labels, short(errors[h] - errors[best])]
+        )
     title = f"The witness against {witness['id']}"
-    if (len(shown), len(points)) != (len(errors), len(problem.mass)):
+    if (len(drawn), len(points)) != (len(errors), len(problem.mass)):
         title += (
-            f" ({len(shown)} of {len(errors):,} hypotheses,"
+            f" ({len(drawn)} of {len(errors):,} hypotheses,"
             f" {len(points)} of {len(problem.mass):,} points)"
         )
     return Picture(name, title, ["point", *map(str, points), "excess"], rows)

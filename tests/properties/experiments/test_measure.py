@@ -28,7 +28,7 @@ DATA = {
     [
         ("Adelie", 342, 780, 16, 2.948454, 2.725769),
         ("sex", 333, 772, 92, 2.468354, 2.285263),
-        ("breast cancer", 569, 30_264, 44, 3.595745, 3.017787),
+        pytest.param("breast cancer", 569, 30_264, 44, 3.595745, 3.017787, marks=pytest.mark.slow),
     ],
 )
 def test_real_data_has_its_independently_computed_values(

@@ -1,7 +1,7 @@
 import pytest
 
 from properties import Report
-from properties.reports.document import Command, Document, Span, Stories, Table, number
+from properties.reports.document import Command, Document, Entries, Span, Table, number
 from properties.reports.terminal import to_text
 from properties.reports.views import view
 
@@ -27,14 +27,14 @@ def test_users_text_cannot_steer_the_terminal(report):
 
 
 def test_a_name_cannot_forge_a_verdict():
-    forged = Stories("s", "S", ("verdict", "id"), [("refuted", "a\nproved  b")])
+    forged = Entries("s", "S", ("verdict", "id"), [("refuted", "a\nproved  b")])
     assert shown(forged) == ["refuted  a\\nproved  b"]
 
 
 def test_a_command_stays_on_one_line():
     command = "pacspec replay " + "long/" * 30 + "w.json"
-    story = Stories("s", "S", "abcd", [("refuted", "id", "word " * 30, Command(command))])
-    *wrapped, last = shown(story)
+    entry = Entries("s", "S", "abcd", [("refuted", "id", "word " * 30, Command(command))])
+    *wrapped, last = shown(entry)
     assert last == f"  {command}"
     assert len(wrapped) == 3
 
