@@ -3,6 +3,9 @@
 MAX_DRAW = 10**16
 """numpy's binomial is distorted from 10¹⁷ trials."""
 
+SMALLEST_EPSILON = 1e-15
+"""Below this, a difference of two errors is lost in the rounding of the probabilities."""
+
 MAX_CLASS_SIZE = 25_000_000
 """Hypotheses, and points, of a class that has no table. Work takes up to 200 bytes for each."""
 

@@ -1,6 +1,6 @@
 """What a learner declares about itself."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial, wraps
 from types import FunctionType
@@ -18,6 +18,9 @@ class Promises:
     queries_in_disagreement: bool = False
     accuracy: bool = True
     domain: Literal["finite", "sphere"] = "finite"
+    classes: tuple[str, ...] = ()
+    lemmas: tuple[str, ...] = ()
+    expected_labels: str | None = None
 
 
 def promises(
@@ -27,6 +30,9 @@ def promises(
     queries_in_disagreement: bool = False,
     accuracy: bool = True,
     domain: Literal["finite", "sphere"] = "finite",
+    classes: str | Iterable[str] = (),
+    lemmas: str | Iterable[str] = (),
+    expected_labels: str | None = None,
 ) -> Callable[[LearnerT], LearnerT]:
     """Declare what `verify` should hold a learner to.
 
@@ -35,9 +41,21 @@ def promises(
     queries_in_disagreement: it labels only points in DIS of its last report.
     accuracy: False for a heuristic that does not promise excess error ε with probability 1 − δ.
     domain: "sphere" for a learner of halfspaces, whose points and answer are vectors.
+    classes: the only hypothesis classes that it is for, such as ["thresholds"].
+    lemmas: claims about its phases, each of which holds with probability 1 − δ.
+    expected_labels: a formula that bounds the mean of its labels.
     """
     model = Assumption(assume) if isinstance(assume, str) else assume
-    declared = Promises(model, labels, queries_in_disagreement, accuracy, domain)
+    declared = Promises(
+        model,
+        labels,
+        queries_in_disagreement,
+        accuracy,
+        domain,
+        several(classes),
+        several(lemmas),
+        expected_labels,
+    )
 
     def declare(learner: LearnerT) -> LearnerT:
         # On a stand-in: the learner may be a built-in, or be declared again with other promises.
@@ -46,6 +64,10 @@ def promises(
         return cast(LearnerT, stand_in)
 
     return declare
+
+
+def several(texts: str | Iterable[str]) -> tuple[str, ...]:
+    return (texts,) if isinstance(texts, str) else tuple(texts)
 
 
 def _forwarding_to(learner: Callable[..., Any]) -> Callable[..., Any]:

@@ -44,7 +44,10 @@ def run_learner(
     seed: int,
 ) -> Run:
     """Run a learner once. Whatever it does, the outcome is a value."""
-    task = open_task(problem, conditions, seed)
+    return run_on(open_task(problem, conditions, seed), learner, epsilon, delta)
+
+
+def run_on(task: BaseTask, learner: Learner, epsilon: float, delta: float) -> Run:
     try:
         answer = learner(task, epsilon, delta)
     except LimitReached as reached:

@@ -4,16 +4,20 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from numbers import Real
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from impl.arrays import Counts, Floats, Mask, Signs
+from impl.arrays import Counts, Mask, Signs
 from impl.assumption import Assumption
 from impl.limits import MAX_CALLS, MAX_DRAW, STREAM_POINTS_PER_CALL, LimitReached
 from impl.problem import Problem
-from impl.transcript import Reported, Transcript, examples_of
+from impl.sampler import Sampler
+from impl.tilt import Tilt, tilted_laws
+from impl.tilted_sampler import TiltedSampler
+from impl.transcript import Noted, Reported, Transcript, examples_of
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,8 @@ class Conditions:
     max_calls: int = MAX_CALLS
     keep_rounds: bool = False
     watch_disagreement: bool = False
+    tilt: Tilt | None = None
+    """The law that a finite task samples from, if it is not the problem's own."""
 
 
 class InvalidAnswerError(ValueError):
@@ -44,6 +50,15 @@ class BaseTask(ABC):
     def rng(self) -> np.random.Generator:
         """The learner's own coins."""
         return np.random.default_rng((1, self._seed))
+
+    def note(self, **values: float) -> None:
+        """Record numbers of your own, for the lemmas that `verify` checks."""
+        self._count_call()
+        for name, value in values.items():
+            number = np.asarray(value)
+            if number.ndim or not isinstance(number.item(), Real):
+                raise ValueError(f"the note {name} must be one number, not {value!r:.60}")
+            self._transcript.notes.append(Noted(name, number.item(), len(self._transcript.reports)))
 
     @abstractmethod
     def _excess(self, answer: object) -> float:
@@ -73,6 +88,10 @@ class Task(BaseTask):
         self.mass = problem.mass
         self.features = problem.features
         self._problem = problem
+        laws = tilted_laws(problem, conditions.tilt) if conditions.tilt else None
+        self._sampler = self._transcript.sampler = (
+            TiltedSampler(laws, self._nature) if laws else Sampler(problem, self._nature)
+        )
         self._asked = self._transcript.asked = np.zeros(len(self.mass))
         self._can_stray = conditions.watch_disagreement or not self.mass.all()
         self._watched: Mask | None = None
@@ -82,6 +101,7 @@ class Task(BaseTask):
     @property
     def predictions(self) -> Signs:
         """The class as a read-only table of ±1, hypotheses × points."""
+        self._transcript.reads_table = True
         return self._problem.predictions
 
     @property
@@ -107,7 +127,7 @@ class Task(BaseTask):
                 if points.size == 0
                 else "weights must be finite and non-negative"
             )
-        counts[points] = self._nature.multinomial(n, shares / total)
+        counts[points] = self._sampler.draw(n, points, shares / total)
         return counts
 
     def label(self, counts: ArrayLike) -> Counts:
@@ -128,18 +148,16 @@ class Task(BaseTask):
             self._note_strays(points)
         self._transcript.labels += int(asked.sum())
         self._asked[points] += asked
-        positives[points] = self._nature.binomial(asked, self._problem.positive[points])
+        positives[points] = self._sampler.labels(points, asked)
         if self._conditions.keep_rounds:
             self._transcript.examples.update(examples_of(given.astype(np.int64), positives))
         return positives
 
     def stream(self) -> Iterator[int]:
         """An endless stream of iid points from D_X. Free."""
-        points, cumulative = self._cumulative
         while True:
             self._count_call()
-            positions = self._nature.random(STREAM_POINTS_PER_CALL) * cumulative[-1]
-            yield from points[cumulative[:-1].searchsorted(positions, side="right")].tolist()
+            yield from self._sampler.stream(STREAM_POINTS_PER_CALL)
 
     def ask(self, point: int) -> int:
         """One fresh ±1 label at a point."""
@@ -151,7 +169,7 @@ class Task(BaseTask):
             self._note_strays(np.array([point]))
         self._transcript.labels += 1
         self._asked[point] += 1
-        label = 1 if self._nature.random() < self._problem.positive[point] else -1
+        label = 1 if self._sampler.is_positive(point) else -1
         if self._conditions.keep_rounds:
             self._transcript.examples[point, label] += 1
         return label
@@ -168,13 +186,9 @@ class Task(BaseTask):
         if np.isnan(excess := float(excess)):
             raise ValueError("the reported excess error must be a number, not NaN")
         self._transcript.reports.append(Reported(mask, excess, self._transcript.labels))
+        self._sampler.end_phase()
         if self._watched is not None:
             self._watched = self.hypotheses.disagreement(mask)
-
-    @cached_property
-    def _cumulative(self) -> tuple[Counts, Floats]:
-        points = self.mass.nonzero()[0]
-        return points, self.mass[points].cumsum()
 
     def _per_point(self, values: ArrayLike, name: str) -> "np.ndarray[Any, Any]":
         array = np.asarray(values)

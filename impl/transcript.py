@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from impl.arrays import Counts, Floats, Mask
+from impl.sampler import Sampler
 
 Examples = Counter[tuple[int, int]]
 """How often each labelled example (x, y) was bought."""
@@ -24,6 +25,15 @@ class Reported:
     excess: float
     labels: int
     """The labels bought until then."""
+
+
+@dataclass(frozen=True)
+class Noted:
+    """A number that the learner recorded, and how many reports it had made by then."""
+
+    name: str
+    value: float
+    reports: int
 
 
 @dataclass(frozen=True)
@@ -82,6 +92,10 @@ class Transcript:
     """The first labelled point outside DIS of the last report, if that is being watched."""
     reports: list[Reported] = field(default_factory=list)
     phases: list[PhaseRecord] = field(default_factory=list)
+    notes: list[Noted] = field(default_factory=list)
+    reads_table: bool = False
+    sampler: Sampler | None = None
+    """On a finite problem it has the run's stages, and its weight if the run was tilted."""
 
     @property
     def distinct_labels(self) -> int:
