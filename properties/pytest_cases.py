@@ -6,13 +6,14 @@ from typing import Any
 
 import pytest
 
+from impl.promises import several
 from impl.running import Learner
 from properties.checking.command import check, list_properties
 from properties.checking.universal import Property
 from properties.core.results import Report, Result, Verdict
-from properties.learners.resolving import name_of
+from properties.learners.resolving import name_of, resolve_learner
 from properties.verification.command import verify
-from properties.verification.duties import STATEMENTS
+from properties.verification.duties import statements
 
 Subject = str | Learner | Property | Iterable[Property]
 
@@ -32,7 +33,9 @@ def parametrize_with_properties(
     for subject in (*subjects, *(list_properties(*names).values() if names else ())):
         if isinstance(subject, str) or callable(subject):
             report = cache(partial(verify, subject, seed=seed, effort=effort, **options))
-            named = [(f"{name_of(subject)}-{duty}", duty, report) for duty in STATEMENTS]
+            named = [
+                (f"{name_of(subject)}-{duty}", duty, report) for duty in _duties(subject, options)
+            ]
         else:
             members = [subject] if isinstance(subject, Property) else subject
             named = [(m.id, m.id, partial(check, m, seed=seed, effort=effort)) for m in members]
@@ -40,6 +43,11 @@ def parametrize_with_properties(
             pytest.param(partial(_require, report, id), id=name) for name, id, report in named
         ]
     return pytest.mark.parametrize("check", cases)
+
+
+def _duties(learner: str | Learner, options: dict[str, Any]) -> list[str]:
+    lemmas = (*resolve_learner(learner).promises.lemmas, *several(options.get("lemmas", ())))
+    return list(statements(list(dict.fromkeys(lemmas))))
 
 
 def _require(examine: Callable[[], Report], id: str) -> Result:

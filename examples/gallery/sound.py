@@ -69,3 +69,40 @@ def one_label_at_a_time(task, epsilon, delta):
         counts[point] += 1
         positives[point] += task.ask(point) > 0
     return task.hypotheses.mistakes(counts, positives).argmin()
+
+
+@properties.promises(assume="realizable")
+def nothing_to_spare(task, epsilon, delta):
+    """The exact union bound. On a star it fails in nearly δ of the runs."""
+    nats = math.log(max(1, len(task.hypotheses) - 1) / delta)
+    return _erm_mistakes(task, nats / -math.log1p(-epsilon)).argmin()
+
+
+@properties.promises(assume="realizable", classes=["thresholds"], labels="ceil(log2(hypotheses))")
+def bisects(task, epsilon, delta):
+    """It is right on thresholds alone, and says so."""
+    low, high = 0, len(task.mass)
+    while low < high:
+        middle = (low + high) // 2
+        low, high = (low, middle) if task.ask(middle) > 0 else (middle + 1, high)
+    return low
+
+
+@properties.promises(
+    assume="realizable",
+    lemmas=["radius_V <= 2^-k", "region == previous(dis_V)", "dis_V <= theta*2^-k"],
+    expected_labels="ceil(log2(1/epsilon))*(2*theta*ln(hypotheses*ceil(log2(1/epsilon))/delta) + 1)"
+    " + 2*delta*(ln(hypotheses*ceil(log2(1/epsilon))/delta) + 1)*2/epsilon",
+)
+def follows_its_proof(task, epsilon, delta):
+    """DBAL without noise, with the lemmas of its analysis."""
+    alive, phases = np.ones(len(task.hypotheses), dtype=bool), math.ceil(math.log2(1 / epsilon))
+    for k in range(1, phases + 1):
+        region = task.hypotheses.disagreement(alive)
+        task.note(region=(mass := task.mass[region].sum()))
+        if mass > 2.0**-k:
+            size = math.ceil(mass * 2**k * math.log(len(alive) * phases / delta))
+            counts = task.draw(size, region)
+            alive &= task.hypotheses.mistakes(counts, task.label(counts)) == 0
+        task.report(alive, 2.0**-k)
+    return alive.argmax()

@@ -1,9 +1,11 @@
 """Mistakes that people make. Try one: pacspec verify examples/gallery/wrong.py:no_union_bound"""
 
 import math
+from itertools import count, islice
 from statistics import NormalDist
 
 import numpy as np
+from scipy.special import bdtrc
 
 import properties
 
@@ -224,3 +226,94 @@ def stale_region(task, epsilon, delta):
         alive &= _mistakes_on(task, task.draw(_passive_size(task, target, delta / 2), region)) == 0
         task.report(alive, target)
     return alive.argmax()
+
+
+# Failures that are too rare for plain runs
+
+
+@properties.promises(assume="realizable")
+def halves_the_logarithm(task, epsilon, delta):
+    """A generous constant hides ½·ln(1/δ) until δ is below 10⁻⁶."""
+    nats = math.log(len(task.hypotheses)) + 6 + math.log(1 / delta) / 2
+    return _mistakes_on(task, task.draw(math.ceil(nats / epsilon))).argmin()
+
+
+def drops_a_two_from_hoeffding(task, epsilon, delta):
+    """The difference of two losses lies in [−1, 1], so ln(1/δ) needs a factor of 2."""
+    nats = 2 * math.log(2 * len(task.hypotheses)) + 12 + math.log(1 / delta)
+    return _mistakes_on(task, task.draw(math.ceil(nats / epsilon**2))).argmin()
+
+
+@properties.promises(assume="realizable")
+def has_a_smallest_epsilon(task, epsilon, delta):
+    """Below 10⁻⁴ it samples as if ε were 10⁻⁴."""
+    return _mistakes_on(task, task.draw(_passive_size(task, max(epsilon, 1e-4), delta))).argmin()
+
+
+@properties.promises(assume="realizable")
+def expects_a_small_class(task, epsilon, delta):
+    """Its union bound covers 1,800 hypotheses."""
+    nats = min(math.log(len(task.hypotheses)), 7.5) + math.log(1 / delta)
+    return _mistakes_on(task, task.draw(math.ceil(nats / epsilon))).argmin()
+
+
+@properties.promises(assume="realizable")
+def misses_delta_narrowly(task, epsilon, delta):
+    """It covers each rival but for a share 1.15·δ of the runs in all."""
+    nats = math.log(max(1, len(task.hypotheses) - 1) / min(1.15 * delta, 0.99))
+    return _mistakes_on(task, task.draw(math.ceil(nats / epsilon))).argmin()
+
+
+@properties.promises(assume="realizable", queries_in_disagreement=True)
+def stream_with_a_short_logarithm(task, epsilon, delta):
+    """CAL, whose stream is long enough only while δ is at least 10⁻⁷."""
+    alive = _everyone(task)
+    region = task.hypotheses.disagreement(alive)
+    for point in islice(task.stream(), _passive_size(task, epsilon, max(delta, 1e-7))):
+        if region[point]:
+            alive &= task.hypotheses.column(point) == task.ask(point)
+            region = task.hypotheses.disagreement(alive)
+    return alive.argmax()
+
+
+def one_careless_phase(task, epsilon, delta):
+    """Each phase drops who trails by a margin. The second takes its margin from δ = 10⁻⁶."""
+    alive, phases = _everyone(task), math.ceil(math.log2(2 / epsilon)) + 1
+    for k in range(1, phases + 1):
+        level = max(delta, 1e-6) if k == 2 else delta
+        size = math.ceil(2 * 4**k * math.log(phases * len(alive) / level))
+        errors = np.where(alive, _mistakes_on(task, task.draw(size)) / size, np.inf)
+        alive &= errors <= errors.min() + 2.0**-k
+    return errors.argmin()
+
+
+@properties.promises(assume="rcn:flip=0.2", classes=["thresholds"])
+def votes_without_a_union_bound(task, epsilon, delta):
+    """Bisection by majority votes, each of which may err with probability δ/2."""
+    votes = next(n for n in count(1, 2) if bdtrc(n // 2, n, 0.2) <= delta / 2)
+    low, high = 0, len(task.mass)
+    while low < high:
+        middle = (low + high) // 2
+        is_plus = sum(task.ask(middle) for _ in range(votes)) > 0
+        low, high = (low, middle) if is_plus else (middle + 1, high)
+    return low
+
+
+# Wrong theorems about a sound learner
+
+
+@properties.promises(assume="realizable", lemmas=["dis_V <= previous(dis_V)/2"])
+def expects_the_region_to_halve(task, epsilon, delta):
+    """The radius of V halves in each phase. DIS(V) need not, when θ is large."""
+    alive, phases = _everyone(task), math.ceil(math.log2(1 / epsilon))
+    for k in range(1, phases + 1):
+        alive = _halve(task, alive, 2.0**-k, delta / phases)
+        task.report(alive, 2.0**-k)
+    return alive.argmax()
+
+
+@properties.promises(assume="realizable", expected_labels="ln(hypotheses/delta)/epsilon + 1")
+def forgets_its_second_look(task, epsilon, delta):
+    """In one run of five it checks its answer on as many labels again, which the bound omits."""
+    size = _passive_size(task, epsilon, delta) * (2 if task.rng.random() < 0.2 else 1)
+    return _mistakes_on(task, task.draw(size)).argmin()

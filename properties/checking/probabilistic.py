@@ -18,7 +18,7 @@ from properties.core.search import Search
 from properties.core.seeds import derive_seed
 from properties.core.witnesses import make_witness
 from properties.runtime.generation import sample
-from properties.statistical.single import examine_trials
+from properties.statistical.single import Coins, examine_trials
 
 
 def holds_with_probability(
@@ -37,6 +37,22 @@ def holds_with_probability(
     return make
 
 
+def holds_in_runs(
+    *strategies: st.SearchStrategy[Any], source: str = "", cases: int = 20, seconds: float = 1.0
+) -> Callable[[Callable[..., Comparison | bool]], Property]:
+    """Like `holds_with_probability`, for a function of one run that can be tilted.
+
+    In place of a seed it takes `Coins`, which opens its one task. If a value is named `epsilon`,
+    the tilts favour the hypotheses whose excess error is above it.
+    """
+
+    def make(function: Callable[..., Comparison | bool]) -> Property:
+        law = _Law(function, st.tuples(*strategies), source, cases, seconds, is_tilted=True)
+        return Property(*named_by(function), source, law.examine, law.recheck)
+
+    return make
+
+
 @dataclass(frozen=True)
 class _Law:
     function: Callable[..., Comparison | bool]
@@ -44,6 +60,7 @@ class _Law:
     source: str
     cases: int
     seconds: float
+    is_tilted: bool = False
 
     def examine(self, search: Search) -> Result:
         search = replace(search, seed=derive_seed(search.seed, named_by(self.function)[0]))
@@ -63,6 +80,7 @@ class _Law:
             delta=itemgetter(position),
             search=search,
             seconds=self.seconds,
+            epsilon=self._epsilon if self.is_tilted else None,
         )
         lines, witness = [found.evidence], None
         if found.case is not None:
@@ -73,9 +91,12 @@ class _Law:
             id, found.verdict, evidence, witness, statement, self.source, details=found.details
         )
 
-    def _trial(self, case: tuple[Any, ...], seed: int) -> str | None:
-        outcome = self.function(*case, seed)
+    def _trial(self, case: tuple[Any, ...], coins: Coins) -> str | None:
+        outcome = self.function(*case, coins if self.is_tilted else coins.seed)
         return None if outcome else str(outcome)
+
+    def _epsilon(self, case: tuple[Any, ...]) -> float:
+        return float(self._named(case).get("epsilon", 1e-9))
 
     def _named(self, case: tuple[Any, ...]) -> dict[str, Any]:
         names = list(inspect.signature(self.function).parameters)

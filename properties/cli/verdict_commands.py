@@ -37,6 +37,21 @@ def verify(
     labels: Annotated[
         str | None, Option(metavar="FORMULA", help="A bound on its labels, to be checked.")
     ] = None,
+    expected_labels: Annotated[
+        str | None, Option(metavar="FORMULA", help="A bound on the mean of its labels.")
+    ] = None,
+    lemmas: Annotated[
+        list[str] | None,
+        Option("--lemma", metavar="CLAIM", help="A claim about each phase. Repeatable."),
+    ] = None,
+    classes: Annotated[
+        list[str] | None,
+        Option(
+            "--class",
+            metavar="CLASS,...",
+            help="Keep to thresholds, intervals, singletons or stumps.",
+        ),
+    ] = None,
     queries_in_disagreement: Annotated[
         bool, Option("--queries-in-disagreement", help="Check that it asks only inside DIS.")
     ] = False,
@@ -74,7 +89,11 @@ def verify(
 ) -> None:
     """Check whether a learner keeps its promise."""
     dispatch(
-        context, queries_in_disagreement=queries_in_disagreement or None, problems=problems or None
+        context,
+        queries_in_disagreement=queries_in_disagreement or None,
+        problems=problems or None,
+        lemmas=lemmas or (),
+        classes=flag.listed(classes) or None,
     )
 
 

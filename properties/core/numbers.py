@@ -5,6 +5,7 @@ from fractions import Fraction
 from numbers import Real
 from typing import Any
 
+from impl.limits import SMALLEST_EPSILON
 from properties.core.errors import InputError
 from properties.core.text import quoted
 
@@ -45,6 +46,15 @@ def require_probability(name: str, value: Any) -> float:
     if not (_is_between(0, value, 1) and 0 < float(value) < 1):
         raise InputError(f"{name} must lie strictly between 0 and 1, not {quoted(value)}")
     return float(value)
+
+
+def require_epsilon(value: Any) -> float:
+    if (epsilon := require_probability("epsilon", value)) < SMALLEST_EPSILON:
+        raise InputError(
+            f"epsilon must be at least {SMALLEST_EPSILON:g}, not {quoted(value)}: "
+            "floating point cannot tell such close errors apart"
+        )
+    return epsilon
 
 
 def require_effort(effort: Any) -> float:

@@ -11,7 +11,7 @@ from impl.assumption import Assumption
 from impl.running import Learner
 from properties.core import progress
 from properties.core.errors import InputError
-from properties.core.numbers import require_probability
+from properties.core.numbers import require_epsilon, require_probability
 from properties.experiments.run_plan import LearnerSetup, RunPlan
 from properties.experiments.runs import Bound, Contest
 from properties.problems.conversion import as_written
@@ -49,7 +49,7 @@ def compare(
     """
     delta = require_probability("delta", delta)
     given = _several("epsilon", EPSILONS if epsilons is None else epsilons)
-    targets = sorted({require_probability("epsilon", epsilon) for epsilon in given}, reverse=True)
+    targets = sorted({require_epsilon(epsilon) for epsilon in given}, reverse=True)
     loaded = load_problem(
         problem, label=label, positive=positive, features=features, predictions=predictions
     )

@@ -9,7 +9,7 @@ from impl.assumption import Assumption
 from impl.limits import LimitReached
 from properties.core.display import Displayable
 from properties.core.errors import InputError
-from properties.core.numbers import require_guarantee, require_probability
+from properties.core.numbers import require_epsilon, require_guarantee, require_probability
 from properties.core.results import Json
 from properties.core.version import __version__
 from properties.experiments.advice import advice, advice_without_runs
@@ -86,7 +86,7 @@ def measure(
         the built-in learners on which the advice rests.
     """
     eta = require_guarantee(eta)
-    epsilon, delta = require_probability("epsilon", epsilon), require_probability("delta", delta)
+    epsilon, delta = require_epsilon(epsilon), require_probability("delta", delta)
     loaded = load_problem(
         problem, label=label, positive=positive, features=features, predictions=predictions
     )

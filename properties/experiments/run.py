@@ -6,7 +6,7 @@ from typing import Any
 from impl.assumption import Assumption
 from impl.running import Learner
 from properties.core import progress
-from properties.core.numbers import require_probability
+from properties.core.numbers import require_epsilon, require_probability
 from properties.experiments.run_plan import RunPlan
 from properties.experiments.runs import Runs
 from properties.problems.loading import load_problem
@@ -39,7 +39,7 @@ def run(
     assume: the noise model that the learner is told, which the problem must meet. By default it is
         the learner's own declaration, or else agnostic.
     """
-    epsilon, delta = require_probability("epsilon", epsilon), require_probability("delta", delta)
+    epsilon, delta = require_epsilon(epsilon), require_probability("delta", delta)
     loaded = load_problem(
         problem, label=label, positive=positive, features=features, predictions=predictions
     )

@@ -1,7 +1,7 @@
 """Run a learner many times on one problem. `run` does it once, and `compare` for each row."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from numbers import Integral, Real
@@ -15,7 +15,8 @@ from properties.core.errors import InputError
 from properties.core.seeds import derive_seed
 from properties.experiments.runs import Outcome, PhaseSummary, Runs, Trial
 from properties.learners.resolving import NamedLearner, resolve_learner
-from properties.learners.transcripts import exceeds
+from properties.learners.transcripts import is_inaccurate
+from properties.problems.classes import class_of
 from properties.problems.loaded import LoadedProblem
 from properties.problems.noise import noise_model
 from properties.runtime.child import begin_step, count_with
@@ -74,6 +75,11 @@ class RunPlan:
                 f"{name} assumes {declared.assume}, which this problem does not meet, "
                 "so its promise does not apply."
             )
+        if declared.classes and not class_of(self.problem, declared.classes):
+            notes.append(
+                f"{name} is for {' and '.join(declared.classes)} only, "
+                "so its promise does not apply."
+            )
         if not declared.accuracy:
             notes.append(f"{name} is a heuristic: it does not promise excess error ε.")
         promised = not notes
@@ -104,61 +110,41 @@ class RunPlan:
 
     def repeat(self, setup: LearnerSetup, epsilon: float, workers: Workers) -> Iterator[Trial]:
         """The runs in order. If the first runs out of time, the others are not started."""
-        trial = partial(_trial, setup, self.problem.problem, epsilon, self.delta)
+        trial = partial(_trial, setup, self.problem.problem, epsilon, self.delta, self.timeout)
         doing = f"{setup.learner.name} at ε = {epsilon:g}"
         progress.step(doing, 0, self.trials)
         seeds = [derive_seed(self.seed, "run", number) for number in range(self.trials)]
-        (first,) = _trials(workers, trial, self.timeout, seeds[:1], 1)
+        first = _finished(*workers.map(trial, seeds[:1]), timeout=self.timeout)
         yield first
         if first.seconds < self.timeout:
-            size = max(1, min(int(BATCH_SECONDS / first.seconds), self.trials // 8))
-            for done, later in enumerate(_trials(workers, trial, self.timeout, seeds[1:], size), 2):
+            together = min(int(BATCH_SECONDS / first.seconds), self.trials // 8)
+            for done, later in enumerate(workers.map_grouped(trial, seeds[1:], together), 2):
                 progress.step(doing, done, self.trials)
-                yield later
+                yield _finished(later, timeout=self.timeout)
 
 
-def _trials(
-    workers: Workers, trial: Callable[[int], Trial], timeout: float, seeds: list[int], size: int
-) -> Iterator[Trial]:
-    """A trial for each seed, sent to the workers in batches of this size."""
-    batches = [seeds[start : start + size] for start in range(0, len(seeds), size)]
-    finished = workers.map(partial(_batch, trial, timeout), batches)
-    for batch, found in zip(batches, finished, strict=True):
-        if isinstance(found, Stopped):
-            yield from _trials(workers, trial, timeout, batch[: found.step], size)
-            yield _stopped(found, timeout)
-            yield from _trials(workers, trial, timeout, batch[found.step + 1 :], 1)
-        else:
-            yield from found
+def _finished(found: Trial | Stopped, *, timeout: float) -> Trial:
+    if isinstance(found, Trial):
+        return found
+    labels, distinct = map(int, found.counts)
+    outcome: Outcome = "crashed" if found.crashed else "unfinished"
+    late = found.reason == OUT_OF_TIME
+    fault = f"it had not ended after {timeout:g} s, which --timeout sets" if late else found.reason
+    return Trial(outcome, labels, distinct, None, None, fault, (), found.seconds)
 
 
-def _batch(trial: Callable[[int], Trial], timeout: float, seeds: list[int]) -> list[Trial]:
-    trials = []
-    for step, seed in enumerate(seeds):
-        begin_step(timeout, step)
-        trials.append(trial(seed))
-    return trials
-
-
-def _stopped(stopped: Stopped, timeout: float) -> Trial:
-    labels, distinct = map(int, stopped.counts)
-    outcome: Outcome = "crashed" if stopped.crashed else "unfinished"
-    late = stopped.reason == OUT_OF_TIME
-    fault = (
-        f"it had not ended after {timeout:g} s, which --timeout sets" if late else stopped.reason
-    )
-    return Trial(outcome, labels, distinct, None, None, fault, (), stopped.seconds)
-
-
-def _trial(setup: LearnerSetup, problem: object, epsilon: float, delta: float, seed: int) -> Trial:
+def _trial(
+    setup: LearnerSetup, problem: object, epsilon: float, delta: float, timeout: float, seed: int
+) -> Trial:
     def counted(task: BaseTask, epsilon: float, delta: float) -> object:
         count_with(lambda: (task._transcript.labels, task._transcript.distinct_labels))
         return setup.learner(task, epsilon, delta)
 
+    begin_step(timeout)
     conditions, start = Conditions(setup.assumption), time.perf_counter()
     run = run_learner(counted, problem, epsilon, delta, conditions, seed)
     seconds, account = time.perf_counter() - start, run.transcript
-    outcome, fault = _judged(run, epsilon)
+    outcome, fault = _judged(problem, run, epsilon)
     phases = tuple(
         PhaseSummary(phase.target, phase.candidates, float(phase.sampled_mass), phase.labels)
         for phase in account.phases
@@ -169,9 +155,9 @@ def _trial(setup: LearnerSetup, problem: object, epsilon: float, delta: float, s
     )
 
 
-def _judged(run: Run, epsilon: float) -> tuple[Outcome, str | None]:
+def _judged(problem: object, run: Run, epsilon: float) -> tuple[Outcome, str | None]:
     if run.excess is not None:
-        return "inaccurate" if exceeds(run.excess, epsilon) else "accurate", None
+        return "inaccurate" if is_inaccurate(problem, run, epsilon) else "accurate", None
     if run.crash is not None:
         return "crashed", describe_error(run.crash)
     return ("invalid", run.invalid) if run.invalid else ("unfinished", run.limit)

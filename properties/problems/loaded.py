@@ -1,7 +1,7 @@
 """A problem as every command holds it. Its two kinds answer the same questions."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any, ClassVar, Literal
 
@@ -26,7 +26,7 @@ class _Named:
     notes: tuple[str, ...] = field(default=(), kw_only=True)
     """The columns that were used, the rows that were left out, and the like."""
     table: spec.Problem | None = field(default=None, kw_only=True, repr=False)
-    """The problem in fractions, if runs on it are judged and shrunk in that form."""
+    """The problem in fractions, if runs on it are judged in that form."""
 
     def require(self, assumption: Assumption | str) -> NoiseModel:
         """Return the noise model, or raise InputError with the cause if the problem is outside."""
@@ -69,18 +69,19 @@ class FiniteProblem(_Named):
     def written_out(self, most_cells: int) -> "FiniteProblem":
         """The same problem with its `table`, unless that would be larger than this."""
         hypotheses, points = self.problem.hypotheses.shape
-        return self if self.table or hypotheses * points > most_cells else self.of(self.exact())
+        is_done = self.table or hypotheses * points > most_cells
+        return self if is_done else replace(self, table=self.exact())
 
     def cells(self, epsilon: Fraction) -> int:
         """The size of the arrays that a run works on."""
         hypotheses, points = self.problem.hypotheses.shape
-        is_table = self.table or isinstance(self.problem.hypotheses, Table)
+        is_table = isinstance(self.problem.hypotheses, Table)
         return hypotheses * points if is_table else 30 * (hypotheses + points)
 
     def saved(self) -> Any:
         """What a witness stores: a family's text, a JSON object, or None if it is too large."""
         try:
-            return self._family or problem_to_json(self.exact())
+            return (not self.table and self._family) or problem_to_json(self.exact())
         except InputError:
             return None
 

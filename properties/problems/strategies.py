@@ -51,6 +51,11 @@ def deltas() -> st.SearchStrategy[Fraction]:
     return _fractions("1/10 1/2 1/4 1/20 1/100")
 
 
+def rare_deltas() -> st.SearchStrategy[Fraction]:
+    """Failure probabilities down to 10⁻¹², for properties whose runs can be tilted."""
+    return _fractions("1/10 1/2 1/100 1e-4 1e-12")
+
+
 def seeds() -> st.SearchStrategy[int]:
     """Seeds for a run. They repeat, so runs made from them are not independent trials."""
     return integers(0, 2**32 - 1)

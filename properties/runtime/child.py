@@ -31,6 +31,7 @@ class Status(ctypes.Structure):
     _fields_ = (
         ("began", ctypes.c_double),
         ("deadline", ctypes.c_double),
+        ("position", ctypes.c_int64),
         ("step", ctypes.c_int64),
         ("counts", ctypes.c_double * 2),
     )
@@ -61,6 +62,13 @@ def count_with(counter: Callable[[], tuple[float, float]] | None) -> None:
     global _counter
     _counter = counter
     _status.counts[:] = 0, 0
+
+
+def call_each(function: Callable[[Any], Any], items: Sequence[Any]) -> list[Any]:
+    values = []
+    for _status.position, item in enumerate(items):
+        values.append(function(item))
+    return values
 
 
 def set_up(shared: Sequence[object], status: Path, output: Path, crash_report: Path) -> None:

@@ -16,7 +16,7 @@ from typing import Any
 
 from properties.core.errors import InputError
 from properties.core.version import __version__
-from properties.runtime.pickling import packed
+from properties.runtime.pickling import packed, unpacked
 from properties.runtime.pool import Pool
 
 CONNECT_SECONDS = 10
@@ -116,7 +116,7 @@ def _run_batch(
         raise InputError(f"a Dask worker has pacspec {__version__}, but this is {version}")
     with _ONE_AT_A_TIME:
         try:
-            return packed(list(_pool(memory).map(function, pickle.loads(items), seconds)))
+            return packed(list(_pool(memory).map(function, unpacked(items), seconds)))
         except Exception:
             raise
         except BaseException as stop:

@@ -41,17 +41,17 @@ class Pool:
     ) -> Generator[Any]:
         work = packed(function, self._shared)
         calls = (_Call(work, item, seconds) for item in items)
-        due: deque[_Call] = deque()
+        due = deque(islice(calls, CALLS_AHEAD * self._size))
+        # Any other map waits until this one is read.
+        self._waiting.extendleft(reversed(due))
         try:
-            while True:
-                more = list(islice(calls, CALLS_AHEAD * self._size - len(due)))
-                due += more
-                self._waiting += more
-                if not due:
-                    return
+            while due:
                 while due[0].outcome is None:
                     self._advance()
                 yield _value(due.popleft().outcome)
+                for call in islice(calls, 1):
+                    due.append(call)
+                    self._waiting.append(call)
         finally:
             self._waiting = deque(call for call in self._waiting if call not in due)
             for call in self._running.keys() & due:

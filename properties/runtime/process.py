@@ -28,6 +28,8 @@ class Stopped:
     reason: str
     crashed: bool = False
     """Whether the code that it ran ended the process. If not, a limit or an accident did."""
+    position: int = 0
+    """Which call of a group it was."""
     step: int = 0
     """The last step that it began."""
     seconds: float = 0
@@ -62,7 +64,8 @@ class WorkerProcess:
 
     def start(self, function: bytes, item: bytes, seconds: float) -> Future[bytes]:
         now = time.monotonic()
-        self._status.began, self._status.deadline, self._status.step = now, math.inf, 0
+        self._status.began, self._status.deadline = now, math.inf
+        self._status.position = self._status.step = 0
         self._deadline, self._next_look = now + seconds, now + child.POLL_SECONDS
         return self._executor.submit(child.call, function, item)
 
@@ -117,8 +120,9 @@ class WorkerProcess:
         return next(found for found in multiprocessing.active_children() if found.pid == pid)
 
     def _stopped(self, reason: str, *, crashed: bool = False) -> Stopped:
-        seconds = time.monotonic() - self._status.began
-        return Stopped(reason, crashed, self._status.step, seconds, tuple(self._status.counts))
+        status = self._status
+        seconds, counts = time.monotonic() - status.began, tuple(status.counts)
+        return Stopped(reason, crashed, status.position, status.step, seconds, counts)
 
 
 def _context() -> Any:

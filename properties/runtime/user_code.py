@@ -51,14 +51,16 @@ def describe_error(error: BaseException) -> str:
     """An exception, with the last line of the user's own code that led to it."""
     if isinstance(error, SyntaxError) and error.filename:
         return f"SyntaxError: {error.msg}{_at(error.filename, error.lineno, error.text)}"
-    said = traceback.format_exception_only(error)[0].strip()
+    return f"{traceback.format_exception_only(error)[0].strip():.300}{place_of(error)}"
+
+
+def place_of(error: BaseException) -> str:
     places = [
         (file, number)
         for frame, number in traceback.walk_tb(error.__traceback__)
         if (file := _file_of(frame)).endswith((".py", ">")) and not file.startswith(_LIBRARIES)
     ]
-    place = _at(*places[-1], linecache.getline(*places[-1])) if places else ""
-    return f"{said:.300}{place}"
+    return _at(*places[-1], linecache.getline(*places[-1])) if places else ""
 
 
 def describe_fatal_error(report: str) -> str | None:

@@ -4,6 +4,7 @@ import math
 import os
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import ExitStack
+from functools import partial
 from numbers import Integral, Real
 from typing import Any, Self, TypeVar
 from weakref import WeakSet
@@ -11,6 +12,7 @@ from weakref import WeakSet
 import psutil
 
 from properties.core.errors import InputError
+from properties.runtime.child import call_each
 from properties.runtime.cluster import Cluster
 from properties.runtime.pool import Pool
 from properties.runtime.process import Stopped
@@ -82,3 +84,19 @@ class Workers:
             return (function(item) for item in items)
         self._unfinished.add(results := self._backend.map(function, items, seconds))
         return results
+
+    def map_grouped(
+        self, function: Callable[[Item], Value], items: Sequence[Item], most: int
+    ) -> Iterator[Value | Stopped]:
+        """The same for quick calls, which cost less when so many travel together."""
+        size = max(1, min(most, len(items) // max(1, self._size))) if self._backend else 1
+        groups = [items[start : start + size] for start in range(0, len(items), size)]
+        for group, found in zip(
+            groups, self.map(partial(call_each, function), groups), strict=True
+        ):
+            if isinstance(found, Stopped):
+                yield from self.map_grouped(function, group[: found.position], most)
+                yield found
+                yield from self.map(function, group[found.position + 1 :])
+            else:
+                yield from found

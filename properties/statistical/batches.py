@@ -8,62 +8,31 @@ import gc
 import math
 import sys
 import time
-from collections import Counter
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
-from functools import partial
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
+from impl.tilt import Tilt
 from properties.runtime.child import begin_step
+from properties.runtime.pickling import Reused
 from properties.runtime.process import Stopped
 from properties.statistical.experiment import Case, Experiment, Outcome
+from properties.statistical.totals import Totals
 
 SECONDS_PER_TRIAL = 330e-6
 """Above the true overhead, so that a cheap trial gets its verdict sooner than a costly one."""
 SECONDS_PER_STEP = 0.4e-6
 SECONDS_PER_CELL = 5e-9
 CELLS_THAT_DOUBLE_A_STEP = 30_000
-
 HIDDEN_WORK = 30
 """A backstop: a trial that takes this many times its price is priced by the clock."""
 
 
-class Stop(NamedTuple):
-    seed: int
-    limit: str
-    calls: int
-
-
-@dataclass
-class Totals:
-    runs: int = 0
-    calls: int = 0
-    failures: Counter[str] = field(default_factory=Counter)
-    idle: Counter[str] = field(default_factory=Counter)
-    examples: dict[str, tuple[int, str]] = field(default_factory=dict)
-    """For each claim, the seed and the story of its first failure."""
-    stops: list[Stop] = field(default_factory=list)
-    """The trials that reached a limit. They count among the runs."""
-
-    def note(self, seed: int, outcome: Outcome) -> None:
-        self.runs += 1
-        self.calls += outcome.calls
-        for claim in outcome.idle:
-            self.idle[claim] += 1
-        for claim, fault in outcome.faults.items():
-            self.failures[claim] += 1
-            self.examples.setdefault(claim, (seed, fault))
-        if outcome.limit is not None:
-            self.stops.append(Stop(seed, outcome.limit, outcome.calls))
-
-    def add(self, other: "Totals") -> None:
-        self.runs += other.runs
-        self.calls += other.calls
-        self.failures += other.failures
-        self.idle += other.idle
-        self.examples = other.examples | self.examples
-        self.stops += other.stops
+class Order(NamedTuple):
+    case: Reused[Any]
+    tilt: Tilt | None
+    seeds: range
 
 
 @dataclass(frozen=True)
@@ -77,30 +46,44 @@ class Batch:
     clocked: bool = False
 
 
-def run_batch(experiment: Experiment[Case], order: tuple[Case, range]) -> Batch:
-    """A trial for each seed, until one reaches a limit."""
-    case, seeds = order
-    return _batch(partial(experiment.trial, case), seeds, experiment.patience(case))
+def run_batch(
+    experiment: Experiment[Case], order: Order, profiler: Callable[..., None] | None = None
+) -> Batch:
+    """Run a trial for each seed, until one reaches a limit."""
+    case, tilt = order.case.value, order.tilt
+    totals, traces, start, patience = Totals(), [], time.monotonic(), experiment.patience(case)
+    # A tilted run may be too unlikely to hold against a claim that has no δ, such as not crashing.
+    weighed = [claim for claim in experiment.claims if 0 < experiment.allowed(case, claim) < 1]
+    unweighed = [claim for claim in experiment.claims if claim not in weighed]
+    with _profiled_by(profiler):
+        for step, seed in enumerate(order.seeds):
+            begin_step(patience, step)
+            outcome = experiment.trial(case, seed, tilt)
+            if tilt:
+                faults = {claim: f for claim, f in outcome.faults.items() if claim in weighed}
+                outcome = replace(outcome, faults=faults, idle=[*{*outcome.idle, *unweighed}])
+            elif step == 0 and outcome.limit is None:
+                traces.append(outcome.trace())
+            totals.add_trial(seed, outcome)
+            if totals.stops:
+                break
+    begin_step(math.inf)
+    return Batch(totals, time.monotonic() - start, tuple(traces))
 
 
-def price_trial(experiment: Experiment[Case], order: tuple[Case, range]) -> Batch:
+def price_trial(experiment: Experiment[Case], order: Order) -> Batch:
     """Run one trial twice, and count the steps of the second, when imports and caches are warm."""
     first = run_batch(experiment, order)
     if first.totals.stops:
         return first
-    case, seeds = order
     steps, start = 0, time.thread_time()
 
     def count(frame: object, event: str, argument: object) -> None:
         nonlocal steps
         steps += 1
 
-    def counted_trial(seed: int) -> Outcome:
-        with _profiled_by(count):
-            return experiment.trial(case, seed)
-
-    again = _batch(counted_trial, seeds, experiment.patience(case))
-    busy, cells = min(time.thread_time() - start, first.seconds), experiment.cells(case)
+    again = run_batch(experiment, order, count)
+    busy, cells = min(time.thread_time() - start, first.seconds), experiment.cells(order.case.value)
     work = steps * SECONDS_PER_STEP * (1 + cells / CELLS_THAT_DOUBLE_A_STEP)
     price = SECONDS_PER_TRIAL + cells * SECONDS_PER_CELL + work
     clocked = busy > HIDDEN_WORK * price + 0.02
@@ -110,34 +93,21 @@ def price_trial(experiment: Experiment[Case], order: tuple[Case, range]) -> Batc
     return Batch(first.totals, seconds, traces, price, clocked)
 
 
-def _batch(trial: Callable[[int], Outcome], seeds: range, patience: float) -> Batch:
-    totals, traces, start = Totals(), [], time.monotonic()
-    for step, seed in enumerate(seeds):
-        begin_step(patience, step)
-        outcome = trial(seed)
-        if step == 0 and outcome.limit is None:
-            traces.append(outcome.trace())
-        totals.note(seed, outcome)
-        if totals.stops:
-            break
-    begin_step(math.inf)
-    return Batch(totals, time.monotonic() - start, tuple(traces))
-
-
-def stopped_batch(experiment: Experiment[Case], seeds: range, stopped: Stopped) -> Batch:
+def stopped_batch(experiment: Experiment[Case], order: Order, stopped: Stopped) -> Batch:
     """The one trial that took its process down. Those before it in the batch are lost."""
-    totals, claims = Totals(), experiment.claims
-    if stopped.crashed and experiment.crash_claim in claims:
-        others = [claim for claim in claims if claim != experiment.crash_claim]
-        outcome = Outcome({str(experiment.crash_claim): stopped.reason}, others, stopped.reason)
-    else:
-        outcome = Outcome(idle=claims, limit=stopped.reason)
-    totals.note(seeds[stopped.step], outcome)
+    totals, claims, broken = Totals(), experiment.claims, experiment.crash_claim
+    faults = {broken: stopped.reason} if stopped.crashed and broken and not order.tilt else {}
+    idle = [claim for claim in claims if claim not in faults]
+    outcome = Outcome(faults, idle, stopped.reason, manner=stopped.reason)
+    totals.add_trial(order.seeds[stopped.step], outcome)
     return Batch(totals, 0, ())
 
 
 @contextmanager
-def _profiled_by(profiler: Callable[..., None]) -> Iterator[None]:
+def _profiled_by(profiler: Callable[..., None] | None) -> Iterator[None]:
+    if profiler is None:
+        yield
+        return
     # The collector runs finalizers, whose steps are not the trial's.
     collecting, outer = gc.isenabled(), sys.getprofile()
     gc.disable()

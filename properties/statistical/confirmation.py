@@ -5,19 +5,21 @@ from copy import deepcopy
 from dataclasses import dataclass
 from typing import Generic
 
-from properties.statistical.batches import Totals
+from impl.tilt import Tilt
 from properties.statistical.experiment import Case
 from properties.statistical.runner import Record, Runner
-from properties.statistical.sequential import divergence, evidence
+from properties.statistical.totals import Totals
 
 LEAST_RUNS = 60
 """Whatever they cost: enough to refute a gross failure."""
-PROBE_NATS = 4.0
+SHRINKING_NATS = 4.0
 """Shrinking only proposes, so it asks for little evidence."""
-DOUBT_NATS = math.log(1000)
+CLEAR_NATS = math.log(1000)
 """A suspect with this much is always tested. A test that ends there leaves the claim undecided."""
-RETRIAL = 2
-"""Its test may have so many times its runs, so that what the search can see can be confirmed."""
+LEANING_NATS = 1.5
+"""A test that has this much when its runs are used up gets more."""
+RETRIAL, EXTENSION = 2, 3
+"""A test may have so many times its suspect's runs, and so many times that if it leans."""
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,7 @@ class Confirmation(Generic[Case]):
     """Failures on one case, and the level of the test that they were put to."""
 
     case: Case
+    tilt: Tilt | None
     totals: Totals
     level: float
 
@@ -47,21 +50,19 @@ class Confirmer(Generic[Case]):
         return self.false_alarm / ((self.tests + 1) * (self.tests + 2))
 
     def evidence(self, record: Record[Case], claim: str) -> float:
-        totals = record.totals
-        return evidence(totals.failures[claim], totals.runs, self._allowed(record, claim))
+        return record.totals.sample(claim).evidence(self._allowed(record, claim))
 
     def would_test(self, record: Record[Case], claim: str) -> bool:
         """Whether the failures are a proof, or frequent enough for a test to stand a chance."""
-        failures, runs = record.totals.failures[claim], record.totals.runs
-        if not failures or claim in self.refuted:
+        sample, delta = record.totals.sample(claim), self._allowed(record, claim)
+        if claim in self.refuted or sample.rate <= delta:
             return False
         if self._is_clear(record, claim):
-            return runs > RETRIAL * self._tested.get((record, claim), 0)
-        if (record, claim) in self._tested:
+            return sample.runs > RETRIAL * self._tested.get((record, claim), 0)
+        if (record, claim) in self._tested or self._wasted >= self._allowance / 2:
             return False
-        gain = divergence(failures / runs, self._allowed(record, claim))
-        hopeful = gain * self._most_runs(record) >= -0.4 * math.log(self.next_level)
-        return hopeful and self._wasted < self._allowance / 3
+        reachable = sample.gain(delta) * self._most_runs(record)
+        return reachable >= -0.2 * math.log(self.next_level)
 
     def test_suspect(self, suspect: Record[Case], claim: str) -> None:
         self.runner.doing, start = f"confirming {claim}", self.runner.spent
@@ -70,72 +71,97 @@ class Confirmer(Generic[Case]):
             self._wasted += self.runner.spent - start
             return
         self.runner.doing = f"shrinking {claim}"
-        smallest = self._shrink(suspect, claim, confirmation.totals)
+        manner = confirmation.totals.examples[claim].manner
+        smallest = self._shrink(suspect, claim, confirmation.totals, manner)
         shrunk = None if smallest is suspect else self._confirm(smallest, claim)
-        self.refuted[claim] = shrunk or confirmation
+        is_alike = shrunk and shrunk.totals.examples[claim].manner == manner
+        self.refuted[claim] = shrunk if shrunk and is_alike else confirmation
 
     def _confirm(self, suspect: Record[Case], claim: str) -> Confirmation[Case] | None:
-        case = self.runner.experiment.rigorous(suspect.case, claim)
-        if self._allowed(suspect, claim) == 0:
+        case, delta = (
+            self.runner.experiment.rigorous(suspect.case, claim),
+            self._allowed(suspect, claim),
+        )
+        if delta == 0:
             # One failure is a proof, even if the trial cannot repeat it.
-            return Confirmation(case, suspect.totals, 0)
-        level = self.next_level
+            return Confirmation(case, None, suspect.totals, 0)
+        level, is_clear = self.next_level, self._is_clear(suspect, claim)
         self.tests += 1
-        least = suspect.totals.runs * self._is_clear(suspect, claim)
-        record = self._test(case, claim, -math.log(level), least=least)
-        confirmation = Confirmation(case, deepcopy(record.totals), level)
+        least = suspect.totals.runs if is_clear else 0
+        record = self._test(case, suspect, claim, -math.log(level), least=least)
+        confirmation = Confirmation(case, suspect.tilt, deepcopy(record.totals), level)
         if self.evidence(record, claim) < -math.log(level):
-            if self._is_clear(record, claim):
+            # Fresh runs that only add to a clear suspicion do not clear the case.
+            both = deepcopy(suspect.totals)
+            both.add(record.totals)
+            grew = is_clear and both.sample(claim).evidence(delta) > self.evidence(suspect, claim)
+            if claim in record.totals.examples and (grew or self._is_clear(record, claim)):
                 self.doubted.setdefault(claim, confirmation)
             return None
         # The test has decided. Where runs are cheap, some more give a better estimate of the rate.
         more = min(record.totals.runs + 200, self.runner.affordable(record, self._allowance / 40))
         self.runner.run([(record, more)])
-        still = self.evidence(record, claim) >= -math.log(level)
-        return Confirmation(case, deepcopy(record.totals), level) if still else confirmation
+        if self.evidence(record, claim) < -math.log(level):
+            return confirmation
+        return Confirmation(case, suspect.tilt, deepcopy(record.totals), level)
 
-    def _shrink(self, current: Record[Case], claim: str, seen: Totals) -> Record[Case]:
-        rate, delta = seen.failures[claim] / seen.runs, self._allowed(current, claim)
+    def _shrink(self, current: Record[Case], claim: str, seen: Totals, manner: str) -> Record[Case]:
+        sample, delta = seen.sample(claim), self._allowed(current, claim)
         # A smaller case may fail less often, but not so rarely that it cannot be confirmed.
         if delta == 0:
-            runs = min(math.ceil(8 / rate), 2000)
+            runs = min(math.ceil(8 / sample.rate), 2000)
         else:
-            needed = 2.5 * (PROBE_NATS + 2) / divergence(rate, delta)
+            needed = 6 * (SHRINKING_NATS + 3) / sample.gain(delta)
             runs = int(min(max(LEAST_RUNS, needed), self._most_runs(current) / 5))
         end = self.runner.spent + 0.6 * self._allowance
         while True:
             for case in self.runner.experiment.smaller(current.case):
                 if self.runner.spent > end or self.runner.stalled:
                     return current
-                probe = self._test(case, claim, PROBE_NATS, most=runs)
-                if self.evidence(probe, claim) >= PROBE_NATS:
-                    current = probe
+                smaller = self._test(case, current, claim, SHRINKING_NATS, most=runs)
+                fails = self.evidence(smaller, claim) >= SHRINKING_NATS
+                if fails and smaller.totals.examples[claim].manner == manner:
+                    current = smaller
                     break
             else:
                 return current
 
     def _test(
-        self, case: Case, claim: str, nats: float, least: int = 0, most: float = math.inf
+        self,
+        case: Case,
+        like: Record[Case],
+        claim: str,
+        nats: float,
+        least: int = 0,
+        most: float = math.inf,
     ) -> Record[Case]:
-        """Run a case afresh until the evidence reaches `nats`, or can no longer be hoped to.
+        """Run a case afresh, tilted like a record, until the evidence reaches `nats` or cannot.
 
-        Hope is not given up before `least` runs.
+        It does not give up before `least` runs.
         """
-        (record,) = self.runner.admit([case])
+        self.runner.admit([(case, like.tilt)])
+        record = self.runner.records[-1]
         self._tested[record, claim] = math.inf
         totals, delta = record.totals, self._allowed(record, claim)
-        most = min(most, max(RETRIAL * least, self._most_runs(record)))
-        while not totals.stops and (left := int(most - totals.runs)) > 0:
-            failures, runs = totals.failures[claim], totals.runs
-            missing = nats - self.evidence(record, claim)
-            optimistic = min(1.0, (failures + 2.5 * math.sqrt(failures) + 3) / runs)
-            if missing <= 0 or (runs >= least and left * divergence(optimistic, delta) < missing):
+        usual = min(most, max(RETRIAL * least, self._most_runs(record)))
+        weight = like.totals.sample(claim).top_weight
+        while totals.runs and not totals.stops:
+            sample = totals.sample(claim)
+            evidence, runs = sample.evidence(delta), sample.runs
+            left = int(min(most, usual * (EXTENSION if evidence >= LEANING_NATS else 1)) - runs)
+            hoped = sample.optimistic(
+                max(sample.top_weight, weight if runs < LEAST_RUNS else 0) or weight
+            )
+            if evidence >= nats or left <= 0:
                 break
-            self.runner.run([(record, min(left, max(4, runs // 3)))])
+            if runs >= least and EXTENSION * left * hoped.gain(delta) < nats - evidence:
+                break
+            if not self.runner.run([(record, min(left, max(4, runs // 3)))])[record].runs:
+                break
         return record
 
     def _is_clear(self, record: Record[Case], claim: str) -> bool:
-        return self.evidence(record, claim) >= DOUBT_NATS
+        return self.evidence(record, claim) >= CLEAR_NATS
 
     def _most_runs(self, record: Record[Case]) -> int:
         return max(LEAST_RUNS, self.runner.affordable(record, self._allowance))

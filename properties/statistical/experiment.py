@@ -1,9 +1,12 @@
-"""What the engine examines: a trial on a case, and the claims that it may break."""
+"""What the statistical engine examines: a trial on a case, and the claims that it may break."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
+
+from impl.tilt import Tilt
+from impl.transcript import Transcript
 
 Case = TypeVar("Case")
 
@@ -18,10 +21,14 @@ class Outcome:
     """Claims that it gave nothing to judge."""
     limit: str | None = None
     """The limit of ours that stopped it."""
-    calls: int = 0
-    """A count that grows with its cost."""
+    transcript: Transcript = field(default_factory=Transcript)
+    """That of its run, which has its cost and its weight."""
     trace: Callable[[], Hashable] = tuple
     """What a trial with the same seed should repeat. Most are never asked."""
+    manner: str = ""
+    """How it failed, such as the exception that it raised. Shrinking must keep this."""
+    amounts: Mapping[str, float] = field(default_factory=dict)
+    """For a claim about a mean, this trial's value. It is listed among the faults too."""
 
 
 class Experiment(ABC, Generic[Case]):
@@ -32,11 +39,22 @@ class Experiment(ABC, Generic[Case]):
     """The claim that a trial breaks by ending its process."""
 
     @abstractmethod
-    def trial(self, case: Case, seed: int) -> Outcome: ...
+    def trial(self, case: Case, seed: int, tilt: Tilt | None) -> Outcome: ...
 
     @abstractmethod
     def allowed(self, case: Case, claim: str) -> float:
-        """The failure rate that the claim allows: δ, or 0 if it must hold in every trial."""
+        """The failure rate that the claim allows: δ, or 0 if it must hold in every trial.
+
+        A claim about a mean allows 1, and its trials give their value as a share of its bound.
+        """
+
+    def tolerance(self, case: Case) -> float | None:
+        """The excess error above which a hypothesis is a rival. None means no tilts."""
+        return None
+
+    def is_optional(self, case: Case) -> bool:
+        """Whether the case is tried only as far as the cost of a trial allows."""
+        return False
 
     def patience(self, case: Case) -> float:
         """The seconds after which a trial is killed."""
@@ -54,6 +72,9 @@ class Experiment(ABC, Generic[Case]):
         """Variations that may fail more often."""
         return ()
 
+    def at_other_deltas(self, case: Case) -> Iterable[Case]:
+        return ()
+
     def smaller(self, case: Case) -> Iterable[Case]:
-        """Simpler valid cases, the boldest first."""
+        """Simpler valid cases, the largest change first."""
         return ()

@@ -1,118 +1,158 @@
-"""What a finished searcher says about one claim, and on what grounds."""
+"""What a finished search says about one claim, and on what grounds."""
 
 from dataclasses import dataclass, field
 from statistics import median_low
 from typing import Generic
 
+from impl.tilt import Tilt
 from properties.core.results import Json, Verdict
 from properties.core.text import counted
 from properties.statistical.confirmation import Confirmation
 from properties.statistical.experiment import Case
+from properties.statistical.runner import Record
 from properties.statistical.search import CaseSearch
-from properties.statistical.sequential import detectable_rate, least_rate, rate_interval
-
-POWER = 0.9
+from properties.statistical.sequential import Sample, rate_interval
 
 
 @dataclass(frozen=True)
 class Finding(Generic[Case]):
-    """`case` and `seed` are those of a failed or unfinished trial. The evidence leaves them out."""
+    """`case`, `tilt` and `seed` are those of a failed or unfinished trial."""
 
     verdict: Verdict
     evidence: str
     case: Case | None = None
     seed: int | None = None
     details: Json = field(default_factory=dict)
+    tilt: Tilt | None = None
 
 
-def finding(searcher: CaseSearch[Case], claim: str, scope: str) -> Finding[Case]:
+def finding(search: CaseSearch[Case], claim: str, scope: str) -> Finding[Case]:
     """`scope` says what was searched, as in "40 problems"."""
-    totals_seen = [record.totals for record in searcher.runner.records]
-    runs = sum(totals.runs for totals in totals_seen)
-    judged = runs - sum(totals.idle[claim] for totals in totals_seen)
-    details: Json = {"cases": len(searcher.searched), "runs": judged}
-    if rates := searcher.surveyed.get(claim):
-        details["failure_rates"] = [
-            {"delta": delta, "failures": totals.failures[claim], "runs": totals.runs}
-            for delta, totals in rates
-        ]
-    if confirmation := searcher.confirmer.refuted.get(claim):
-        return _tested(searcher, claim, confirmation, Verdict.REFUTED, details)
-    if confirmation := searcher.confirmer.doubted.get(claim):
-        return _tested(searcher, claim, confirmation, Verdict.UNDECIDED, details)
+    records = search.runner.records
+    runs = sum(record.totals.runs for record in records)
+    judged = sum(record.totals.judged(claim) for record in records)
+    details: Json = {"cases": len({id(r.case) for r in search.searched}), "runs": judged}
+    if rates := [
+        _rate(record, totals.sample(claim), search.experiment.allowed(record.case, claim))
+        for record, totals in search.measured.get(claim, ())
+    ]:
+        details["failure_rates"] = rates
+    if confirmation := search.confirmer.refuted.get(claim):
+        return _tested(search, claim, confirmation, Verdict.REFUTED, details)
+    if confirmation := search.confirmer.doubted.get(claim):
+        return _tested(search, claim, confirmation, Verdict.UNDECIDED, details)
     if not runs:
         return Finding(Verdict.UNDECIDED, "there was no valid case to try")
     if not judged:
         return Finding(Verdict.SKIPPED, f"none of {counted(runs, 'run')} put it to the test")
-    return _supported(searcher, claim, f"{counted(judged, 'run')} on {scope}", details)
+    return _supported(search, claim, f"{counted(judged, 'run')} on {scope}", details)
 
 
-def unfinished(searcher: CaseSearch[Case]) -> Finding[Case] | None:
-    """The smallest case on which a trial reached a limit, if there is one."""
-    stopped = [record for record in searcher.runner.records if record.totals.stops]
+def unfinished(search: CaseSearch[Case]) -> Finding[Case] | None:
+    """The smallest case on which a trial had to end and did not, if there is one."""
+    records = [record for record in search.runner.records if not search.runner.is_optional(record)]
+    stopped = [record for record in records if record.totals.stops]
     if not stopped:
         return None
-    smallest = min(stopped, key=lambda record: searcher.experiment.cells(record.case))
+    smallest = min(stopped, key=lambda record: search.experiment.cells(record.case))
     (seed, limit, _), *_ = smallest.totals.stops
     stops = sum(len(record.totals.stops) for record in stopped)
-    runs = sum(record.totals.runs for record in searcher.runner.records)
+    runs = sum(record.totals.runs for record in records)
     evidence = f"{stops:,} of {counted(runs, 'run')} did not finish: {limit}"
     return Finding(Verdict.UNDECIDED, evidence, smallest.case, seed, {"unfinished": stops})
 
 
-def percent(rate: float) -> str:
+def _rate(record: Record[Case], sample: Sample, delta: float) -> Json:
+    low, high = sample.interval()
+    counts = {"failures": sample.failures, "runs": sample.runs, "tilted": record.tilt is not None}
+    return {"delta": delta, **counts, "rate": sample.rate, "low": low, "high": high}
+
+
+def _percent(rate: float) -> str:
     return f"{100 * rate:.3g}%"
 
 
+def _multiple(rate: float, delta: float) -> str:
+    """A rate as a multiple of δ, or a mean as a multiple of its bound."""
+    ratio = rate / delta
+    number = f"{ratio:,.0f}" if 1000 <= ratio < 10**7 else f"{ratio:.3g}"
+    return f"{number}·δ" if delta < 1 else f"{number} times the bound"
+
+
 def _tested(
-    searcher: CaseSearch[Case],
-    claim: str,
-    confirmation: Confirmation[Case],
-    verdict: Verdict,
-    details: Json,
+    search: CaseSearch[Case], claim: str, test: Confirmation[Case], verdict: Verdict, details: Json
 ) -> Finding[Case]:
-    failures, runs = confirmation.totals.failures[claim], confirmation.totals.runs
-    (seed, fault), delta = (
-        confirmation.totals.examples[claim],
-        searcher.experiment.allowed(confirmation.case, claim),
-    )
+    sample, example = test.totals.sample(claim), test.totals.examples[claim]
+    delta = search.experiment.allowed(test.case, claim)
     if delta == 0:
-        return Finding(verdict, fault, confirmation.case, seed, details)
-    least, budget = least_rate(failures, runs, confirmation.level), searcher.confirmer.false_alarm
+        return Finding(verdict, example.fault, test.case, example.seed, details)
+    least, is_plain = sample.least_rate(test.level), delta < 1 and not test.tilt
+    at_least = _percent(least) if is_plain else _multiple(least, delta)
     certainty = (
-        f"and at least {percent(least)} within the false-alarm budget of {budget:g}"
+        f"and at least {at_least} within the false-alarm budget of {search.confirmer.false_alarm:g}"
         if verdict is Verdict.REFUTED
         else "which is suspicious but no proof (more effort may give one)"
     )
-    evidence = (
-        f"failed {failures:,} of {counted(runs, 'fresh run')}: {percent(failures / runs)}, "
-        f"{certainty}; {percent(delta)} is allowed\nin one of them {fault}"
-    )
-    test = {"delta": delta, "failures": failures, "runs": runs, "least_rate": least}
-    return Finding(verdict, evidence, confirmation.case, seed, details | {"confirmation": test})
-
-
-def _supported(searcher: CaseSearch[Case], claim: str, basis: str, details: Json) -> Finding[Case]:
-    counting = [record for record in searcher.searched if searcher.suspicion(record, claim) > 0]
-    if not counting:
-        return Finding(Verdict.SUPPORTED, f"held in all {basis}", details=details)
-    # The search gave the most runs to what came closest to failing.
-    hardest = max(counting, key=lambda r: (r.totals.failures[claim] > 0, r.totals.runs))
-    failures, runs = hardest.totals.failures[claim], hardest.totals.runs
-    delta = searcher.experiment.allowed(hardest.case, claim)
-    caught = detectable_rate(runs, delta, searcher.confirmer.next_level, POWER)
-    typical = median_low(record.totals.runs for record in counting)
-    shown = rate_interval(0, typical, 2 * (1 - POWER))[1]
-    power = f"would have caught a rate of {percent(caught)}" if caught < 1 else "prove little"
-    evidence = (
-        f"no case was found to fail more often than δ, in {basis}\n"
-        f"the case tried hardest failed {failures:,} of {counted(runs, 'run')}, where "
-        f"{percent(delta)} is allowed; so many runs {power}"
-    )
-    if len(counting) > 1:
+    runs, rate = counted(sample.runs, "fresh run"), _multiple(sample.rate, delta)
+    if is_plain:
+        evidence = f"failed {sample.failures:,} of {runs}: {_percent(sample.rate)}, {certainty}"
+        evidence += f"; {_percent(delta)} is allowed"
+    elif test.tilt:
+        evidence = f"it fails with probability about {rate}, {certainty}"
         evidence += (
-            f"\na typical case had {counted(typical, 'run')}, "
-            f"in which a rate below {percent(shown)} can go unseen"
+            f"\nfailed {sample.failures:,} of {runs} under a tilted law, which is allowed for"
         )
-    test = {"delta": delta, "failures": failures, "runs": runs, "detectable_rate": caught}
-    return Finding(Verdict.SUPPORTED, evidence, details=details | {"hardest": test})
+    else:
+        evidence = f"the mean of {runs} is {rate}, {certainty}"
+    evidence += f"\nin one of them {example.fault}"
+    figures = {"delta": delta, "failures": sample.failures, "runs": sample.runs}
+    figures |= {"least_rate": least, "rate": sample.rate, "tilted": test.tilt is not None}
+    details = details | {"confirmation": figures}
+    return Finding(verdict, evidence, test.case, example.seed, details, test.tilt)
+
+
+def _supported(search: CaseSearch[Case], claim: str, basis: str, details: Json) -> Finding[Case]:
+    judged = [record for record in search.searched if record.totals.judged(claim)]
+    if not any(search.experiment.allowed(record.case, claim) for record in judged):
+        return Finding(Verdict.SUPPORTED, f"held in all {basis}", details=details)
+    plain = [record for record in judged if not record.tilt]
+    longest = max(plain or judged, key=lambda record: record.totals.runs)
+    measured = search.measured.get(claim) or [(longest, longest.totals)]
+    samples = [
+        (record, totals.sample(claim), search.experiment.allowed(record.case, claim))
+        for record, totals in measured
+    ]
+    record, sample, delta = max(samples, key=lambda m: (m[1].rate / m[2], m[1].runs * m[2]))
+    hardest = _rate(record, sample, delta)
+    hardest["detectable_rate"] = sample.detectable_rate(delta, search.confirmer.next_level)
+    rate, low, high = (_multiple(hardest[key], delta) for key in ("rate", "low", "high"))
+    runs = counted(sample.runs, "tilted run" if record.tilt else "run")
+    if delta == 1:
+        lines = [f"no case was found whose mean exceeds the bound, in {basis}"]
+        lines += [f"on the hardest case found, the mean of {runs} is {rate}"]
+        return Finding(Verdict.SUPPORTED, "\n".join(lines), details=details | {"hardest": hardest})
+    lines = [f"no case was found to fail more often than δ, in {basis}"]
+    if sample.weights:
+        heuristic = ", whose upper end is only an estimate" if record.tilt else ""
+        lines.append(
+            f"it fails in about {rate} of the runs on the hardest case found, where δ = {delta:g} "
+            f"({runs} give the 95% interval {low} to {high}{heuristic})"
+        )
+    else:
+        lines.append(f"none of {runs} failed on the hardest case found, where δ = {delta:g}")
+        if tilted := [record.totals.sample(claim) for record in judged if record.tilt]:
+            failed, total = sum(s.failures for s in tilted), sum(s.runs for s in tilted)
+            lines[-1] += f"; in the whole search, {failed:,} of {counted(total, 'tilted run')} did"
+    failing = [(sample.rate, delta) for _, sample, delta in samples if sample.weights]
+    if len(failing) > 1:
+        least, at = failing[0]
+        lines.append(f"at the smallest δ that was measured, {at:g}, it is {_multiple(least, at)}")
+    if plain:
+        typical = median_low(record.totals.runs for record in plain)
+        unseen = [_percent(rate_interval(0, n, 0.2)[1]) for n in (longest.totals.runs, typical)]
+        cause = "a failure that no tilt brings about" if len(plain) < len(judged) else "a failure"
+        lines.append(
+            f"{cause} can go unseen at a rate below {unseen[0]} on the case tried longest, "
+            f"and below {unseen[1]} on a typical one"
+        )
+    return Finding(Verdict.SUPPORTED, "\n".join(lines), details=details | {"hardest": hardest})

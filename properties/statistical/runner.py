@@ -6,40 +6,54 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Generic
 
+from impl.tilt import Tilt
 from properties.core import progress
 from properties.core.seeds import derive_seed
+from properties.runtime.pickling import Reused
 from properties.runtime.process import Stopped
 from properties.runtime.workers import Workers
-from properties.statistical.batches import Batch, Totals, price_trial, run_batch, stopped_batch
+from properties.statistical.batches import Batch, Order, price_trial, run_batch, stopped_batch
 from properties.statistical.experiment import Case, Experiment
+from properties.statistical.totals import Totals
 
 BATCH_SECONDS = 0.5
-SECONDS_PER_CASE = 1e-3
-SECONDS_PER_NEW_CELL = 0.2e-6
+GROUP = 32
+"""So many short batches may go to a worker together."""
+SECONDS_PER_CASE = 2e-3
+SECONDS_PER_NEW_CELL = 0.4e-6
 SECONDS_PER_STOPPED_CALL = 20e-6
 SECONDS_PER_STOP, SECONDS_PER_CRASH, SECONDS_PER_KILL = 0.01, 1.0, 20.0
-
 GRACE_SECONDS = 45
 SLOWEST_PACE = 4
 """A backstop: past the grace, prices rise if the clock runs this much faster than the count."""
 
+Candidate = tuple[Case, Tilt | None]
+
 
 @dataclass(eq=False)
 class Record(Generic[Case]):
-    """Everything that was seen on one case. Its n-th run has the seed `first_seed` + n."""
+    """Everything seen on one case under one tilt. Its n-th run has the seed `first_seed` + n."""
 
-    case: Case
+    sent: Reused[Case]
+    tilt: Tilt | None
     first_seed: int
     totals: Totals = field(default_factory=Totals)
     traces: tuple[Hashable, ...] = ()
-    used: int = 0
+    used: int = 1
     unit: float = 0
     """Counted seconds for each unit of `_size`."""
+
+    @property
+    def case(self) -> Case:
+        return self.sent.value
 
     @property
     def price(self) -> float:
         """The counted seconds of a mean run."""
         return self.unit * _size(self.totals) / max(1, self.totals.runs)
+
+    def order(self, start: int, stop: int) -> Order:
+        return Order(self.sent, self.tilt, range(self.first_seed + start, self.first_seed + stop))
 
 
 class Runner(Generic[Case]):
@@ -53,54 +67,59 @@ class Runner(Generic[Case]):
         """Whether the clock, and not the count alone, has decided how much was tried."""
         self.doing = "searching"
         self._workers = workers
-        self._runs, self._counted, self._elapsed, self._lost = 0, 0.0, 0.0, 0.0
+        self._sent: dict[int, Reused[Case]] = {}
+        self._runs, self._counted, self._elapsed = 0, 0.0, 0.0
+        self._lost = {False: 0.0, True: 0.0}
+        """The work of the trials that did not end: of those that had to, and of the others."""
 
     @property
     def stalled(self) -> bool:
-        """Whether trials that did not end have used up a whole budget."""
-        return self._lost > self.seconds
+        """Whether trials that had to end, and did not, have used up a whole budget."""
+        return self._lost[False] > self.seconds
 
-    def admit(self, cases: Sequence[Case], seeds: Sequence[int] = ()) -> list[Record[Case]]:
-        """Try each case once, and learn its price."""
-        seeds = seeds or [derive_seed(self.seed, len(self.records) + i) for i in range(len(cases))]
-        orders = [(case, range(seed, seed + 1)) for case, seed in zip(cases, seeds, strict=True)]
-        admitted = []
-        for i, batch in self._in_turn(price_trial, orders):
-            unit = batch.price / _size(batch.totals)
-            record = Record(cases[i], seeds[i], traces=batch.traces, used=1, unit=unit)
-            self.records.append(record)
-            admitted.append(record)
-            setup = SECONDS_PER_CASE + SECONDS_PER_NEW_CELL * self.experiment.cells(cases[i])
+    def is_optional(self, record: Record[Case]) -> bool:
+        """Whether its trials may reach a limit without leaving the claims undecided."""
+        return record.tilt is not None or self.experiment.is_optional(record.case)
+
+    def admit(
+        self, candidates: Sequence[Candidate[Case]], seeds: Sequence[int] = ()
+    ) -> list[Record[Case]]:
+        """Try each once, and learn its price."""
+        start = len(self.records)
+        seeds = seeds or [derive_seed(self.seed, start + i) for i in range(len(candidates))]
+        records = [
+            Record(self._sent.setdefault(id(case), Reused(case)), tilt, seed)
+            for (case, tilt), seed in zip(candidates, seeds, strict=True)
+        ]
+        self.records += records
+        for record, batch in self._in_turn(price_trial, [(r, r.order(0, 1)) for r in records]):
+            record.traces, record.unit = batch.traces, batch.price / _size(batch.totals)
+            setup = SECONDS_PER_CASE + SECONDS_PER_NEW_CELL * self.experiment.cells(record.case)
             self._charge(record, batch, setup + 2 * batch.price)
-        return admitted
+        return [record for record in records if record.totals.runs]
 
     def run(self, plan: Iterable[tuple[Record[Case], int]]) -> dict[Record[Case], Totals]:
-        """So many runs on each case, with seeds never used before. Returns what they showed."""
-        orders: list[tuple[Case, range]] = []
-        owners: list[Record[Case]] = []
+        """So many runs on each record, with seeds never used before. Returns what they showed."""
+        orders: list[tuple[Record[Case], Order]] = []
         fresh: dict[Record[Case], Totals] = {}
         for record, runs in plan:
             fresh[record] = Totals()
             if record.totals.stops:
                 continue
-            start, size = record.first_seed + record.used, math.ceil(BATCH_SECONDS / record.price)
-            record.used += runs
-            for offset in range(0, runs, size):
-                orders.append(
-                    (record.case, range(start + offset, start + min(offset + size, runs)))
-                )
-                owners.append(record)
-        for i, batch in self._in_turn(run_batch, orders):
-            fresh[owners[i]].add(batch.totals)
-            self._charge(owners[i], batch)
+            size, end = math.ceil(BATCH_SECONDS / record.price), record.used + runs
+            for start in range(record.used, end, size):
+                orders.append((record, record.order(start, min(start + size, end))))
+            record.used = end
+        for record, batch in self._in_turn(run_batch, orders):
+            fresh[record].add(batch.totals)
+            self._charge(record, batch)
         return fresh
 
     def repeat(self, records: Sequence[Record[Case]]) -> None:
-        """Do the first run of each case again, and keep its trace. It is no new sample."""
-        orders = [(r.case, range(r.first_seed, r.first_seed + 1)) for r in records]
-        for i, batch in self._in_turn(run_batch, orders):
-            records[i].traces += batch.traces
-            records[i].totals.stops += batch.totals.stops
+        """Do the first run of each record again, and keep its trace. It is no new sample."""
+        for record, batch in self._in_turn(run_batch, [(r, r.order(0, 1)) for r in records]):
+            record.traces += batch.traces
+            record.totals.stops += batch.totals.stops
 
     def affordable(self, record: Record[Case], seconds: float) -> int:
         return int(seconds / (record.price * self._pace)) if record.price else 0
@@ -110,20 +129,25 @@ class Runner(Generic[Case]):
         return max(1.0, (self._elapsed - GRACE_SECONDS) / (SLOWEST_PACE * self._counted + 1))
 
     def _in_turn(
-        self, work: Callable[..., Batch], orders: Sequence[tuple[Case, range]]
-    ) -> Iterator[tuple[int, Batch]]:
-        """Numbered batches, in order. Once stalled, nothing more is waited for."""
-        for number, batch in enumerate(self._workers.map(partial(work, self.experiment), orders)):
-            if isinstance(batch, Stopped):
-                self._lost += SECONDS_PER_CRASH if batch.crashed else SECONDS_PER_KILL
-                batch = stopped_batch(self.experiment, orders[number][1], batch)
-            self._lost += sum(
-                SECONDS_PER_STOP + stop.calls * SECONDS_PER_STOPPED_CALL
-                for stop in batch.totals.stops
-            )
-            yield number, batch
-            if batch.totals.stops and self.stalled:
-                return
+        self, work: Callable[..., Batch], orders: Sequence[tuple[Record[Case], Order]]
+    ) -> Iterator[tuple[Record[Case], Batch]]:
+        """The batches in order. Once its kind has lost a whole budget, an order is dropped."""
+        while orders := [o for o in orders if self._lost[self.is_optional(o[0])] <= self.seconds]:
+            cost = max(record.price * len(order.seeds) for record, order in orders)
+            together = min(GROUP, int(BATCH_SECONDS / cost)) if cost else GROUP
+            sent = [order for _, order in orders]
+            batches = self._workers.map_grouped(partial(work, self.experiment), sent, together)
+            for done, ((record, order), batch) in enumerate(zip(orders, batches, strict=True), 1):
+                kind = self.is_optional(record)
+                if isinstance(batch, Stopped):
+                    self._lost[kind] += SECONDS_PER_CRASH if batch.crashed else SECONDS_PER_KILL
+                    batch = stopped_batch(self.experiment, order, batch)
+                for stop in batch.totals.stops:
+                    self._lost[kind] += SECONDS_PER_STOP + stop.calls * SECONDS_PER_STOPPED_CALL
+                yield record, batch
+                if self._lost[kind] > self.seconds or done == len(orders):
+                    orders = orders[done:]
+                    break
 
     def _charge(self, record: Record[Case], batch: Batch, extra: float = 0) -> None:
         record.totals.add(batch.totals)

@@ -1,27 +1,31 @@
 """The search: many cases a little, then ever more runs on those that come closest to failing."""
 
 import math
-from collections.abc import Iterable, Sequence
-from itertools import islice
-from typing import Generic
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice, zip_longest
+from random import Random
+from typing import Generic, TypeVar
 
 from properties.core.search import Search
 from properties.runtime.workers import Workers
-from properties.statistical.batches import Totals
-from properties.statistical.confirmation import Confirmer
+from properties.statistical import tilts
+from properties.statistical.confirmation import CLEAR_NATS, Confirmer
 from properties.statistical.experiment import Case, Experiment
-from properties.statistical.runner import Record, Runner
+from properties.statistical.runner import Candidate, Record, Runner
+from properties.statistical.totals import Totals
+
+Item = TypeVar("Item")
 
 KEPT = 1 / 3
-"""The share of the cases that goes on to the next round."""
-CLEAR_NATS = 7.0
-"""With this much evidence, a suspect is tested before the search is over."""
+"""The share of the records that goes on to the next round."""
 FAINT_NATS = -1.0
-"""At the end, any suspect with this much is."""
+"""At the end, any suspect with this much evidence is tested."""
 VARIED = 6
-"""So many of the leading cases are varied, after each of the first rounds."""
-AFTER_A_REFUTATION = 0.25
+"""So many of the leading records are varied between rounds."""
+AFTER_A_REFUTATION = 0.15
 """The verdict is known by then, so the other claims get this share of their work."""
+RAREST_PLAIN_RATE = 0.003
+"""Plain runs that have not failed are ranked as if δ were at least this."""
 
 
 class CaseSearch(Generic[Case]):
@@ -34,86 +38,149 @@ class CaseSearch(Generic[Case]):
         self.runner = Runner(experiment, search.seed, seconds * search.effort, workers)
         self.confirmer = Confirmer(self.runner, search.false_alarm)
         self.searched: list[Record[Case]] = []
-        self.surveyed: dict[str, list[tuple[float, Totals]]] = {}
-        """For each claim and each δ, fresh runs on the case that looked worst."""
+        self.measured: dict[str, list[tuple[Record[Case], Totals]]] = {}
+        """For each claim and each δ, fresh runs on the record that looked worst."""
 
     def screen(self, cases: Iterable[Case], share: float) -> list[Record[Case]]:
-        """Try cases once each, until they or the share run out."""
-        self.runner.doing = "screening cases"
-        start, cases = self.runner.spent, iter(cases)
-        screened: list[Record[Case]] = []
-        while not self.runner.stalled and self.runner.spent - start <= self._seconds(share):
-            if not (chunk := list(islice(cases, min(16, len(screened) + 1)))):
-                break
-            screened += self.runner.admit(chunk)
-        self.searched += screened
-        return screened
+        """Try cases once each in a plain run, until they or the share run out."""
+        return self._screen(((case, None) for case in cases), share)
+
+    def screen_tilted(self, plain: Sequence[Record[Case]], share: float) -> list[Record[Case]]:
+        """Try tilts on cases that were screened, in their order, until the share runs out."""
+        offers = [self._first_tilts(record) for record in plain if not record.totals.stops]
+        # A case's later tilts come up as often as a later case's first one.
+        ordered = sorted(
+            ((1 + turn) ** 1.5 * (1 + place), place, turn)
+            for place, offer in enumerate(offers)
+            for turn in range(len(offer))
+        )
+        return self._screen((offers[place][turn] for _, place, turn in ordered), share)
 
     def pursue(self, records: Sequence[Record[Case]], share: float) -> None:
-        """Successive halving: each round costs the same, and has a third of the cases."""
+        """Successive halving: each round costs the same, and has a third of the records."""
         rounds = max(1, math.ceil(math.log(max(1, len(records) / 2), 1 / KEPT)))
         field, met = list(records), list(records)
         for number in range(rounds):
             self.settle(CLEAR_NATS)
-            if self.runner.stalled or len(self.confirmer.refuted) == len(self.experiment.claims):
+            if self.runner.stalled or not self._open_claims:
                 return
             if number:
-                # A case that was dropped comes back when those that passed it turn out to be safe.
+                # A record that was dropped comes back when those that passed it turn out safe.
                 field = self._ranked(met)[: max(2, math.ceil(len(records) * KEPT**number))]
-            if 1 < number < 4:
-                varied = self._variations(field[: min(VARIED, len(field) // 4)], share / rounds / 4)
+                leaders = field[: min(VARIED, max(1, len(field) // 3))]
+                offers = _interleaved(self._variations(leader) for leader in leaders)
+                varied = self._screen(offers, share / rounds / 4)
                 field, met = field + varied, met + varied
             self._spread(field, share / rounds)
         self.settle(CLEAR_NATS)
 
-    def survey(self, share: float) -> None:
-        """For each δ, run the case that looks worst on fresh seeds, so as to measure its rate."""
-        worst: dict[str, dict[float, Record[Case]]] = {}
-        for claim in self.experiment.claims:
-            for record in sorted(self.searched, key=lambda record: self.suspicion(record, claim)):
-                if self.suspicion(record, claim) > 0 and not record.totals.stops:
-                    delta = self.experiment.allowed(record.case, claim)
-                    worst.setdefault(claim, {})[delta] = record
-        chosen = dict.fromkeys(r for by_delta in worst.values() for r in by_delta.values())
-        fresh = {} if self.runner.stalled else self._spread(list(chosen), share)
+    def measure(self, share: float) -> None:
+        """For each claim and δ, run the record that looks worst on fresh seeds, to get its rate."""
+        tilted = [record for record in self.searched if record.tilt and record.totals.weights]
+        leaders = {max(tilted, key=lambda r: self._badness(r, c)): 0 for c in self._rated if tilted}
+        moved = (
+            self._moved(leader, case)
+            for leader in leaders
+            for case in self.experiment.at_other_deltas(leader.case)
+        )
+        self._spread(self._screen(moved, share / 4), share / 4)
+        worst: dict[str, dict[float, Record[Case]]] = {claim: {} for claim in self._rated}
         for claim, by_delta in worst.items():
-            measured = ((delta, fresh.get(by_delta[delta])) for delta in sorted(by_delta))
-            self.surveyed[claim] = [(d, totals) for d, totals in measured if totals and totals.runs]
+            judged = [r for r in self.searched if r.totals.judged(claim) and not r.totals.stops]
+            for record in sorted(judged, key=lambda record: self._badness(record, claim)):
+                by_delta[self.experiment.allowed(record.case, claim)] = record
+        chosen = dict.fromkeys(r for by_delta in worst.values() for r in by_delta.values())
+        fresh = self._spread(list(chosen), 0.75 * share)
+        for claim, by_delta in worst.items():
+            records = (by_delta[delta] for delta in sorted(by_delta))
+            self.measured[claim] = [(r, fresh[r]) for r in records if fresh[r].judged(claim)]
 
     def settle(self, nats: float = FAINT_NATS) -> None:
         """Put the strongest suspects, of those with this much evidence, to the test."""
         while suspects := [
             (found, -index, claim)
             for index, record in enumerate(self.runner.records)
-            for claim in record.totals.failures
+            for claim in record.totals.weights
             if self.confirmer.would_test(record, claim)
             and (found := self.confirmer.evidence(record, claim)) >= nats
         ]:
             _, index, claim = max(suspects)
             self.confirmer.test_suspect(self.runner.records[-index], claim)
 
-    def suspicion(self, record: Record[Case], claim: str) -> float:
+    @property
+    def _open_claims(self) -> list[str]:
+        return [claim for claim in self.experiment.claims if claim not in self.confirmer.refuted]
+
+    @property
+    def _rated(self) -> list[str]:
+        """The claims that may fail in some runs."""
+        cases = [record.case for record in self.searched[:1]]
+        claims = self.experiment.claims
+        return [claim for case in cases for claim in claims if self.experiment.allowed(case, claim)]
+
+    def _screen(self, candidates: Iterable[Candidate[Case]], share: float) -> list[Record[Case]]:
+        self.runner.doing = "screening cases"
+        start, candidates = self.runner.spent, iter(candidates)
+        screened: list[Record[Case]] = []
+        while not self.runner.stalled and self.runner.spent - start <= self._seconds(share):
+            if not (chunk := list(islice(candidates, min(24, len(screened) + 1)))):
+                break
+            screened += self.runner.admit(chunk)
+        self.searched += screened
+        return screened
+
+    def _suspicion(self, record: Record[Case], claim: str) -> float:
         """An optimistic estimate of the failure rate over δ; 0 where there is nothing to count."""
-        delta, totals = self.experiment.allowed(record.case, claim), record.totals
-        if delta == 0 or totals.idle[claim] == totals.runs:
+        delta, sample = self.experiment.allowed(record.case, claim), record.totals.sample(claim)
+        if delta == 0 or not record.totals.judged(claim):
             return 0.0
-        failures = totals.failures[claim] + 0.15
-        return (failures + math.sqrt(failures)) / (totals.runs * delta + 1)
+        if record.tilt or delta == 1:
+            # The first few weights usually fall far short of their mean.
+            caution = math.exp(3 / sample.failures) if record.tilt and sample.weights else 1
+            return (sample.rate + sample.standard_error) * caution / delta
+        failures = sample.failures + 0.15
+        delta = delta if sample.weights else max(delta, RAREST_PLAIN_RATE)
+        return (failures + math.sqrt(failures)) / (sample.runs * delta + 1)
+
+    def _badness(self, record: Record[Case], claim: str) -> tuple[float, bool, bool, int]:
+        """A cautious estimate of the failure rate over δ. Ties go to failures, then to runs."""
+        sample = record.totals.sample(claim)
+        cautious = max(0, sample.rate - sample.standard_error - sample.top_weight / sample.runs)
+        delta = self.experiment.allowed(record.case, claim)
+        return cautious / delta, bool(sample.weights), not record.tilt, sample.runs
 
     def _ranked(self, records: list[Record[Case]]) -> list[Record[Case]]:
-        open_claims = [
-            claim for claim in self.experiment.claims if claim not in self.confirmer.refuted
-        ]
-        return sorted(
-            (record for record in records if not record.totals.stops),
-            key=lambda record: -max(self.suspicion(record, claim) for claim in open_claims),
-        )
+        """The claims take turns in naming their most suspicious record."""
+        running = [record for record in records if not record.totals.stops]
+        rankings = []
+        for claim in (claim for claim in self._rated if claim in self._open_claims):
+            scores = {record: self._suspicion(record, claim) for record in running}
+            rankings.append(sorted(filter(scores.get, running), key=lambda r: -scores[r]))
+        return list(dict.fromkeys([*_interleaved(rankings), *running]))
 
-    def _variations(self, leaders: list[Record[Case]], share: float) -> list[Record[Case]]:
-        families = [self.experiment.nearby(r.case, r.first_seed + r.used) for r in leaders]
-        return self.screen(
-            (case for cases in zip(*families, strict=False) for case in cases), share
-        )
+    def _first_tilts(self, plain: Record[Case]) -> list[Candidate[Case]]:
+        epsilon, delta = self.experiment.tolerance(plain.case), self._delta(plain.case)
+        is_open = any(plain.totals.judged(c) for c in self._rated if c in self._open_claims)
+        if epsilon is None or delta == 1 or not is_open:
+            return []
+        offered = tilts.first_tilts(epsilon, delta, plain.totals, Random(plain.first_seed))
+        return [(plain.case, tilt) for tilt in offered]
+
+    def _variations(self, record: Record[Case]) -> Iterator[Candidate[Case]]:
+        seed = record.first_seed + record.used
+        cases = (self._moved(record, case) for case in self.experiment.nearby(record.case, seed))
+        others = tilts.varied(record.tilt, record.totals, Random(seed)) if record.tilt else ()
+        return _interleaved([((record.case, tilt) for tilt in others), cases])
+
+    def _moved(self, record: Record[Case], case: Case) -> Candidate[Case]:
+        """Another case, under the record's tilt."""
+        epsilon = self.experiment.tolerance(case)
+        if record.tilt is None or epsilon is None:
+            return case, None
+        return case, tilts.moved(record.tilt, epsilon, self._delta(record.case), self._delta(case))
+
+    def _delta(self, case: Case) -> float:
+        return min((self.experiment.allowed(case, claim) for claim in self._rated), default=1)
 
     def _spread(self, records: list[Record[Case]], share: float) -> dict[Record[Case], Totals]:
         self.runner.doing = "searching"
@@ -122,3 +189,7 @@ class CaseSearch(Generic[Case]):
 
     def _seconds(self, share: float) -> float:
         return share * self.runner.seconds * (AFTER_A_REFUTATION if self.confirmer.refuted else 1)
+
+
+def _interleaved(sequences: Iterable[Iterable[Item]]) -> Iterator[Item]:
+    return (item for item in chain.from_iterable(zip_longest(*sequences)) if item is not None)

@@ -4,33 +4,102 @@ import math
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import accumulate
+from typing import NamedTuple
 
 import numpy as np
 
 import spec
 from impl.arrays import Floats, Mask
+from properties.problems.classes import CLASSES, with_class
+from properties.problems.loaded import FiniteProblem
 from properties.problems.noise import NoiseModel
 from properties.problems.shapes import MOST_HYPOTHESES, ON_POINTS
 from properties.verification.recipes import FEW_POINTS, Recipe, pick
 
+MEMBER_CELLS = 200_000
+"""The largest table of a member of a declared class."""
 
-def build(recipe: Recipe, epsilon: Fraction, model: NoiseModel) -> spec.Problem:
-    rng, wanted = np.random.default_rng(recipe.seed), epsilon * recipe.stretch
-    table = ON_POINTS[recipe.shape](recipe.size, rng)
+
+def build(
+    recipe: Recipe, epsilon: Fraction, model: NoiseModel, given: Mask | None = None
+) -> spec.Problem:
+    """`given` takes the place of the recipe's shape. Its first row is the target."""
+    rng = np.random.default_rng(recipe.seed)
+    table = ON_POINTS[recipe.shape](recipe.size, rng) if given is None else given
+    if not (core := _core(recipe, epsilon, model, table, rng)):
+        return build(replace(recipe, seed=recipe.seed + 1), epsilon, model, given)
+    if core.wanted > 1 and recipe.size > 1 and given is None:
+        return build(replace(recipe, size=max(1, int(recipe.size / core.wanted))), epsilon, model)
+    draft = _Draft(core.mass, core.margins, table != table[0], core.gaps)
+    draft.surround(recipe, model, core.outer, rng)
+    return draft.finish(recipe, table[0], rng)
+
+
+def build_member(recipe: Recipe, epsilon: Fraction, model: NoiseModel, name: str) -> FiniteProblem:
+    """A whole class in its natural order. The core is where the nearest rivals differ from h*."""
+    rng = np.random.default_rng(recipe.seed)
+    around = {"plain": 1, "spread": 200 if recipe.large else FEW_POINTS - recipe.size}
+    points = recipe.size + max(1, around.get(recipe.around, pick(rng, (1, 2))))
+    features = np.arange(points, dtype=float)[:, None]
+    if CLASSES[name](features[::-1]).row(1).tolist() != CLASSES[name](features).row(1).tolist():
+        # The class depends on the features, so they vary too.
+        features = rng.integers(2 * points, size=(points, pick(rng, (1, 2, 3)))).astype(float)
+    while np.prod(CLASSES[name](features).shape) > MEMBER_CELLS:
+        features = features[: len(features) * 3 // 4]
+    table = CLASSES[name](features).table() > 0
+    target = pick(rng, (0, len(table) - 1, len(table) // 2, int(rng.integers(len(table)))))
+    flips = table != table[target]
+    in_core = np.zeros(len(features), dtype=bool)
+    for rival in np.lexsort((rng.random(len(table)), flips.sum(axis=1))):
+        if in_core.sum() < recipe.size and not (in_core.any() and (in_core | flips[rival]).all()):
+            in_core |= flips[rival]
+    inside = np.vstack([flips[target], flips[~flips[:, ~in_core].any(axis=1)]])[:, in_core]
+    core = _core(replace(recipe, size=int(in_core.sum())), epsilon, model, inside, rng)
+    if not core:
+        return build_member(replace(recipe, seed=recipe.seed + 1), epsilon, model, name)
+    if core.wanted > 1 and recipe.size > 1:
+        smaller = replace(recipe, size=max(1, int(recipe.size / core.wanted)))
+        return build_member(smaller, epsilon, model, name)
+    # Every point keeps some mass, since a learner for one class may ask about any of them.
+    rest = max(1 - sum(core.mass), epsilon / 10**6) / max(1, int((~in_core).sum()))
+    own = iter(zip(core.mass, core.margins, strict=True))
+    mass, margins = zip(*(next(own) if x else (rest, core.outer) for x in in_core), strict=True)
+    total, signs = sum(mass), np.where(table, 1, -1).tolist()
+    problem = spec.Problem(
+        tuple(weight / total for weight in mass),
+        tuple((1 + margin * y) / 2 for margin, y in zip(margins, signs[target], strict=True)),
+        tuple(map(tuple, signs)),
+        tuple(tuple(map(Fraction, row)) for row in features.tolist()),
+    )
+    return with_class(FiniteProblem.of(problem), name)
+
+
+class _Core(NamedTuple):
+    mass: list[Fraction]
+    margins: list[Fraction]
+    gaps: Floats
+    outer: Fraction
+    """The margin of the points around it."""
+    wanted: Fraction
+    """The mass that it would need. Above 1, its gap falls short of the recipe's."""
+
+
+def _core(
+    recipe: Recipe, epsilon: Fraction, model: NoiseModel, table: Mask, rng: np.random.Generator
+) -> _Core | None:
+    """Scale the masses and the noise under a table. None if all its rows tie."""
     weights = _weights(recipe, rng)
     profile = _profile(recipe, model, weights, rng)
     gaps = _gaps(table, weights * profile)
     if not gaps.any():
-        return build(replace(recipe, seed=recipe.seed + 1), epsilon, model)
+        return None
     sizes = np.unique(gaps[gaps > 0])
     gap = Fraction(sizes[round(recipe.depth * (len(sizes) - 1))]) / int(weights.sum())
-    core, margins, outer = _scaled(recipe, model, wanted / gap, weights, profile)
-    if core > 1 and recipe.size > 1:
-        return build(replace(recipe, size=max(1, int(recipe.size / core))), epsilon, model)
-    unit = min(core, Fraction(1)) / int(weights.sum())
-    draft = _Draft([unit * int(weight) for weight in weights], margins, table != table[0], gaps)
-    draft.surround(recipe, model, outer, rng)
-    return draft.finish(recipe, table[0], rng)
+    wanted, margins, outer = _scaled(
+        recipe, model, epsilon * recipe.stretch / gap, weights, profile
+    )
+    unit = min(wanted, Fraction(1)) / int(weights.sum())
+    return _Core([unit * int(weight) for weight in weights], margins, gaps, outer, wanted)
 
 
 def _weights(recipe: Recipe, rng: np.random.Generator) -> Floats:

@@ -1,22 +1,25 @@
 """`verify`: hold a learner to its promises."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
 from impl.assumption import Assumption
+from impl.promises import several
 from impl.running import Learner
 from properties.core import progress
 from properties.core.errors import InputError
-from properties.core.numbers import require_effort, require_probability
+from properties.core.numbers import require_effort, require_epsilon, require_probability
 from properties.core.results import Report, Result, Verdict
 from properties.core.search import Search
 from properties.core.tolerances import FALSE_ALARM
 from properties.learners.resolving import resolve_learner
+from properties.problems.classes import require_classes
 from properties.problems.conversion import as_written
 from properties.problems.noise import noise_model
 from properties.runtime.workers import Workers
 from properties.verification import duties, request, sources
-from properties.verification.cases import DELTAS, LEVELS, Cases
+from properties.verification.cases import Cases
 from properties.verification.examination import Examination
 from properties.verification.trials import trials_of
 from properties.verification.verdicts import judge
@@ -27,7 +30,10 @@ def verify(
     *,
     assume: str | Assumption | None = None,
     labels: str | None = None,
+    expected_labels: str | None = None,
     queries_in_disagreement: bool | None = None,
+    classes: str | Iterable[str] | None = None,
+    lemmas: str | Iterable[str] = (),
     problems: Any = None,
     epsilon: float | None = None,
     delta: float | None = None,
@@ -46,7 +52,9 @@ def verify(
     """Search for a problem on which a learner breaks a promise.
 
     learner: a function of (task, epsilon, delta), `FILE.py:NAME`, `module:NAME`, or a built-in.
-    assume, labels, queries_in_disagreement: as in `promises`, which they override.
+    assume, labels, expected_labels, queries_in_disagreement, classes: as in `promises`, which they
+        override.
+    lemmas: as in `promises`, whose lemmas are checked too.
     problems: what to try in place of verify's own: anything that `load_problem` takes (with its
         label, positive, features and predictions), a list of those, or a Hypothesis strategy.
     epsilon, delta: try this value alone.
@@ -55,10 +63,8 @@ def verify(
         in this process, where a debugger can follow it and no limit can stop it.
     """
     search = Search(seed, require_effort(effort), require_probability("false_alarm", false_alarm))
-    levels = (
-        LEVELS if epsilon is None else ((as_written(require_probability("epsilon", epsilon)),),)
-    )
-    deltas = DELTAS if delta is None else (as_written(require_probability("delta", delta)),)
+    only_epsilon = None if epsilon is None else as_written(require_epsilon(epsilon))
+    only_delta = None if delta is None else as_written(require_probability("delta", delta))
     own = sources.own_problems(
         problems, search, label=label, positive=positive, features=features, predictions=predictions
     )
@@ -67,27 +73,37 @@ def verify(
     if named.promises.domain == "sphere" != domain:
         raise InputError(f"{named.name} declares that it runs on the sphere, not on {own[0].name}")
     overrides: dict[str, Any] = {
+        "assume": assume,
         "labels": labels,
+        "expected_labels": expected_labels,
         "queries_in_disagreement": queries_in_disagreement,
+        "classes": None if classes is None else several(classes),
+        "lemmas": tuple(dict.fromkeys((*named.promises.lemmas, *several(lemmas)))),
     }
     promises = replace(named.promises, **{k: v for k, v in overrides.items() if v is not None})
-    model = noise_model(promises.assume if assume is None else assume)
+    model = noise_model(promises.assume)
+    require_classes(promises.classes)
+    if promises.classes and domain == "sphere":
+        raise InputError("a learner on the sphere has its one class, and takes no other")
     for problem in own:
-        problem.require(model)
-    skipped = request.exemptions(promises, domain)
-    examined = [duty for duty in duties.STATEMENTS if duty not in skipped]
-    cases = Cases(model, levels, deltas, constructs=not own and domain == "finite")
-    trials = trials_of(named, model, examined, promises.labels, effort, cases)
+        request.require_covered(problem, model, promises.classes)
+
+    skipped, statements = request.exemptions(promises, domain), duties.statements(promises.lemmas)
+    listed = own or sources.default_problems(model, domain, promises.classes, search)
+    cases = Cases(model, promises.classes, only_epsilon, only_delta, not own and domain == "finite")
+    examined = [duty for duty in statements if duty not in skipped]
+    trials = trials_of(named, promises, examined, effort, cases)
     with Workers(jobs, scheduler, memory, [named.func, *(p.problem for p in own)]) as workers:
         examination = Examination(trials, search, workers)
-        examination.explore(cases, own or sources.default_problems(model, domain, search))
+        examination.explore(cases, listed)
     results = tuple(
         Result(duty, Verdict.SKIPPED, skipped[duty], statement=statement)
         if duty in skipped
         else judge(examination.searcher, trials, duty)
-        for duty, statement in duties.STATEMENTS.items()
+        for duty, statement in statements.items()
     )
     for result in results:
         progress.found(result)
     notes = (*dict.fromkeys(note for problem in own for note in problem.notes), *examination.notes)
-    return Report("verify", f"{named.name}, assuming {model}", seed, results, notes)
+    on = f" on {' and '.join(promises.classes)}" if promises.classes else ""
+    return Report("verify", f"{named.name}{on}, assuming {model}", seed, results, notes)

@@ -14,12 +14,15 @@ import numpy as np
 from properties.problems.shapes import ON_POINTS
 
 FEW_POINTS = 12
-JUST_ABOVE = Fraction(1001, 1000)
+JUST_ABOVE, BARELY_ABOVE = Fraction(1001, 1000), Fraction(100_001, 100_000)
+"""The first is easier to read. At δ = 10⁻¹² it would hide 3% of a failure rate."""
 
 CHOICES: Mapping[str, Sequence[Any]] = {
     "shape": ("star",) * 4 + ("thresholds",) * 2 + ("shell", *ON_POINTS),
     "depth": (0, 0, 0, 0, 0.3, 0.6, 1),
-    "stretch": (JUST_ABOVE,) * 12 + tuple(map(Fraction, ("1/10", "1/2", "3/2", "2", "4", "16"))),
+    "stretch": (JUST_ABOVE,) * 4
+    + (BARELY_ABOVE,) * 8
+    + tuple(map(Fraction, ("1/10", "1/2", "3/2", "2", "4", "16"))),
     "skew": ("equal",) * 5 + ("doubling", "one heavy", "decades"),
     "noise": ("most",) * 4 + ("least", "least", "between", "slight"),
     "margins": ("even",) * 4 + ("mixed", "opposed"),
@@ -38,6 +41,16 @@ NEAR_TIES: Mapping[str, Sequence[Any]] = {
     "depth": (0, 0.6, 1, 1),
 }
 """Opposed margins cancel only on these masses, and in a class that lacks the Bayes classifier."""
+CLASSIC: Mapping[str, Sequence[Any]] = {
+    "stretch": (BARELY_ABOVE,),
+    "noise": ("most", "most", "most", "least"),
+    "around": ("plain", "plain", "far rival", "coin flips"),
+    "order": ("worst first", "worst first", "best first"),
+    "signs": CHOICES["signs"],
+}
+"""The constructions of lower bounds: stars of equal masses, with the first of the other choices."""
+MANY_RIVALS = (("most", "worst first"), ("least", "best first"))
+"""The noise and the order of the largest tables."""
 SIZES = {False: (1, 1, 1, 2, 2, 3, 4, 6, 9, 10, 10, 10), True: (20, 40, 99, 200, 300)}
 
 
@@ -60,13 +73,23 @@ class Recipe:
     signs: str
     seed: int
 
+    @property
+    def is_classic(self) -> bool:
+        return all(getattr(self, name) in CLASSIC.get(name, CHOICES[name][:1]) for name in CHOICES)
+
+
+_FIRST = {name: choices[0] for name, choices in CHOICES.items()}
+PLAINEST = replace(Recipe(large=False, size=1, seed=0, **_FIRST), stretch=BARELY_ABOVE)
+
 
 def pick(rng: np.random.Generator, choices: Sequence[Any]) -> Any:
     return choices[int(rng.integers(len(choices)))]
 
 
-def draw_recipe(rng: np.random.Generator, *, large: bool) -> Recipe:
+def draw_recipe(rng: np.random.Generator, *, large: bool, classic: bool = False) -> Recipe:
     options = {**CHOICES, "size": SIZES[large]}
+    if classic:
+        options |= {name: CLASSIC.get(name, choices[:1]) for name, choices in CHOICES.items()}
     chosen = {name: pick(rng, choices) for name, choices in options.items()}
     if chosen["margins"] == "opposed" and not large:
         chosen |= {name: pick(rng, choices) for name, choices in NEAR_TIES.items()}
@@ -86,10 +109,11 @@ def vary(recipe: Recipe, rng: np.random.Generator) -> Recipe:
 
 def plainer(recipe: Recipe) -> Iterator[Recipe]:
     """The recipe with a small core, or with its choices set back to the first: all, then each."""
-    first = {name: choices[0] for name, choices in CHOICES.items()}
-    changes = [{name: value} for name, value in first.items() if value != getattr(recipe, name)]
+    changes = [{name: value} for name, value in _FIRST.items() if value != getattr(recipe, name)]
     if recipe.large:
         changes.insert(0, {"large": False, "size": max(SIZES[False])})
-    if len(changes) > 2:
-        changes.insert(0, first)
+    elif recipe.size > 1:
+        changes += [{"size": recipe.size // 2}, {"size": recipe.size - 1}]
+    if len(changes) > 4:
+        changes.insert(0, _FIRST)
     return (replace(recipe, **change) for change in changes)

@@ -1,20 +1,24 @@
 """Repeat the test of a learner on the case that a witness holds."""
 
 from dataclasses import replace
+from typing import Any
 
+from impl.promises import Promises
 from impl.running import Learner
 from properties.core.errors import InputError
 from properties.core.results import Json, Result, Verdict
 from properties.core.search import Search
 from properties.core.seeds import derive_seed
 from properties.learners.resolving import NamedLearner, resolve_learner
+from properties.problems.classes import require_classes
 from properties.problems.noise import noise_model
 from properties.runtime.workers import Workers
+from properties.statistical.tilts import tilt_from_json
 from properties.verification import duties, request
 from properties.verification.examination import Examination
 from properties.verification.trials import trials_of
 from properties.verification.verdicts import judge
-from properties.verification.witness import saved_setting
+from properties.verification.witness import DECLARED, saved_setting
 
 
 def replay_learner(
@@ -30,24 +34,40 @@ def replay_learner(
         )
     constants = witness.get("constants", "tight")
     named = resolve_learner(learner or witness["learner"], constants=constants, domain=domain)
-    # The mend may be to the declaration, so it is read again unless a flag overrode it.
-    flags = {name: witness.get(name) for name in ("assume", "labels")}
-    flags = {name: value for name, value in flags.items() if name in witness.get("overridden", ())}
-    model = noise_model(flags.get("assume", named.promises.assume or witness["assume"]))
-    labels = flags.get("labels", named.promises.labels or witness.get("labels"))
+    promises = _promises(witness, named.promises)
+    statement = duties.statements(promises.lemmas)[duty]
     try:
-        setting.problem.require(model)
+        request.require_covered(setting.problem, noise_model(promises.assume), promises.classes)
     except InputError as outside:
-        return named, [Result(duty, Verdict.SKIPPED, str(outside), None, duties.STATEMENTS[duty])]
+        return named, [Result(duty, Verdict.SKIPPED, str(outside), None, statement)]
     examined = list(dict.fromkeys([duty, duties.ANSWERS]))
-    trials = trials_of(named, model, examined, labels, search.effort)
+    trials = trials_of(named, promises, examined, search.effort)
     search = replace(search, seed=derive_seed(search.seed, "replay"))
+    tilt, case = tilt_from_json(witness.get("tilt")), trials.rigorous(setting, duty)
     with Workers(jobs, shared=[named.func]) as workers:
         examination = Examination(trials, search, workers)
-        retry = examination.retry_repeating if duty == duties.REPEATS else examination.retry
-        retry(trials.rigorous(setting, duty), saved_seed)
+        if duty == duties.REPEATS:
+            examination.retry_repeating(case, saved_seed)
+        else:
+            examination.retry(case, saved_seed, tilt)
     result, *crashes = (judge(examination.searcher, trials, duty) for duty in examined)
     if result.verdict is Verdict.SUPPORTED:
         evidence = f"the saved case no longer refutes it, but no other was tried\n{result.evidence}"
         result = replace(result, evidence=evidence)
     return named, [result, *(crash for crash in crashes if crash.verdict is Verdict.REFUTED)]
+
+
+def _promises(witness: Json, own: Promises) -> Promises:
+    """The mend may be to the declaration, so it is read again unless a flag overrode it."""
+    overridden = witness.get("overridden", ())
+    held: dict[str, Any] = {
+        name: witness.get(name) if name in overridden else getattr(own, name) or witness.get(name)
+        for name in DECLARED
+    }
+    held["assume"], held["classes"] = noise_model(held["assume"]), tuple(held["classes"] or ())
+    require_classes(held["classes"])
+    if witness["id"] not in duties.STATEMENTS:
+        number, text = int(witness["id"].removeprefix(duties.LEMMA)), witness["lemma"]
+        was_mended = not ("lemma" in overridden or text in own.lemmas) and number <= len(own.lemmas)
+        held["lemmas"] = own.lemmas if was_mended else (text,) * number
+    return replace(own, **held)

@@ -4,7 +4,9 @@ from collections.abc import Iterable
 
 from impl.promises import Promises
 from properties.core.errors import InputError
+from properties.problems.classes import class_of
 from properties.problems.loaded import LoadedProblem
+from properties.problems.noise import NoiseModel
 from properties.verification import duties
 
 
@@ -15,6 +17,8 @@ def exemptions(promises: Promises, domain: str) -> dict[str, str]:
         reasons[duties.ACCURACY] = "it declares that it does not promise this"
     if promises.labels is None:
         reasons[duties.LABELS] = "it declares no label bound"
+    if promises.expected_labels is None:
+        reasons[duties.MEAN_LABELS] = "it declares no bound on its expected labels"
     if not promises.queries_in_disagreement:
         reasons[duties.DISAGREEMENT] = "it does not declare this"
     if domain == "sphere":
@@ -28,3 +32,13 @@ def domain_of(problems: Iterable[LoadedProblem]) -> str | None:
     if len(kinds) > 1:
         raise InputError("one learner cannot answer both finite problems and the sphere")
     return next(iter(kinds), None)
+
+
+def require_covered(problem: LoadedProblem, model: NoiseModel, classes: tuple[str, ...]) -> None:
+    """Raise InputError unless the learner's promise covers this problem."""
+    problem.require(model)
+    if classes and not class_of(problem, classes):
+        raise InputError(
+            f"the learner is for {' and '.join(classes)} only, in their natural order, "
+            f"and {problem.name} has another class"
+        )

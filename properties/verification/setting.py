@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -10,13 +11,14 @@ import spec
 from impl.arrays import Floats
 from impl.problem import Problem
 from impl.sphere import Sphere
+from properties.formulas.quantities import Quantities
 from properties.problems.description import short
 from properties.problems.loaded import LoadedProblem
 from properties.problems.noise import NoiseModel
 from properties.verification.recipes import Recipe
 
 EXACT_CELLS = 300_000
-"""A user's problem up to this size is re-checked in fractions, and shrunk."""
+"""A user's problem up to this size is re-checked in fractions."""
 
 
 @dataclass(frozen=True)
@@ -27,7 +29,15 @@ class Setting:
     recipe: Recipe | None = None
     focus: str | None = None
     """The claim that this case is run for. Its runs are then judged by spec."""
-    memo: dict[str, float] = field(default_factory=dict, init=False, compare=False)
+    optional: bool = False
+    """Whether it is tried only as far as the cost of a run allows."""
+    memo: dict[object, Any] = field(default_factory=dict, init=False, compare=False)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Fractions are slow to send to a worker, which needs them only with a focus."""
+        state = {name: getattr(self, name) for name in ("problem", "epsilon", "delta", "focus")}
+        light = {} if self.focus else {"problem": replace(self.problem, table=None)}
+        return state | light | {"memo": {}}
 
     @property
     def fast(self) -> Problem | Sphere:
@@ -41,6 +51,22 @@ class Setting:
             return np.array([float(errors[h] - least) for h in table.hypotheses])
         assert self.problem.domain == "finite"
         return self.problem.problem.excess_errors
+
+    @cached_property
+    def optima(self) -> list[int]:
+        """The optimal hypotheses. On the sphere, 0 stands for the one that there is."""
+        is_finite = self.problem.domain == "finite"
+        return np.flatnonzero(self.excess_errors == 0).tolist() if is_finite else [0]
+
+    def quantities(self, center: int) -> Quantities | None:
+        """θ and the like with this h*, on a finite problem. They are kept between runs."""
+        if self.problem.domain != "finite":
+            return None
+        return self.memo.setdefault(center, Quantities(self.problem.problem, center))  # type: ignore[no-any-return]
+
+    @property
+    def is_classic(self) -> bool:
+        return self.recipe is not None and self.recipe.is_classic
 
     @cached_property
     def problem_key(self) -> int:

@@ -39,10 +39,14 @@ def own_problems(given: Any, search: Search, **columns: Any) -> list[LoadedProbl
     return [load_problem(source, **columns) for source in sources]
 
 
-def default_problems(model: NoiseModel, domain: str, search: Search) -> list[LoadedProblem]:
+def default_problems(
+    model: NoiseModel, domain: str, classes: tuple[str, ...], search: Search
+) -> list[LoadedProblem]:
     """What stands beside the constructions: Hypothesis's awkward small problems, or spheres."""
     if domain == "sphere":
         return spheres(model)
+    if classes:
+        return []
     drawn = _drawn(strategies.problems(model, max_points=8, max_hypotheses=8), search)
     inside = filter(model.contains, drawn)
     return [FiniteProblem.of(replace(p, features=positions(len(p.mass)))) for p in inside]

@@ -2,25 +2,30 @@
 
 import math
 import zlib
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import partial
 
 import numpy as np
 
+from impl.promises import Promises
 from impl.running import Run, run_learner
 from impl.task import Conditions
+from impl.tilt import Tilt
 from impl.transcript import Transcript
 from properties.core.text import counted
+from properties.core.tolerances import PROMISE_SLACK
 from properties.formulas.label_bound import LabelBound
 from properties.learners.legality import phase_faults
 from properties.learners.resolving import NamedLearner
-from properties.learners.transcripts import exceeds, false_report
-from properties.problems.noise import NoiseModel
-from properties.runtime.user_code import describe_error
+from properties.learners.transcripts import exceeds, false_report, is_inaccurate
+from properties.problems.noise import NoiseModel, noise_model
+from properties.runtime.user_code import describe_error, place_of
 from properties.statistical.experiment import Experiment, Outcome
+from properties.statistical.runner import Record
 from properties.verification import duties
 from properties.verification.cases import Cases
+from properties.verification.lemmas import Lemma
 from properties.verification.setting import Setting
 
 MAX_CALLS = 300_000
@@ -29,7 +34,7 @@ MAX_SECONDS = 12.0
 LARGE_CELLS, LARGE_PATIENCE = 10_000, 5
 """On a larger table a run has this many times as long, since one sound step can take seconds."""
 COSTLY_CELLS = 2000
-"""A generated table above this size is not judged by a bound that has a costly name."""
+"""A generated table above this size is not judged by a formula that has a costly name."""
 EARLY_LOOK = 3000
 """Calls after which a run that has already broken its label bound need not go on."""
 
@@ -37,39 +42,54 @@ EARLY_LOOK = 3000
 @dataclass(frozen=True)
 class LearnerTrials(Experiment[Setting]):
     learner: NamedLearner
+    promises: Promises
+    """What it is held to: its own declaration, with the user's changes."""
     model: NoiseModel
     claims: tuple[str, ...]
-    bound: LabelBound | None
+    bounds: Mapping[str, LabelBound]
+    lemmas: Mapping[str, Lemma]
     max_calls: int
     max_seconds: float
     cases: Cases | None
     """None in a replay, which keeps to its one case."""
     crash_claim = duties.ANSWERS
 
-    def trial(self, case: Setting, seed: int) -> Outcome:
+    def trial(self, case: Setting, seed: int, tilt: Tilt | None) -> Outcome:
+        watched, phased = duties.DISAGREEMENT in self.claims, case.focus == duties.PHASES
+        conditions = Conditions(self.model, self.max_calls, phased, watched, tilt)
         if case.focus == duties.LABELS:
-            run = self._run(case, seed, replace(self._conditions, max_calls=EARLY_LOOK))
+            run = self._run(case, seed, replace(conditions, max_calls=EARLY_LOOK))
             if run.limit and (fault := self._too_many_labels(case, run.transcript)):
                 idle = [claim for claim in self.claims if claim != duties.LABELS]
-                return Outcome({duties.LABELS: fault}, idle, calls=run.transcript.calls)
-        phased = case.focus == duties.PHASES
-        run = self._run(
-            case, seed, replace(self._conditions, keep_rounds=True) if phased else self._conditions
-        )
+                return Outcome({duties.LABELS: fault}, idle, transcript=run.transcript)
+        run = self._run(case, seed, conditions)
         faults = {claim: fault for claim, fault in self._judge(case, run) if claim in self.claims}
         broken = {claim: fault for claim, fault in faults.items() if fault}
         # A run that did not finish may already have broken a claim, but it supports none.
         judged = faults if run.limit is None else broken
+        amounts = {}
+        if duties.MEAN_LABELS in broken:
+            bound = max(self._label_bound(case, duties.MEAN_LABELS), 1e-30)
+            amounts[duties.MEAN_LABELS] = run.transcript.labels / bound / (1 + float(PROMISE_SLACK))
+        idle = [claim for claim in self.claims if claim not in judged]
         return Outcome(
-            broken,
-            [claim for claim in self.claims if claim not in judged],
-            run.limit,
-            run.transcript.calls,
-            partial(_trace, run),
+            broken, idle, run.limit, run.transcript, partial(_trace, run), _manner(run), amounts
         )
 
     def allowed(self, case: Setting, claim: str) -> float:
-        return float(case.delta) if claim in duties.WITH_PROBABILITY else 0.0
+        if claim in duties.WITH_PROBABILITY or claim in self.lemmas:
+            return float(case.delta)
+        return 1.0 if claim == duties.MEAN_LABELS else 0.0
+
+    def tolerance(self, case: Setting) -> float | None:
+        has_rival = case.problem.domain == "finite" and case.excess_errors.any()
+        return float(case.epsilon) if has_rival else None
+
+    def can_tilt(self, records: Iterable[Record[Setting]]) -> bool:
+        return any(self.tolerance(record.case) for record in records)
+
+    def is_optional(self, case: Setting) -> bool:
+        return case.optional
 
     def patience(self, case: Setting) -> float:
         return self.max_seconds * (LARGE_PATIENCE if case.cells > LARGE_CELLS else 1)
@@ -86,10 +106,8 @@ class LearnerTrials(Experiment[Setting]):
     def smaller(self, case: Setting) -> Iterator[Setting]:
         return self.cases.simpler(case) if self.cases else iter(())
 
-    @cached_property
-    def _conditions(self) -> Conditions:
-        watched = duties.DISAGREEMENT in self.claims
-        return Conditions(self.model, self.max_calls, watch_disagreement=watched)
+    def at_other_deltas(self, case: Setting) -> list[Setting]:
+        return self.cases.at_other_deltas(case) if self.cases else []
 
     def _run(self, case: Setting, seed: int, conditions: Conditions) -> Run:
         problem, epsilon, delta = case.fast, float(case.epsilon), float(case.delta)
@@ -110,35 +128,58 @@ class LearnerTrials(Experiment[Setting]):
         yield duties.SUPPORT, _stray(seen.outside_support, "which has mass zero")
         yield duties.DISAGREEMENT, _stray(seen.outside_disagreement, "where its candidates agree")
         if seen.reports:
-            yield duties.REPORTS, false_report(case.excess_errors, seen)
-        if self.bound and not math.isnan(self._label_bound(case)):
+            yield duties.REPORTS, false_report(case.excess_errors, seen, float(case.epsilon))
+        if not math.isnan(self._label_bound(case, duties.LABELS)):
             yield duties.LABELS, self._too_many_labels(case, seen)
-        recorded = any(phase.survivors is not None for phase in seen.phases)
-        if recorded and run.excess is not None and (table := case.problem.table):
-            yield duties.PHASES, next(iter(phase_faults(table, case.epsilon, seen)), None)
+        if run.excess is None:
+            return
+        if not math.isnan(self._label_bound(case, duties.MEAN_LABELS)):
+            yield duties.MEAN_LABELS, self._labels_against(case, seen, duties.MEAN_LABELS)
+        for claim, lemma in self.lemmas.items():
+            if not (lemma.is_costly and self._is_too_large(case)):
+                was_tested, fault = lemma.judge(case, run)
+                if was_tested:
+                    yield claim, fault
+        if case.problem.table and any(phase.survivors is not None for phase in seen.phases):
+            faults = phase_faults(case.problem.table, case.epsilon, seen)
+            yield duties.PHASES, next(iter(faults), None)
 
     def _inaccuracy(self, case: Setting, run: Run) -> str | None:
-        if run.excess is None:
-            return None
-        finite = case.problem.domain == "finite"
-        excess = float(case.excess_errors[run.answer]) if finite else run.excess
-        if not exceeds(excess, float(case.epsilon)):
-            return None
-        answer = f"hypothesis {run.answer}" if finite else "a halfspace"
-        return f"it returned {answer}, with excess error {excess:.6g}"
+        is_finite, epsilon = case.problem.domain == "finite", float(case.epsilon)
+        if run.excess is not None and case.focus and case.problem.table:
+            excess = float(case.excess_errors[run.answer])
+            fails = exceeds(excess, epsilon)
+        else:
+            excess, fails = run.excess or 0, is_inaccurate(case.fast, run, epsilon)
+        answer = f"hypothesis {run.answer}" if is_finite else "a halfspace"
+        return f"it returned {answer}, with excess error {excess:.6g}" if fails else None
 
-    def _label_bound(self, case: Setting) -> float:
-        if self.bound and "labels" not in case.memo:
-            generated = case.problem.table and not case.focus
-            if generated and case.cells > COSTLY_CELLS and self.bound.is_costly:
-                return math.nan
-            case.memo["labels"] = self.bound.at(case.problem, case.epsilon, case.delta)
-        return case.memo.get("labels", math.nan)
+    def _is_too_large(self, case: Setting) -> bool:
+        is_generated = self.cases is not None and self.cases.constructs
+        return is_generated and not case.focus and case.cells > COSTLY_CELLS
+
+    def _label_bound(self, case: Setting, duty: str) -> float:
+        bound = self.bounds.get(duty)
+        if bound is None or (bound.is_costly and self._is_too_large(case)):
+            return math.nan
+        if duty not in case.memo:
+            case.memo[duty] = bound.at(case.problem, case.epsilon, case.delta)
+        return float(case.memo[duty])
 
     def _too_many_labels(self, case: Setting, seen: Transcript) -> str | None:
-        if self.bound and exceeds(seen.labels, bound := self._label_bound(case)):
-            return f"it bought {counted(seen.labels, 'label')}, and the bound is {bound:,.10g}"
-        return None
+        fails = exceeds(seen.labels, self._label_bound(case, duties.LABELS))
+        return self._labels_against(case, seen, duties.LABELS) if fails else None
+
+    def _labels_against(self, case: Setting, seen: Transcript, duty: str) -> str:
+        bound = self._label_bound(case, duty)
+        return f"it bought {counted(seen.labels, 'label')}, and the bound is {bound:,.10g}"
+
+
+def _manner(run: Run) -> str:
+    """How a run went wrong, apart from the numbers: the exception and its line, or no answer."""
+    if run.crash is not None:
+        return f"{type(run.crash).__name__}{place_of(run.crash)}"
+    return "an invalid answer" if run.invalid else ""
 
 
 def _stray(point: int | None, why: str) -> str | None:
@@ -162,16 +203,17 @@ def _trace(run: Run) -> Hashable:
 
 def trials_of(
     learner: NamedLearner,
-    model: NoiseModel,
+    promises: Promises,
     examined: Iterable[str],
-    labels: str | None,
     effort: float,
     cases: Cases | None = None,
 ) -> LearnerTrials:
     """That runs end, and that they repeat, is read off the record and not off one run."""
     claims = tuple(duty for duty in examined if duty not in (duties.ENDS, duties.REPEATS))
-    bound = None if labels is None else LabelBound(labels, model)
-    more = max(1, effort)
-    return LearnerTrials(
-        learner, model, claims, bound, int(MAX_CALLS * more), MAX_SECONDS * more, cases
-    )
+    model, more = noise_model(promises.assume), max(1, effort)
+    texts = {duties.LABELS: promises.labels, duties.MEAN_LABELS: promises.expected_labels}
+    bounds = {duty: LabelBound(text, model) for duty, text in texts.items() if text is not None}
+    numbered = {f"{duties.LEMMA}{n}": text for n, text in enumerate(promises.lemmas, start=1)}
+    lemmas = {duty: Lemma(text, model) for duty, text in numbered.items() if duty in claims}
+    limits = int(MAX_CALLS * more), MAX_SECONDS * more
+    return LearnerTrials(learner, promises, model, claims, bounds, lemmas, *limits, cases)

@@ -1,4 +1,4 @@
-"""From a finished examination to the results of `verify`, each with its story and its witness."""
+"""The results of a finished examination, each with its evidence and its witness."""
 
 from dataclasses import replace
 from fractions import Fraction
@@ -17,6 +17,7 @@ from properties.verification.witness import learner_witness
 _NEVER_TESTED = {
     duties.REPORTS: "it made no report",
     duties.LABELS: "the bound had no value on any case",
+    duties.MEAN_LABELS: "the bound had no value on any case",
     duties.PHASES: "no run on a small problem used the phase loop",
 }
 
@@ -33,20 +34,29 @@ def judge(searcher: CaseSearch[Setting], trials: LearnerTrials, duty: str) -> Re
             Verdict.UNDECIDED, f"{stopped.evidence}\nno finished run put it to the test"
         )
     elif found.verdict is Verdict.SKIPPED:
-        verdict = Verdict.UNDECIDED if duty == duties.LABELS else Verdict.SKIPPED
-        found = Finding(verdict, _NEVER_TESTED[duty])
+        found = _never_tested(trials, duty)
     evidence, witness = found.evidence, None
     if found.case is not None:
         evidence += f"\n{found.case.describe()}"
-        witness = learner_witness(duty, trials, found.case, found.seed or 0)
-    statement = duties.STATEMENTS[duty]
+        witness = learner_witness(duty, trials, found)
+    statement = duties.statements(trials.promises.lemmas)[duty]
     return Result(duty, found.verdict, evidence, witness, statement, details=found.details)
+
+
+def _never_tested(trials: LearnerTrials, duty: str) -> Finding[Setting]:
+    if lemma := trials.lemmas.get(duty):
+        noted = f"; it needs task.note to give {', '.join(lemma.noted)}" if lemma.noted else ""
+        return Finding(
+            Verdict.UNDECIDED, f"its two sides had a value in no phase of any run{noted}"
+        )
+    verdict = Verdict.SKIPPED if duty in (duties.REPORTS, duties.PHASES) else Verdict.UNDECIDED
+    return Finding(verdict, _NEVER_TESTED.get(duty, "no run gave an answer"))
 
 
 def _finding(searcher: CaseSearch[Setting], duty: str) -> Finding[Setting]:
     if duty == duties.REPEATS:
         return _repeatability(searcher)
-    watched = [r for r in searcher.searched if r.totals.idle[duty] < r.totals.runs]
+    watched = [r for r in searcher.searched if r.totals.judged(duty)]
     return finding(searcher, duty, _scope([record.case for record in watched or searcher.searched]))
 
 
@@ -80,12 +90,11 @@ def _scope(settings: list[Setting]) -> str:
     else:
         shapes = [kind.problem.hypotheses.shape for kind in kinds if kind.domain == "finite"]
         hypotheses, points = map(max, zip(*shapes, strict=True))
-        size = f"{counted(points, 'point')} and {hypotheses:,} hypothes{'ie'[hypotheses > 1]}s"
+        noun = "hypotheses" if hypotheses > 1 else "hypothesis"
+        size = f"{counted(points, 'point')} and {hypotheses:,} {noun}"
     epsilons, deltas = _range([s.epsilon for s in settings]), _range([s.delta for s in settings])
-    many = len(problems) > 1
-    return (
-        f"{counted(len(problems), 'problem')} of {'up to ' * many}{size}, ε {epsilons}, δ {deltas}"
-    )
+    size = f"up to {size}" if len(problems) > 1 else size
+    return f"{counted(len(problems), 'problem')} of {size}, ε {epsilons}, δ {deltas}"
 
 
 def _range(values: list[Fraction]) -> str:

@@ -3,14 +3,18 @@
 import re
 from fractions import Fraction
 
-from impl.assumption import Assumption
+from impl.classes.table import Table
 from properties.core.errors import InputError
-from properties.core.numbers import exact_number, require_probability
+from properties.core.numbers import exact_number, require_epsilon, require_probability
 from properties.core.results import Json
 from properties.core.witnesses import make_witness
+from properties.problems.classes import class_of, require_classes, with_class
 from properties.problems.families import load_family
 from properties.problems.loaded import FiniteProblem
+from properties.problems.noise import noise_model
 from properties.problems.problem_file import problem_from_json
+from properties.statistical.findings import Finding
+from properties.statistical.tilts import tilt_to_json
 from properties.verification import duties
 from properties.verification.setting import Setting
 from properties.verification.trials import LearnerTrials
@@ -18,11 +22,30 @@ from properties.verification.trials import LearnerTrials
 _FIELDS = {"learner": str, "built_in": bool, "assume": str, "seed": str}
 
 
-def learner_witness(duty: str, trials: LearnerTrials, setting: Setting, seed: int) -> Json:
-    own, labels = trials.learner.promises, trials.bound.text if trials.bound else None
-    flags = {"assume": trials.model != (own.assume or Assumption()), "labels": labels != own.labels}
-    overridden = [name for name, differs in flags.items() if differs]
-    optional = {"constants": trials.learner.constants, "labels": labels, "overridden": overridden}
+DECLARED = ("assume", "labels", "expected_labels", "classes")
+"""What a learner declares, and a flag may override."""
+
+
+def learner_witness(duty: str, trials: LearnerTrials, found: Finding[Setting]) -> Json:
+    assert found.case is not None
+    setting, own, held = found.case, trials.learner.promises, trials.promises
+    overridden = [name for name in DECLARED[1:] if getattr(held, name) != getattr(own, name)]
+    if trials.model != noise_model(own.assume):
+        overridden.insert(0, "assume")
+    lemma = trials.lemmas[duty].text if duty in trials.lemmas else None
+    if lemma and lemma not in own.lemmas:
+        overridden.append("lemma")
+    is_table = isinstance(getattr(setting.fast, "hypotheses", None), Table)
+    optional = {
+        "constants": trials.learner.constants,
+        "labels": held.labels,
+        "expected_labels": held.expected_labels,
+        "classes": list(held.classes),
+        "lemma": lemma,
+        "overridden": overridden,
+        "class": setting.problem.table and not is_table and class_of(setting.problem),
+        "tilt": found.tilt and tilt_to_json(found.tilt),
+    }
     return make_witness(
         "learner",
         duty,
@@ -33,7 +56,7 @@ def learner_witness(duty: str, trials: LearnerTrials, setting: Setting, seed: in
         epsilon=str(setting.epsilon),
         delta=str(setting.delta),
         # As text, since many JSON readers round a number this long.
-        seed=str(seed),
+        seed=str(found.seed or 0),
         problem=setting.problem.saved(),
     )
 
@@ -43,9 +66,14 @@ def saved_setting(witness: Json) -> tuple[Setting, int]:
     for key, kind in _FIELDS.items():
         if not isinstance(witness.get(key), kind):
             raise InputError(f'the witness is damaged: "{key}" is missing or no {kind.__name__}')
-    if not isinstance(witness.get("overridden", []), list):
-        raise InputError('the witness is damaged: "overridden" is no list')
-    if witness["id"] not in duties.STATEMENTS:
+    for key in ("overridden", "classes"):
+        given = witness.get(key, [])
+        if not isinstance(given, list) or not all(isinstance(name, str) for name in given):
+            raise InputError(f'the witness is damaged: "{key}" is no list of names')
+    is_lemma = (
+        re.fullmatch(f"{duties.LEMMA}[1-9][0-9]{{0,3}}", witness["id"]) and "lemma" in witness
+    )
+    if witness["id"] not in duties.STATEMENTS and not is_lemma:
         raise InputError(f"the witness is about {witness['id']!r:.60}, which verify does not check")
     if not re.fullmatch(r"[0-9]{1,60}", witness["seed"]):
         raise InputError("the witness is damaged: its seed is not a whole number")
@@ -56,6 +84,10 @@ def saved_setting(witness: Json) -> tuple[Setting, int]:
         problem = load_family(saved)
     else:
         problem = FiniteProblem.of(problem_from_json(saved, "problem"))
+        if name := witness.get("class"):
+            require_classes([str(name)])
+            problem = with_class(problem, name)
+    require_epsilon(epsilon)
     return Setting(problem, epsilon, delta), int(witness["seed"])
 
 

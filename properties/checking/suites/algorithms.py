@@ -17,12 +17,13 @@ from impl.learners.iwal import iwal_steps
 from impl.learners.plal import plal_labels
 from impl.problem import Problem
 from impl.task import Conditions, Task
-from properties.checking.probabilistic import holds_with_probability
+from properties.checking.probabilistic import holds_in_runs, holds_with_probability
 from properties.checking.universal import holds_for
 from properties.core.comparisons import Comparison, all_of, at_most, close, equal
 from properties.core.tolerances import ROUNDING
 from properties.problems.conversion import to_fast
-from properties.problems.strategies import deltas, integers, problems, seeds
+from properties.problems.strategies import deltas, integers, problems, rare_deltas, seeds
+from properties.statistical.single import Coins
 from spec.problem import flip_probability
 
 BATCHES = 14
@@ -50,13 +51,13 @@ def cal_keeps_the_supervised_version_space(problem: spec.Problem, seed: int) -> 
     return all_of(after(point, mask.tolist()) for point, mask in steps)
 
 
-@holds_with_probability(problems(), deltas(), source="Dasgupta, Hsu and Monteleoni 2007", cases=40)
+@holds_in_runs(problems(), rare_deltas(), source="Dasgupta, Hsu and Monteleoni 2007", cases=40)
 def dhm_infers_only_the_labels_of_the_optimum(
-    problem: spec.Problem, delta: Fraction, seed: int
+    problem: spec.Problem, delta: Fraction, coins: Coins
 ) -> Comparison:
     """With probability 1 − δ, every label that DHM infers is the one that h* gives."""
     best = np.array(spec.best_hypothesis(problem))
-    task = _task(to_fast(problem), seed)
+    task = coins.task(to_fast(problem), Conditions(Assumption()))
     return all_of(
         equal(task.predictions[step.leader, step.inferred], best[step.inferred], "inferred labels")
         for step in islice(dhm_steps(task, float(delta)), BATCHES)

@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 import spec
 from impl.assumption import Assumption
 from impl.learners import loop, phased
-from impl.running import run_learner
 from impl.task import Conditions, Task
 from impl.transcript import Transcript
 from properties.checking.suites.choices import members, picks, subset
@@ -21,6 +20,7 @@ from properties.core.tolerances import PROMISE_SLACK, ROUNDING, SOLVER_GAP
 from properties.learners.legality import exact_phases, phase_faults
 from properties.problems.conversion import to_fast
 from properties.problems.strategies import deltas, epsilons, problems, seeds
+from properties.statistical.single import Coins
 from spec import phases
 
 SLIDES = "Zhang 2017"
@@ -43,18 +43,19 @@ def setups(
     )
 
 
-def transcript_of(setup: Setup) -> Transcript:
+def transcript_of(setup: Setup, coins: Coins | None = None) -> Transcript:
     problem, model, name, constants, epsilon, delta, seed = setup
     learner: Callable[..., Any] = partial(getattr(phased, name), constants=constants)
     conditions = Conditions(Assumption(model), keep_rounds=True)
-    run = run_learner(learner, to_fast(problem), float(epsilon), float(delta), conditions, seed)
+    coins = coins or Coins(seed)
+    run = coins.run(learner, to_fast(problem), float(epsilon), float(delta), conditions)
     if run.excess is None:
         raise RuntimeError(f"the run did not finish: {run.crash or run.invalid or run.limit}")
     return run.transcript
 
 
-def recorded(setup: Setup) -> list[phases.Phase]:
-    return exact_phases(setup[0], transcript_of(setup))
+def recorded(setup: Setup, coins: Coins | None = None) -> list[phases.Phase]:
+    return exact_phases(setup[0], transcript_of(setup, coins))
 
 
 def in_each(recorded: list[phases.Phase], holds: Callable[[phases.Phase], bool]) -> Comparison:

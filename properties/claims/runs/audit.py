@@ -18,9 +18,9 @@ from properties.core.errors import InputError
 from properties.core.results import Json, Result, Verdict
 from properties.core.search import Search
 from properties.core.seeds import derive_seed
-from properties.statistical.single import examine_trials
+from properties.statistical.single import Coins, examine_trials
 
-SECONDS = 1.0
+SECONDS = 1.5
 """The counted work of one claim's search, at effort 1."""
 SETTINGS = 18
 EPSILONS = tuple(map(Fraction, ["1/100", "1/10000", "1/10", "1/1000", "1/2", "1/32", "9/10"]))
@@ -93,6 +93,7 @@ def _test(claim: Claim, settings: Sequence[Setting], context: Context) -> Result
         delta=lambda setting: float(setting.parameters["delta"]),
         search=Search(derive_seed(context.seed, claim.id), context.effort, context.false_alarm),
         seconds=SECONDS,
+        epsilon=_tolerance,
     )
     setting, witness = finding.case, None
     if setting is not None and finding.verdict is Verdict.REFUTED:
@@ -107,10 +108,15 @@ def _test(claim: Claim, settings: Sequence[Setting], context: Context) -> Result
     return claim.result(finding.verdict, evidence, witness, **finding.details)
 
 
-def _trial(setting: Setting, seed: int) -> str | None:
+def _tolerance(setting: Setting) -> float | None:
+    is_finite = setting.instance.loaded.domain == "finite"
+    return float(setting.parameters["epsilon"]) if is_finite else None
+
+
+def _trial(setting: Setting, coins: Coins) -> str | None:
     """The engine takes an exception for a refutation, but here it says nothing about the bound."""
     try:
-        return setting.failure(seed)
+        return setting.failure(coins)
     except Exception as error:
         raise LimitReached(f"the claim could not be evaluated: {error!r}") from error
 
@@ -150,5 +156,5 @@ def _with_slack(result: Result, settings: Sequence[Setting], context: Context) -
 
 def _observe(seed: int, setting: Setting) -> list[Reading]:
     return setting.readings(
-        setting.instance.run(setting.parameters, derive_seed(seed, str(setting)))
+        setting.instance.run(setting.parameters, Coins(derive_seed(seed, str(setting))))
     )

@@ -3,34 +3,27 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
-import numpy as np
-
 from impl.assumption import Assumption
-from impl.limits import LimitReached
+from impl.limits import SMALLEST_EPSILON, LimitReached
 from impl.problem import Problem
-from impl.running import Run, run_learner
+from impl.running import Run
 from impl.task import Conditions
 from properties.claims.claim import Claim
 from properties.claims.computed.judging import computed_names
 from properties.claims.computed.parameters import Parameters
 from properties.claims.continuous import numerical
 from properties.core.errors import InputError
-from properties.core.tolerances import PROMISE_SLACK
-from properties.formulas.enclosures import around
-from properties.formulas.intervals import between
 from properties.formulas.quantities import Quantities
+from properties.formulas.run_values import OF_PHASE, OF_RUN, phases_of, rounded
 from properties.learners.resolving import NamedLearner, resolve_learner
 from properties.problems.families import load_family, parse_family
 from properties.problems.loaded import LoadedProblem
 from properties.runtime.user_code import describe_error
+from properties.statistical.single import Coins
 
-OF_CANDIDATES = frozenset({"radius_V", "diam_V", "dis_V", "excess_V", "phi_V"})
-OF_PHASE = OF_CANDIDATES | {"epsilon_k", "labels_k"}
-OF_RUN = OF_PHASE | {"labels", "excess"}
 _OF_SPHERE = frozenset({"theta", "dis", "phi", "sigma"})
 
 
@@ -47,11 +40,13 @@ class Instance:
     def loaded(self) -> LoadedProblem:
         return _loaded(self.family)
 
-    def run(self, parameters: Parameters, seed: int) -> Run:
+    def run(self, parameters: Parameters, coins: Coins) -> Run:
         """A run that gave an answer. Any other says nothing about a bound, and is a limit."""
         epsilon, delta = float(parameters["epsilon"]), float(parameters["delta"])
         conditions = Conditions(self.assumption)
-        run = run_learner(self.learner, self.loaded.problem, epsilon, delta, conditions, seed)
+        if epsilon < SMALLEST_EPSILON:
+            raise LimitReached(f"floating point cannot serve an ε below {SMALLEST_EPSILON:g}")
+        run = coins.run(self.learner, self.loaded.problem, epsilon, delta, conditions)
         if run.excess is None:
             crash = run.crash and f"it crashed: {describe_error(run.crash)}"
             raise LimitReached(
@@ -82,23 +77,19 @@ class Instance:
         """The computed names in each phase, or just once if the claim is about the whole run."""
         names = computed_names(self.claim)
 
-        def measured(value: float | None) -> Any:
-            assert value is not None
-            return between(*around(value, PROMISE_SLACK * Fraction(value))) if rigorous else value
-
         whole = self.fixed_values(names, rigorous=rigorous)
-        whole |= {"labels": run.transcript.labels, "excess": measured(run.excess)}
+        whole |= {
+            "labels": run.transcript.labels,
+            "excess": rounded(run.excess or 0) if rigorous else run.excess,
+        }
         if not names & OF_PHASE:
             yield whole
             return
         assert self.loaded.domain == "finite"
         problem = self.loaded.problem
-        for report in run.transcript.reports:
-            if report.candidates.any() and 0 <= report.excess < np.inf:
-                phase = Quantities(problem, problem.best, report.candidates)
-                values = (phase.enclosures if rigorous else phase.floats)(names & OF_CANDIDATES)
-                target = measured(report.excess)
-                yield whole | values | {"epsilon_k": target, "labels_k": report.labels}
+        for phase in phases_of(run.transcript):
+            if values := phase.values(problem, problem.best, names, rigorous=rigorous):
+                yield whole | values
 
 
 def families_of(claim: Claim) -> list[str]:

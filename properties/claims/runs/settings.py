@@ -18,9 +18,11 @@ from properties.claims.computed.judging import (
     read,
 )
 from properties.claims.computed.parameters import Parameters, constants_of, draw_parameters
-from properties.claims.runs.instances import OF_RUN, Instance
+from properties.claims.runs.instances import Instance
 from properties.formulas.expressions import ONE, Relation
+from properties.formulas.run_values import OF_RUN
 from properties.formulas.vocabulary import PARAMETERS, Range
+from properties.statistical.single import Coins
 
 ATTEMPTS = 8
 
@@ -50,9 +52,9 @@ class Setting:
         moments = self.instance.moments(run, rigorous=False)
         return [read(self.instance.claim, values | parameters) for values in moments]
 
-    def failure(self, seed: int) -> str | None:
+    def failure(self, coins: Coins) -> str | None:
         """How the claim fails in one run, by more than rounding, or None."""
-        claim, run = self.instance.claim, self.instance.run(self.parameters, seed)
+        claim, run = self.instance.claim, self.instance.run(self.parameters, coins)
         in_doubt = {Outcome.FAILS} | (set() if claim.relation.admits(0) else {Outcome.UNKNOWN})
         # A count can exceed its bound by a tiny share, and is exact.
         readings = self.readings(run)

@@ -20,6 +20,7 @@ from properties.core.results import Result, Verdict
 from properties.core.seeds import derive_seed
 from properties.formulas.expressions import number
 from properties.problems.families import FAMILIES, parse_family
+from properties.statistical.single import Coins
 
 RUNS = 3
 """At each ε of each problem, at effort 1."""
@@ -135,7 +136,7 @@ class _Observed:
 
 
 def _observe(setting: Setting, seed: int) -> _Observed:
-    run = setting.instance.run(setting.parameters, seed)
+    run = setting.instance.run(setting.parameters, Coins(seed))
     unjudged = (Outcome.OUTSIDE, Outcome.UNDEFINED)
     readings = [reading for reading in setting.readings(run) if reading.outcome not in unjudged]
     return _Observed(readings, run.transcript.calls)

@@ -15,7 +15,7 @@ from properties.reports.document import (
     Series,
     Toned,
 )
-from properties.reports.views.rates import FailureCount, failure_chart
+from properties.reports.views.rates import multiples_chart
 from properties.reports.views.witness import picture_of
 
 _COLUMNS = ("verdict", "id", "statement", "over", "note", "evidence", "source", "replay")
@@ -93,10 +93,9 @@ def _figures(result: Result, number: int) -> Iterator[Block]:
     """Their files are numbered as the rows of the verdicts, since an id is no safe name."""
     if result.witness and (picture := picture_of(result.witness, f"{number}-witness")):
         yield picture
-    rates = result.details.get("failure_rates", ())
-    if counts := [FailureCount(r["delta"], r["failures"], r["runs"]) for r in rates if r["runs"]]:
-        title = f"Failure rate against δ: {result.id}"
-        yield failure_chart(f"{number}-failures", title, counts)
+    rates, title = result.details.get("failure_rates", ()), f"Failure rate against δ: {result.id}"
+    if chart := multiples_chart(f"{number}-failures", title, rates):
+        yield chart
     if sweep := result.details.get("sweep"):
         title = f"Labels against 1/ε: {result.id}"
         bound = "its bound"

@@ -16,7 +16,7 @@ def report():
     """Every verdict and every figure, with text that each format would misread."""
     problem = {"weights": [2, 1], "positive": [0, "9/10"], "hypotheses": [[1, 1], [-1, 1]]}
     details = {
-        "failure_rates": [{"delta": 0.05, "failures": 30, "runs": 100}],
+        "failure_rates": [{"delta": 0.05, "rate": 0.3, "low": 0, "high": 0.5}],
         "sweep": [
             {"epsilon": epsilon, "labels": labels, "bound": 9 / epsilon, "series": "_$\\nope{$"}
             for epsilon, labels in [(0.1, 0), (0.01, 70)]

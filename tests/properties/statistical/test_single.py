@@ -9,12 +9,13 @@ from impl.limits import LimitReached
 from properties import InputError, holds_with_probability
 from properties.core.search import Search
 from properties.runtime.workers import Workers
+from properties.statistical.findings import finding
 from properties.statistical.search import CaseSearch
 from properties.statistical.single import _Trials, examine_trials
 
 
-def coin(rate, seed):
-    return "tails" if random.Random(seed).random() < rate else None
+def coin(rate, coins):
+    return "tails" if random.Random(getattr(coins, "seed", coins)).random() < rate else None
 
 
 def examine(trial, cases, seed=0, false_alarm=1e-6, seconds=1, **options):
@@ -24,6 +25,7 @@ def examine(trial, cases, seed=0, false_alarm=1e-6, seconds=1, **options):
     )
 
 
+@pytest.mark.slow
 def test_a_rate_of_exactly_delta_is_refuted_within_the_budget():
     """Were the true share of false alarms at the budget, this would fail once in 10⁴."""
     found = [examine(coin, [0.2] * 12, seed, 0.3, seconds=0.15) for seed in range(200)]
@@ -65,7 +67,7 @@ def test_a_case_that_was_cleared_is_tested_again_on_more_evidence():
 
 def test_no_seed_is_counted_twice():
     seeds = []
-    found = examine(lambda rate, seed: seeds.append(seed) or coin(rate, seed), [0.1, 0.2, 0.15])
+    found = examine(lambda rate, c: seeds.append(c.seed) or coin(rate, c), [0.1, 0.2, 0.15])
     assert found.verdict == "supported"
     assert found.details["runs"] == len(set(seeds))
 
@@ -93,3 +95,19 @@ def test_a_statistical_property_is_refuted_and_rechecked():
     assert law(0.5).recheck(witness, Search()).verdict == "supported"
     with pytest.raises(InputError, match="named delta"):
         holds_with_probability(st.just(1))(coin).examine(Search())
+
+
+def test_a_shrunk_case_fails_in_the_way_that_the_first_did():
+    def trial(size, coins):
+        raise KeyError if size < 20 else ZeroDivisionError
+
+    found = examine(trial, [64], smaller=lambda size: [size // 2, size - 1] if size else [])
+    assert (found.case, "ZeroDivisionError" in found.evidence) == (20, True)
+
+
+def test_runs_that_lean_against_a_claim_never_support_it():
+    searcher = CaseSearch(_Trials(coin, lambda _: 0.5), Search(), 0.01, Workers())
+    (record,) = searcher.screen([0.66], 1)
+    searcher.runner.run([(record, 400)])
+    searcher.settle()
+    assert finding(searcher, searcher.experiment.claims[0], "").verdict != "supported"

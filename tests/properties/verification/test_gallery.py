@@ -15,7 +15,11 @@ BROKEN = {
     "draws_from_empty_dis": duties.ANSWERS,
     "bound_forgets_to_round_up": duties.LABELS,
     "stale_region": duties.DISAGREEMENT,
+    "expects_the_region_to_halve": "lemma-1",
+    "forgets_its_second_look": duties.MEAN_LABELS,
 }
+NEED_MANY_POINTS = {"expects_a_small_class", "votes_without_a_union_bound"}
+pytestmark = pytest.mark.slow
 
 
 @pytest.mark.parametrize("name", WRONG)
@@ -25,7 +29,7 @@ def test_a_wrong_learner_is_refuted_and_its_witness_replays(name):
         if (result := verify(WRONG[name], effort=effort)[duty]).verdict == "refuted":
             break
     assert result.verdict == "refuted"
-    assert len(result.witness["problem"]["positive"]) <= 12
+    assert name in NEED_MANY_POINTS or len(result.witness["problem"]["positive"]) <= 12
     assert (
         replay(result.witness, learner=WRONG[name], effort=max(0.3, effort))[duty].verdict
         == "refuted"

@@ -27,7 +27,13 @@ def test_support_tells_its_grounds_and_what_was_not_declared_is_skipped():
     report = verify(consistent, effort=0.05)
     skipped = {duty for duty, verdict in verdicts(report).items() if verdict == "skipped"}
     assert report.ok
-    assert skipped == {duties.REPORTS, duties.LABELS, duties.DISAGREEMENT, duties.PHASES}
+    assert skipped == {
+        duties.REPORTS,
+        duties.LABELS,
+        duties.MEAN_LABELS,
+        duties.DISAGREEMENT,
+        duties.PHASES,
+    }
     accuracy = report[duties.ACCURACY]
     assert f"{accuracy.details['runs']:,} runs" in accuracy.evidence
     assert 0.01 in {rate["delta"] for rate in accuracy.details["failure_rates"]}
@@ -37,6 +43,7 @@ def test_the_flag_overrides_the_declaration():
     assert verify(consistent, assume="rcn:flip=0.4", effort=0.05).exit_status == 1
 
 
+@pytest.mark.slow
 def test_a_learner_that_fails_at_exactly_delta_is_refuted_within_the_budget():
     """With alarms at the budget of 20%, more than 21 of 50 would come less than once in 10³."""
 
@@ -98,6 +105,7 @@ def test_a_strategy_and_a_bound_in_theta():
     assert verify(consistent, labels=f"{bound} - theta", **options).exit_status == 1
 
 
+@pytest.mark.slow
 def test_the_sphere_goes_through_the_same_engine():
     @promises(assume="realizable", domain="sphere")
     def ten_points(task, epsilon, delta):

@@ -1,0 +1,96 @@
+"""What a number of trials on one case have shown."""
+
+import math
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from impl.tilt import Plan
+from properties.statistical.experiment import Outcome
+from properties.statistical.sequential import Sample
+
+STEPS_PER_NAT = 1024
+"""A tilted run's weight is rounded down to this grid, so that equal ones are counted together."""
+LOG_WEIGHTS = -300, 50
+"""A larger weight is lowered to the upper end, and one below the lower end counts as 0."""
+
+
+class Stop(NamedTuple):
+    seed: int
+    limit: str
+    calls: int
+
+
+class Example(NamedTuple):
+    weight: float
+    seed: int
+    fault: str
+    manner: str
+
+
+@dataclass
+class Totals:
+    runs: int = 0
+    calls: int = 0
+    weights: defaultdict[str, Counter[float]] = field(default_factory=lambda: defaultdict(Counter))
+    """For each claim, how many trials failed with each weight."""
+    idle: Counter[str] = field(default_factory=Counter)
+    examples: dict[str, Example] = field(default_factory=dict)
+    """For each claim, the first of its heaviest failures."""
+    stops: list[Stop] = field(default_factory=list)
+    """The trials that reached a limit. They count among the runs."""
+    plans: defaultdict[Plan, float] = field(default_factory=lambda: defaultdict(float))
+    """The weight of the failures that each plan of a tilt brought about."""
+    stages: int = 0
+    phases: int = 0
+    """The most that a run had."""
+    reads_table: bool = False
+
+    def sample(self, claim: str) -> Sample:
+        return Sample(self.runs, self.weights.get(claim, {}))
+
+    def judged(self, claim: str) -> int:
+        return self.runs - self.idle[claim]
+
+    def add_trial(self, seed: int, outcome: Outcome) -> None:
+        transcript, sampler, weight = outcome.transcript, outcome.transcript.sampler, 1.0
+        self.runs += 1
+        self.calls += transcript.calls
+        self.reads_table |= transcript.reads_table
+        for claim in outcome.idle:
+            self.idle[claim] += 1
+        if sampler:
+            self.stages = max(self.stages, sampler.stage)
+            self.phases = max(self.phases, sampler.phase)
+        if sampler and sampler.plan and outcome.faults:
+            weight = _rounded_down(sampler.log_weight())
+            self.plans[sampler.plan] += weight
+        for claim, fault in outcome.faults.items():
+            if amount := weight * outcome.amounts.get(claim, 1):
+                self.weights[claim][amount] += 1
+                self._offer(claim, Example(amount, seed, fault, outcome.manner))
+        if outcome.limit is not None:
+            self.stops.append(Stop(seed, outcome.limit, transcript.calls))
+
+    def add(self, other: "Totals") -> None:
+        self.runs += other.runs
+        self.calls += other.calls
+        self.idle += other.idle
+        self.stops += other.stops
+        self.stages, self.phases = max(self.stages, other.stages), max(self.phases, other.phases)
+        self.reads_table |= other.reads_table
+        for claim, example in other.examples.items():
+            self.weights[claim].update(other.weights[claim])
+            self._offer(claim, example)
+        for plan, weight in other.plans.items():
+            self.plans[plan] += weight
+
+    def _offer(self, claim: str, example: Example) -> None:
+        if claim not in self.examples or example.weight > self.examples[claim].weight:
+            self.examples[claim] = example
+
+
+def _rounded_down(log_weight: float) -> float:
+    if not log_weight > LOG_WEIGHTS[0]:
+        return 0.0
+    return math.exp(math.floor(min(log_weight, LOG_WEIGHTS[1]) * STEPS_PER_NAT) / STEPS_PER_NAT)
