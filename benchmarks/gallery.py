@@ -26,9 +26,9 @@ def learners_in(kind):
 
 def measure(task):
     """The exit status, the most points in a witness, and the CPU seconds."""
-    target, seed = task
+    target, seed, delta = task
     start = time.process_time()
-    report = properties.verify(target, seed=seed, jobs=0)
+    report = properties.verify(target, seed=seed, delta=delta, jobs=0)
     problems = [result.witness["problem"] for result in report if result.witness]
     points = max((len(p["positive"]) for p in problems if isinstance(p, dict)), default=0)
     return report.exit_status, points, time.process_time() - start
@@ -39,6 +39,7 @@ def main():
     parser.add_argument("names", nargs="*", help="learners, or wrong, sound or built-in")
     parser.add_argument("--seeds", type=int, default=5)
     parser.add_argument("--jobs", type=int, default=1)
+    parser.add_argument("--delta", type=float, help="verify at this δ alone")
     options = parser.parse_args()
     groups = {kind: learners_in(kind) for kind in ("wrong", "sound")}
     groups["built-in"] = {name: name for name in BUILT_IN}
@@ -50,7 +51,7 @@ def main():
             for name, target in learners.items():
                 if options.names and not {name, kind} & set(options.names):
                     continue
-                tasks = [(target, seed) for seed in range(options.seeds)]
+                tasks = [(target, seed, options.delta) for seed in range(options.seeds)]
                 statuses, points, seconds = zip(*workers.map(measure, tasks), strict=True)
                 right = statuses.count(1 if kind == "wrong" else 0)
                 mistakes += len(tasks) - right

@@ -264,6 +264,13 @@ def misses_delta_narrowly(task, epsilon, delta):
     return _mistakes_on(task, task.draw(math.ceil(nats / epsilon))).argmin()
 
 
+def trusts_a_normal_quantile(task, epsilon, delta):
+    """At a small ε it fails on one coin in 1.15·δ of the runs, and elsewhere less often."""
+    z = -NormalDist().inv_cdf(min(1.15 * delta, 0.4) / max(1, len(task.hypotheses) - 1))
+    size = z**2 / epsilon**2 if epsilon < 0.005 else _agnostic_size(task, epsilon, delta)
+    return _mistakes_on(task, task.draw(math.ceil(size))).argmin()
+
+
 @properties.promises(assume="realizable", queries_in_disagreement=True)
 def stream_with_a_short_logarithm(task, epsilon, delta):
     """CAL, whose stream is long enough only while δ is at least 10⁻⁷."""

@@ -25,6 +25,8 @@ SECONDS_PER_TRIAL = 330e-6
 SECONDS_PER_STEP = 0.4e-6
 SECONDS_PER_CELL = 5e-9
 CELLS_THAT_DOUBLE_A_STEP = 30_000
+TILTED_STEP = 1.5
+"""A tilt works on arrays through operators, which are not counted as steps."""
 HIDDEN_WORK = 30
 """A backstop: a trial that takes this many times its price is priced by the clock."""
 
@@ -85,7 +87,7 @@ def price_trial(experiment: Experiment[Case], order: Order) -> Batch:
     again = run_batch(experiment, order, count)
     busy, cells = min(time.thread_time() - start, first.seconds), experiment.cells(order.case.value)
     work = steps * SECONDS_PER_STEP * (1 + cells / CELLS_THAT_DOUBLE_A_STEP)
-    price = SECONDS_PER_TRIAL + cells * SECONDS_PER_CELL + work
+    price = SECONDS_PER_TRIAL + cells * SECONDS_PER_CELL + work * (TILTED_STEP if order.tilt else 1)
     clocked = busy > HIDDEN_WORK * price + 0.02
     # Coarse, so that a stray step in some library changes nothing.
     price = 2 ** (round(4 * math.log2(busy if clocked else price)) / 4)

@@ -75,7 +75,8 @@ def _percent(rate: float) -> str:
 def _multiple(rate: float, delta: float) -> str:
     """A rate as a multiple of δ, or a mean as a multiple of its bound."""
     ratio = rate / delta
-    number = f"{ratio:,.0f}" if 1000 <= ratio < 10**7 else f"{ratio:.3g}"
+    digits = 4 if abs(ratio - 1) < 0.05 else 3
+    number = f"{ratio:,.0f}" if 1000 <= ratio < 10**7 else f"{ratio:.{digits}g}"
     return f"{number}·δ" if delta < 1 else f"{number} times the bound"
 
 

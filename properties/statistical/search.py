@@ -24,6 +24,8 @@ VARIED = 6
 """So many of the leading records are varied between rounds."""
 AFTER_A_REFUTATION = 0.15
 """The verdict is known by then, so the other claims get this share of their work."""
+MIXTURES = 30
+"""The screening of tilts has room for at least so many."""
 RAREST_PLAIN_RATE = 0.003
 """Plain runs that have not failed are ranked as if δ were at least this."""
 
@@ -123,9 +125,13 @@ class CaseSearch(Generic[Case]):
         start, candidates = self.runner.spent, iter(candidates)
         screened: list[Record[Case]] = []
         while not self.runner.stalled and self.runner.spent - start <= self._seconds(share):
-            if not (chunk := list(islice(candidates, min(24, len(screened) + 1)))):
+            if not (chunk := list(islice(candidates, min(24, len(screened) // 2 + 1)))):
                 break
-            screened += self.runner.admit(chunk)
+            screened += (admitted := self.runner.admit(chunk))
+            # A mixture shows what it can do only when most of its plans have had a run.
+            most = self._seconds(share) / MIXTURES
+            mixed = [(r, len(r.tilt.plans) - 1) for r in admitted if r.tilt]
+            self.runner.run((r, min(runs, self.runner.affordable(r, most))) for r, runs in mixed)
         self.searched += screened
         return screened
 
@@ -150,12 +156,21 @@ class CaseSearch(Generic[Case]):
         return cautious / delta, bool(sample.weights), not record.tilt, sample.runs
 
     def _ranked(self, records: list[Record[Case]]) -> list[Record[Case]]:
-        """The claims take turns in naming their most suspicious record."""
+        """The claims take turns in naming their most suspicious record.
+
+        A tilt at a tiny δ may be far from its best, so tilts are also ranked by ln(rate)/ln(δ).
+        """
         running = [record for record in records if not record.totals.stops]
         rankings = []
         for claim in (claim for claim in self._rated if claim in self._open_claims):
             scores = {record: self._suspicion(record, claim) for record in running}
             rankings.append(sorted(filter(scores.get, running), key=lambda r: -scores[r]))
+            exponents = {
+                record: math.log(score) / math.log(self._delta(record.case))
+                for record, score in scores.items()
+                if record.tilt and score
+            }
+            rankings.append(sorted(exponents, key=exponents.__getitem__))
         return list(dict.fromkeys([*_interleaved(rankings), *running]))
 
     def _first_tilts(self, plain: Record[Case]) -> list[Candidate[Case]]:

@@ -79,6 +79,7 @@ class Cases:
             delta = self.least_delta if number % 6 == 0 or number % 7 == 1 else delta
             if self.constructs and (number % 6 != 2 or not listed):
                 recipe = recipes.draw_recipe(rng, large=large, classic=is_classic)
+                recipe = recipe if number or large else recipes.PLAINEST
                 yield self._built(recipe, epsilon, delta)
             else:
                 yield self._below_a_gap(self._case(next(problems), epsilon, delta), rng)

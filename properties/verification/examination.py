@@ -203,9 +203,9 @@ def _growth(before: Records, after: Records) -> float:
 
 
 def _hardest_first(levels: Sequence[Records]) -> Records:
-    """The levels take turns, from the smallest ε, and each begins with its classic cases."""
+    """The levels take turns, from a moderate ε outwards, and each begins with its classic cases."""
     places = {
-        record: (place * (1 if record.case.is_classic else 2), -depth)
+        record: (place * (1 if record.case.is_classic else 2), abs(depth - len(levels) / 3))
         for depth, level in enumerate(levels)
         for place, record in enumerate(level)
     }
