@@ -70,7 +70,7 @@ def _linked(name: str | None) -> str:
     value = pkgutil.resolve_name(name)
     owner = value if inspect.isfunction(value) or inspect.isclass(value) else None
     module = inspect.getmodule(owner or pkgutil.resolve_name(name.rpartition(".")[0]))
-    return f"[`{name}`](../{module.__name__.replace('.', '/')}.py)"
+    return f"[`{name}`](../../{module.__name__.replace('.', '/')}.py)"
 
 
 def page() -> str:
