@@ -5,10 +5,11 @@ import os
 import platform
 from importlib.metadata import version
 
-from benchmarks import cores, crp, labels, scale
+from benchmarks import cores, crp, labels, overhead, scale
 
 SECTIONS = {
     "labels": labels.tables,
+    "overhead": overhead.tables,
     "crp": crp.tables,
     "scale": scale.tables,
     "cores": cores.tables,

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 
@@ -32,8 +33,9 @@ class Case:
 
 CASES = (
     Case("thresholds:n=10000,target=0.37", 0, "dbal", 40, most_labels=60),
-    Case("thresholds:n=10000,target=0.37,flip=0.1", 0.1, "dbal", 10, 800, ("passive", 50)),
+    Case("thresholds:n=10000,target=0.37,flip=0.1", 0.1, "dbal", 10, most_labels=550),
     Case("spurs:n=5000,line=0.02", 0, "cbal", 40, beats=("dbal", 15)),
+    Case("spurs:n=5000,line=0.02,flip=0.1", 0.1, "cbal", 10, beats=("dbal", 10)),
 )
 
 
@@ -106,6 +108,21 @@ def measured(case: Case) -> tuple[list[list[str]], list[list[str]]]:
     return rows, [[f"`{case.family}`", *target] for target in targets]
 
 
+def penguins() -> list[list[str]]:
+    """A table whose best stump is poor, so that active learning has little to save."""
+    import properties
+    from impl.learners.deviation import erm_size
+
+    loaded = properties.load_problem(
+        Path(__file__).parents[1] / "examples/penguins.csv", label="sex"
+    )
+    rows = [["one-shot ERM", count(erm_size(len(loaded.problem.hypotheses), 0.1, DELTA))]]
+    for name in (*LEARNERS, "a2", "dhm", "iwal"):
+        runs = properties.run(loaded, algorithm=name, epsilon=0.1, delta=DELTA, trials=RUNS)
+        rows.append([name, count(runs.label_quartiles[1])])
+    return rows
+
+
 def count(labels: float) -> str:
     return f"{labels:,.0f}" if labels < 1e6 else f"{labels:.2e}"
 
@@ -117,3 +134,4 @@ def tables() -> Iterator[str]:
     )
     header = ["Problem", "Learner", "Median labels", "Quartiles", "Failed runs (95%)", "A run"]
     yield markdown(header, (row for rows in details for row in rows))
+    yield markdown(["Penguins by sex, ε = 0.1", "Median labels"], apart(penguins))

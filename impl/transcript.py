@@ -61,6 +61,8 @@ class PhaseDetail:
     """The labels of the rounds, and any that the rule bought from the task itself."""
     seen: Examples
     """The labels of the whole run so far."""
+    answer: int | None = None
+    """The hypothesis that the phase certified, which ends the run."""
 
 
 @dataclass(frozen=True)

@@ -36,12 +36,16 @@ class Round:
 
 @dataclass(frozen=True)
 class Phase:
-    """From V_{k−1}, `before`, to V_k, `after`, with the target excess error ε_k."""
+    """From V_{k−1}, `before`, to V_k, `after`, with the target excess error ε_k.
+
+    A phase that has shown one candidate to be within ε gives it as the `answer`, and is the last.
+    """
 
     target: Fraction
     before: Candidates
     rounds: tuple[Round, ...]
     after: Candidates
+    answer: int | None = None
 
 
 def members(problem: Problem, candidates: Collection[int]) -> list[Hypothesis]:
@@ -54,9 +58,12 @@ def pooled(rounds: Iterable[Round]) -> Sample:
 
 
 def reaches(phases: Sequence[Phase], epsilon: Fraction) -> bool:
-    """The targets fall, and the last is at most ε."""
+    """The targets fall, and the last is at most ε, unless its phase has certified an answer."""
     targets = [phase.target for phase in phases] or [Fraction(1)]
-    return all(later <= earlier for earlier, later in pairwise(targets)) and targets[-1] <= epsilon
+    is_certified = bool(phases) and phases[-1].answer in phases[-1].before
+    return all(later <= earlier for earlier, later in pairwise(targets)) and (
+        targets[-1] <= epsilon or is_certified
+    )
 
 
 def is_nested(phase: Phase) -> bool:

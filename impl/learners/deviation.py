@@ -1,8 +1,17 @@
-"""The stopping rule that DHM and IWAL share: Bernstein's bound on the leader's excess error."""
+"""The stopping rules that A², DHM and IWAL share: Bernstein's bound, and the size for the ERM."""
+
+import math
+import sys
 
 import numpy as np
 
 from impl.arrays import Floats
+
+
+def erm_size(hypotheses: int, epsilon: float, delta: float) -> int:
+    """On this many iid labels, the ERM has excess error at most ε with probability 1 − δ."""
+    nats = math.log(hypotheses) - math.log(delta)
+    return math.ceil(min(2 * nats / epsilon / epsilon, sys.float_info.max))
 
 
 def excess_bound(

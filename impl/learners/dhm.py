@@ -6,6 +6,7 @@ that double it, and each batch is decided from the labels before it.
 """
 
 import math
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import count
@@ -13,7 +14,7 @@ from itertools import count
 import numpy as np
 
 from impl.arrays import Floats, Mask
-from impl.learners.deviation import excess_bound
+from impl.learners.deviation import erm_size, excess_bound
 from impl.task import Task
 
 
@@ -26,8 +27,8 @@ class Step:
     inferred: Mask
 
 
-def dhm_steps(task: Task, delta: float) -> Iterator[Step]:
-    """One step for each batch of the stream, before any of it is labelled."""
+def dhm_steps(task: Task, delta: float, most: int = sys.maxsize) -> Iterator[Step]:
+    """One step before each batch of the stream is labelled, and one after `most` points."""
     hypotheses, seen = task.hypotheses, 0
     consistent = np.ones(len(hypotheses), dtype=bool)
     counts, positives = np.zeros((2, len(task.mass)), dtype=np.int64)
@@ -38,12 +39,14 @@ def dhm_steps(task: Task, delta: float) -> Iterator[Step]:
         labels, gaps = hypotheses.row(leader), mistakes - mistakes[leader]
         # Forcing the other label at x costs more than the threshold just when no rival gives it.
         rivals = consistent & (gaps <= _threshold(mistakes + mistakes[leader], nats))
-        batch = task.draw(seen or math.ceil(nats))
+        batch = task.draw(min(seen or math.ceil(nats), most - seen))
         inferred = (batch > 0) & ~hypotheses.disagreement(rivals)
 
         apart = hypotheses.distances(labels, task.mass)[rivals]
         excess = excess_bound(gaps[rivals] / seen, apart, apart, 1, nats / seen) if seen else 1
         yield Step(leader, min(excess, float(apart.max())), inferred)
+        if seen == most:
+            return
 
         consistent &= hypotheses.distances(labels, inferred) == 0
         seen += int(batch.sum())
@@ -53,8 +56,14 @@ def dhm_steps(task: Task, delta: float) -> Iterator[Step]:
 
 
 def dhm(task: Task, epsilon: float, delta: float) -> int:
-    """Stop when no hypothesis that could still be h* can beat the leader by more than ε."""
-    return next(step.leader for step in dhm_steps(task, delta) if step.excess <= epsilon)
+    """Stop when no hypothesis that could still be h* can beat the leader by more than ε.
+
+    At the latest, stop when the stream is long enough for the ERM.
+    """
+    for step in dhm_steps(task, delta / 2, erm_size(len(task.hypotheses), epsilon, delta / 2)):
+        if step.excess <= epsilon:
+            break
+    return step.leader
 
 
 def _threshold(mistakes_of_both: Floats, nats: float) -> Floats:

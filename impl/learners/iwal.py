@@ -15,7 +15,7 @@ from itertools import count
 import numpy as np
 
 from impl.arrays import Floats
-from impl.learners.deviation import excess_bound
+from impl.learners.deviation import erm_size, excess_bound
 from impl.task import Task
 
 C1, C2 = 5 + 2 * math.sqrt(2), 5
@@ -23,7 +23,7 @@ C1, C2 = 5 + 2 * math.sqrt(2), 5
 
 @dataclass(frozen=True)
 class Step:
-    """A batch of `size` points, each queried with its chance in `chances`.
+    """A batch of `size` points, each queried with its chance in `chances`, for `labels` in all.
 
     `errors` are the weighted errors on this batch. It is independent of `leader`, which was chosen
     before it, and shows that its excess error is at most `excess`.
@@ -31,6 +31,7 @@ class Step:
 
     size: int
     chances: Floats
+    labels: int
     errors: Floats
     leader: int
     excess: float
@@ -58,14 +59,25 @@ def iwal_steps(task: Task, delta: float) -> Iterator[Step]:
             (math.log(k * (k + 1)) - math.log(delta)) / size,
         )
         batch_errors = wrong.sum() + batch_gaps
-        yield Step(size, chances, batch_errors, leader, excess)
+        yield Step(size, chances, int(queried.sum()), batch_errors, leader, excess)
         errors = (seen * errors + size * batch_errors) / (seen + size)
         seen += size
 
 
 def iwal(task: Task, epsilon: float, delta: float) -> int:
-    """Stop when a fresh batch shows that no hypothesis beats the leader by more than ε."""
-    return next(step.leader for step in iwal_steps(task, delta) if step.excess <= epsilon)
+    """Stop when a fresh batch shows that no hypothesis beats the leader by more than ε.
+
+    If that has cost half of what the ERM needs, the next batch would cost the rest: take the ERM.
+    """
+    enough, bought = erm_size(len(task.hypotheses), epsilon, delta / 2), 0
+    for step in iwal_steps(task, delta / 2):
+        if step.excess <= epsilon:
+            return step.leader
+        bought += step.labels
+        if 2 * bought >= enough:
+            break
+    counts = task.draw(enough)
+    return int(task.hypotheses.mistakes(counts, task.label(counts)).argmin())
 
 
 def query_probability(gaps: Floats, slack: float) -> Floats:

@@ -3,12 +3,14 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from impl.arrays import Counts, Floats, Mask
 from impl.classes.base import rough_distances
+from impl.learners.race import Race
 from impl.task import Task
 from impl.transcript import Examples, PhaseDetail, PhaseRecord, Round, examples_of
 
@@ -51,6 +53,9 @@ class Phase:
         self._keeps_rounds = task._conditions.keep_rounds
         self._selections: list[Round] = []
         self._rounds: list[Round] = []
+        self._answer: int | None = None
+        self._batches: list[tuple[int, float, float]] = []
+        """What the tight rule keeps of each noiseless batch: its size, φ and leak."""
 
     def is_done(self) -> bool:
         """Whether what was proved, or the candidates' diameter, already meets the target."""
@@ -90,6 +95,17 @@ class Phase:
         self.candidates = np.array(candidates, dtype=bool)
         self._proved = min(self._proved, proved)
 
+    @cached_property
+    def _race(self) -> Race:
+        """What the tight rule keeps of its noisy labels."""
+        return Race(self.task.hypotheses, self.task.mass, self.epsilon, self.delta)
+
+    def _finish(self, answer: int) -> None:
+        """End the run with a certified answer. The last target is what the survivors have met."""
+        self._answer = answer
+        if not self.is_done():
+            self.target = self._proved
+
     def _size(self) -> int:
         return int(np.count_nonzero(self.candidates))
 
@@ -106,12 +122,15 @@ class Phase:
         labels, earlier = account.labels, account.examples.copy() if self._keeps_rounds else None
         rule(self)
         self.task.report(self.candidates, self.target)
+        self._proved = min(self._proved, self.target)
         summary = float(self.target), self._size(), self._sampled_mass, account.labels - labels
         survivors = detail = None
         if earlier is not None:
             survivors, seen = self.candidates.copy(), account.examples.copy()
             steps = tuple(self._selections), tuple(self._rounds)
-            detail = PhaseDetail(self.number, float(self.epsilon), *steps, seen - earlier, seen)
+            detail = PhaseDetail(
+                self.number, float(self.epsilon), *steps, seen - earlier, seen, self._answer
+            )
         account.phases.append(PhaseRecord(*summary, survivors, detail))
 
 
@@ -120,10 +139,13 @@ Rule = Callable[[Phase], None]
 
 
 def run_phases(task: Task, epsilon: float, delta: float, selector: Selector, rule: Rule) -> int:
-    """Run ⌈log₂ 1/ε⌉ phases. Any survivor would do; return the one with the fewest mistakes."""
+    """Run ⌈log₂ 1/ε⌉ phases, or until the rule certifies an answer."""
     phase = Phase(task, epsilon, delta, selector)
     for _ in range(phase.last):
         phase._run(rule)
+        if phase._answer is not None:
+            return phase._answer
+    # Any survivor would do.
     mistakes = task.hypotheses.mistakes(phase.counts, phase.positives)
     return int(np.where(phase.candidates, mistakes, np.inf).argmin())
 

@@ -1,91 +1,104 @@
 """Rules with the sharpest constants that docs/proofs/phase-loop.md proves for a finite class."""
 
 import math
+import sys
 
 import numpy as np
 
-from impl.learners.loop import Phase
-from impl.learners.race import Race
+from impl.learners.loop import Phase, Selection
+from impl.learners.race import Race, union_nats
 
-# Batch sizes trade labels for time. The guarantee holds for any schedule.
-FIRST_BATCH_PER_NAT = 4
-CAREFUL_GROWTH = 0.4
-"""The next batch as a share of the labels in hand, while DIS(V) shrinks. It doubles if not."""
-SHRINKING = 0.9
+GROWTH = 1 / 4
+"""Batches grow by at least this share. It trades labels for time: any schedule is valid."""
+SHRINKING = 0.999
+"""A selection has shrunk if less than this share of it is left, which rounding cannot cause."""
+NEGLIGIBLE = 2.0**-64
+"""A share of the error that leaks nothing, and by which a selector can still divide."""
 
 
 def tight(phase: Phase) -> None:
-    """The rule that is valid for any selector: it allows for the mass that is left out."""
-    if phase.task.assumption.name == "realizable":
-        _keep_consistent(phase)
-    elif not phase.is_done():
-        _race_on_fresh_labels(phase)
+    """Offer the selector no leak or half the error, and sample where a label tells more."""
+    _run_phase(phase, (NEGLIGIBLE, 1 / 4))
 
 
 def tight_with_memory(phase: Phase) -> None:
-    """Under noise, let the selector leave out none of DIS(V), so that old labels stay valid."""
-    if phase.task.assumption.name == "realizable":
-        _keep_consistent(phase)
-    elif not phase.is_done():
-        _race_on_all_labels(phase)
+    """Let the selector leave out none of DIS(V), so that every label keeps its full worth."""
+    _run_phase(phase, (0,))
 
 
-def _keep_consistent(phase: Phase) -> None:
-    if phase.is_done():
-        return
-    task, candidates = phase.task, phase.candidates
-    selection = phase.select(phase.target / 4)
-    region = task.hypotheses.disagreement(candidates)
-    left_out = float(task.mass @ (region * (1 - selection.weights)))
-    # A candidate of error above ε_k errs on more than this much of the selected mass.
-    exposed = phase.target - min(2 * selection.guarantee, left_out)
-    if exposed >= selection.mass:
-        return
-    nats = math.log(np.count_nonzero(candidates) * phase.last) - math.log(phase.delta)
-    labels = math.ceil(nats / -math.log1p(-exposed / selection.mass))
-    mistakes = task.hypotheses.mistakes(*phase.query(selection, labels))
-    # The fewest mistakes are none, unless the assumption is false.
-    phase.keep(candidates & (mistakes == mistakes[candidates].min()))
+def _run_phase(phase: Phase, shares: tuple[float, ...]) -> None:
+    phase.target = max(phase.target, phase.epsilon)
+    if not phase.is_done():
+        prune = _keep_consistent if phase.task.assumption.name == "realizable" else _race
+        prune(phase, shares)
 
 
-def _race_on_fresh_labels(phase: Phase) -> None:
-    task, selection = phase.task, phase.select(phase.target / 8)
-    contested = task.mass * task.hypotheses.disagreement(phase.candidates)
-    selected, field = contested * selection.weights, int(np.count_nonzero(phase.candidates))
-    race = Race(task.hypotheses, selected, contested - selected, field, phase.delta / phase.last)
-    counts, positives = np.zeros((2, len(task.mass)), dtype=np.int64)
-    batch = _first_batch(race)
+def _best_selection(phase: Phase, shares: tuple[float, ...], error: float) -> Selection:
+    """Among the guarantees η = share·error, the first with the most (error − 2η)/φ."""
+    selections = [phase.select(share * error) for share in shares]
+    return min(selections, key=lambda selection: selection.mass / (error - 2 * selection.guarantee))
+
+
+def _keep_consistent(phase: Phase, shares: tuple[float, ...]) -> None:
+    task, target = phase.task, phase.target
+    nats = union_nats(len(task.hypotheses), phase.delta)
+    selection, bought = _best_selection(phase, shares, target), 0
     while True:
-        survivors, bound = race.judge(phase.candidates, counts, positives)
-        phase.keep(survivors, bound)
+        region = task.hypotheses.disagreement(phase.candidates)
+        leak = min(2 * selection.guarantee, float(task.mass @ (region * (1 - selection.weights))))
+        lacking = nats - sum(n * _nats_per_label(target, *batch) for n, *batch in phase._batches)
+        if lacking <= 0 or (worth := _nats_per_label(target, selection.mass, leak)) == math.inf:
+            return
+        enough = math.ceil(lacking / worth)
+        size = min(enough, math.ceil(GROWTH * nats) + bought)
+        mistakes = task.hypotheses.mistakes(*phase.query(selection, size))[phase.candidates]
+        phase._batches.append((size, selection.mass, leak))
+        bought += size
+        # The fewest mistakes are none, unless the assumption is false.
+        survivors = phase.candidates.copy()
+        survivors[phase.candidates] = mistakes == mistakes.min()
+        phase.keep(survivors)
+        if size == enough or phase.is_done():
+            return
+        if mistakes.max() > mistakes.min():
+            selection = phase.select(selection.guarantee)
+
+
+def _nats_per_label(error: float, mass: float, leak: float) -> float:
+    """−ln of the greatest chance that one label spares a candidate which errs more than this."""
+    exposed = max(error - leak, 0)
+    return -math.log1p(-exposed / mass) if exposed < mass else math.inf
+
+
+def _race(phase: Phase, shares: tuple[float, ...]) -> None:
+    race, selection = phase._race, None
+    while True:
+        standing = race.judge(phase.candidates)
+        has_dropped = not np.array_equal(standing.survivors, phase.candidates)
+        phase.keep(standing.survivors, standing.survivor_excess)
+        if standing.leader_excess <= phase.epsilon:
+            phase._finish(standing.leader)
         if phase.is_done():
             return
-        more, more_positives = phase.query(selection, batch)
-        counts += more
-        positives += more_positives
-        batch = math.ceil(CAREFUL_GROWTH * counts.sum())
+        # The leak is measured against ε, not ε_k, because these labels serve to the end.
+        if selection is None:
+            selection = _best_selection(phase, shares, phase.epsilon)
+        elif has_dropped:
+            selection = phase.select(selection.guarantee)
+        size = _batch_size(race, selection.mass, standing.leader_excess / phase.epsilon)
+        if (left := _most_labels(race, phase.epsilon) - race.labels) > 0:
+            size = min(size, left)
+        race.add(selection.weights, *phase.query(selection, size))
 
 
-def _race_on_all_labels(phase: Phase) -> None:
-    task, before, bound, growth = phase.task, math.inf, math.inf, CAREFUL_GROWTH
-    while bound > phase.target:
-        contested = task.mass * task.hypotheses.disagreement(phase.candidates)
-        region = float(contested.sum())
-        if region <= phase.target:
-            return
-        race = Race(task.hypotheses, contested, None, len(task.hypotheses), phase.delta)
-        selection = phase.select(0.0)
-        size, inside = np.count_nonzero(phase.candidates), contested > 0
-        # Until a candidate is dropped, the region and the selection stay as they are.
-        while bound > phase.target and np.count_nonzero(phase.candidates) == size:
-            # What the labels that still count would have cost, had they come from this selection.
-            useful = float(phase.counts.dot(inside)) * selection.mass / region
-            growth = CAREFUL_GROWTH if region < SHRINKING * before else min(2 * growth, 1)
-            phase.query(selection, math.ceil(growth * useful) or _first_batch(race))
-            survivors, bound = race.judge(phase.candidates, phase.counts, phase.positives)
-            phase.keep(survivors, bound)
-            before = region
+def _batch_size(race: Race, mass: float, shortfall: float) -> int:
+    """Small while the selection shrinks. If it does not, up to a doubling while the end is far."""
+    is_shrinking = mass < SHRINKING * race.last_mass
+    growth = GROWTH if is_shrinking else min(max(shortfall - 1, GROWTH), 1)
+    return math.ceil(GROWTH * race.nats + growth * race.exposure * mass)
 
 
-def _first_batch(race: Race) -> int:
-    return math.ceil(FIRST_BATCH_PER_NAT * (math.log(race.field) - math.log(race.delta)))
+def _most_labels(race: Race, epsilon: float) -> int:
+    """By this many labels the leader is certified, whatever they are."""
+    labels = 2 * (race.nats + math.log(2)) * (1 + 1 / epsilon / epsilon)
+    return math.ceil(min(labels, sys.float_info.max))

@@ -73,7 +73,7 @@ def forecast(
         rivals, runs, pool = ["margin"], 1, None
     else:
         rivals, runs, pool = ["dbal"], _runs(loaded.problem), _pool(loaded.problem)
-        # CBAL takes fresh labels in every phase, so it beats DBAL only where σ is well below θ.
+        # CBAL samples as DBAL does unless its predictor more than halves the region.
         if found.sigma < found.theta / 2 and runs > 1:
             rivals.append("cbal")
 
@@ -99,7 +99,7 @@ def forecast(
 
     passive, active = cost("passive"), min(map(cost, rivals), key=lambda cost: cost.labels)
     if loaded.domain == "finite":
-        # The phases prove more than ε asks for, so at a large ε a single sample can be cheaper.
+        # A test that holds at every size costs a little more, so one sample can be cheaper.
         size = _one_sample_size(len(loaded.problem.hypotheses), assumption, epsilon, delta)
         if size < passive.calls:
             calls = math.ceil(size)

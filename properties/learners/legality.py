@@ -34,7 +34,8 @@ def _loops(problem: spec.Problem, transcript: Transcript) -> list[Loop]:
             loops.append([])
         before = loops[-1][-1][0].after if loops[-1] else frozenset(range(len(problem.hypotheses)))
         rounds, after = tuple(map(_exact_round, detail.rounds)), _indices(record.survivors)
-        loops[-1].append((phases.Phase(Fraction(record.target), before, rounds, after), detail))
+        phase = phases.Phase(Fraction(record.target), before, rounds, after, detail.answer)
+        loops[-1].append((phase, detail))
     return loops
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
+from itertools import combinations
 from typing import Any
 
 from hypothesis import strategies as st
@@ -118,13 +119,22 @@ def noisy_phases_keep_a_minimizer(setup: Setup) -> Comparison:
 
 @holds_for(setups(models=("realizable",), constants=("tight",)), cases=150)
 def tight_samples_are_large_enough(setup: Setup) -> Comparison:
-    """With no noise, the exact union bound on a phase's failure is at most δ/k₀."""
-    problem, delta, run = setup[0], setup[5], recorded(setup)
-    return all_of(
-        at_most(phases.miss_probability(problem, lenient), delta / len(run), f"phase {k}")
-        for k, phase in enumerate(run, start=1)
-        for lenient in [replace(phase, target=phase.target * (1 + PROMISE_SLACK))]
-    )
+    """With no noise, whichever survivor is h*, one above ε_k had a chance of at most δ/(|H| − 1).
+
+    The chance is that of surviving every batch so far, computed exactly.
+    """
+    problem, delta, rounds = setup[0], setup[5], tuple[phases.Round, ...]()
+    allowed = delta / max(len(problem.hypotheses) - 1, 1) * (1 + PROMISE_SLACK)
+    checks = []
+    for k, phase in enumerate(recorded(setup), start=1):
+        rounds += phase.rounds
+        for truth, rival in combinations(sorted(phase.after), 2):
+            labels = tuple(Fraction(y > 0) for y in problem.hypotheses[truth])
+            labelled = replace(problem, positive=labels)
+            alone, target = frozenset({rival}), phase.target * (1 + PROMISE_SLACK)
+            chance = phases.miss_probability(labelled, phases.Phase(target, alone, rounds, alone))
+            checks.append(at_most(chance, allowed, f"hypothesis {rival} in phase {k}"))
+    return all_of(checks)
 
 
 @holds_for(problems(max_hypotheses=8), picks(), cases=80)

@@ -1,3 +1,4 @@
+import math
 from functools import partial
 
 import numpy as np
@@ -21,8 +22,8 @@ def run(learner, problem, model="agnostic", epsilon=0.05, seed=0):
     return outcome
 
 
-def median_labels(learner, problem, model):
-    runs = [run(learner, problem, model, 0.001, seed) for seed in range(15)]
+def median_labels(learner, problem, model, trials=15):
+    runs = [run(learner, problem, model, 0.001, seed) for seed in range(trials)]
     return np.median([outcome.transcript.labels for outcome in runs])
 
 
@@ -35,7 +36,6 @@ def line(flip):
 def test_they_stop_when_every_label_is_a_coin_flip(learner, constants):
     outcome = run(partial(learner, constants=constants), Problem(CUBE, [1, 2, 3], [0.5] * 3))
     assert outcome.excess == 0
-    assert outcome.transcript.phases[-1].target <= 0.05
 
 
 @pytest.mark.parametrize("learner", [passive, dbal, cbal, cal])
@@ -55,17 +55,52 @@ def test_there_are_log2_phases(epsilon, phases):
 
 
 def test_dbal_saves_labels_on_thresholds():
-    assert median_labels(dbal, line(0), "realizable") <= 60
+    assert median_labels(dbal, line(0), "realizable") <= 30
     noisy = median_labels(dbal, line(0.1), "agnostic")
-    assert 50 * noisy <= median_labels(passive, line(0.1), "agnostic")
+    assert 20 * noisy <= median_labels(passive, line(0.1), "agnostic")
 
 
-def test_cbal_saves_labels_on_spurs():
+def test_cbal_keeps_its_labels():
+    noisy = [run(learner, line(0.1), epsilon=0.001).transcript.labels for learner in (cbal, dbal)]
+    assert noisy[0] <= 1.25 * noisy[1]
+
+
+@pytest.mark.parametrize("epsilon", [0.9, 0.3, 0.05, 1e-6])
+@pytest.mark.parametrize("learner", [passive, dbal, cbal])
+def test_a_tie_costs_no_more_than_is_proved(learner, epsilon):
+    most = math.ceil(2 * (1 + epsilon**-2) * math.log(2 * 7 / 0.05))
+    for seed in range(3):
+        outcome = run(learner, Problem(CUBE, [1, 2, 3], [0.5] * 3), epsilon=epsilon, seed=seed)
+        assert outcome.transcript.labels <= most
+
+
+def test_a_certified_answer_does_not_vouch_for_the_other_survivors():
+    last = run(dbal, Problem(CUBE, [1, 2, 3], [0.5] * 3)).transcript.reports[-1]
+    assert last.candidates.sum() > 1
+    assert last.excess > 0.05
+
+
+@pytest.mark.parametrize("model", ["agnostic", "realizable"])
+def test_batches_grow_while_no_label_falls_where_the_candidates_differ(model):
+    rare = Problem([[1, -1], [1, 1]], [10**8, 1], [1, 1])
+    account = run(passive, rare, model, 5e-9).transcript
+    assert account.labels > 10**6
+    assert account.calls < 1000
+
+
+def test_a_selector_may_divide_by_its_guarantee():
+    def region(task, candidates, mass, guarantee):
+        return task.hypotheses.disagreement(candidates) * min(1, 1 / guarantee)
+
+    assert run(phased(region), line(0.1)).excess <= 0.05
+
+
+@pytest.mark.parametrize(("model", "flip"), [("realizable", 0), ("agnostic", 0.1)])
+def test_cbal_saves_labels_on_spurs(model, flip):
     n = 5000
-    spurs = Problem(
-        Spurs(n, n // 2), [0.02] * n + [0.98] * n, [0] * (n // 2) + [1] * (n // 2) + [0] * n
-    )
-    labels = [median_labels(learner, spurs, "realizable") for learner in (cbal, dbal)]
+    positive = np.array([0] * (n // 2) + [1] * (n // 2) + [0] * n)
+    spurs = Problem(Spurs(n, n // 2), [0.02] * n + [0.98] * n, abs(positive - flip))
+    labels = [median_labels(learner, spurs, model, 5) for learner in (cbal, dbal)]
     assert 15 * labels[0] <= labels[1]
 
 

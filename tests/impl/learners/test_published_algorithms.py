@@ -73,8 +73,9 @@ def test_failures_are_within_delta(name, case):
 
 @pytest.mark.parametrize("name", AGNOSTIC)
 def test_it_needs_fewer_labels_than_passive_learning_on_noisy_thresholds(name):
-    active, passive = (run(n, line(10_000, 0.1), 1e-3, 1e-6) for n in (name, "passive"))
-    assert active.excess <= 1e-3
+    # IWAL's labels grow as the root of its stream, which pays only at a small ε.
+    active, passive = (run(n, line(100_000, 0.1), 1e-5, 1e-6) for n in (name, "passive"))
+    assert active.excess <= 1e-5
     assert active.transcript.labels < passive.transcript.labels
 
 

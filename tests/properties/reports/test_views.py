@@ -36,7 +36,7 @@ def test_the_region_is_drawn_for_the_phases_that_sampled():
     assert dict(zip(region.x, region.y, strict=True)) == {
         k: phase.sampled_mass for k, phase in phases.items() if phase.labels
     }
-    assert targets.y == [2.0**-k for k in phases]
+    assert targets.y == [max(2.0**-k, 0.004) for k in phases]
 
 
 def test_the_corner_of_a_large_witness_holds_the_best_hypothesis():
