@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
+from properties.claims.domains import Domain
 from properties.core.results import Json, Result, Verdict
 from properties.core.tolerances import FALSE_ALARM
 from properties.formulas.expressions import Relation
@@ -19,6 +20,8 @@ class Context:
     false_alarm: float = FALSE_ALARM
     learner: object = None
     """The user's own learner, as the command line or the caller named it."""
+    keeps_queries: bool = False
+    """Whether a proof's details hold what z3 was asked, as SMT-LIB."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,16 @@ class Claim:
     table: Json
     """The keys as they were written. `read_claim` makes the same claim of them again."""
     place: str
+    constants: frozenset[str] = frozenset()
+    """The parameters on which a hidden constant may depend."""
+    logarithmic: frozenset[str] = frozenset()
+    """Parameters whose logarithms Õ hides, beyond the usual ones."""
+    sequences: tuple[Relation, ...] = ()
+    """The assumptions on every term of a free sequence."""
+
+    @property
+    def domain(self) -> Domain:
+        return Domain(self.parameters, self.assumptions, self.sequences, self.constants)
 
     def result(
         self, verdict: Verdict, evidence: str, witness: Json | None = None, **details: Any

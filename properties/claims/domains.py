@@ -1,6 +1,6 @@
 """The values for which a claim is asserted: a range for each parameter, and assumptions."""
 
-from collections.abc import Container, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from properties.formulas.exact import Values, evaluate, rational, truth_in
@@ -10,6 +10,7 @@ from properties.formulas.intervals import Arithmetic, Real, between, signs
 from properties.formulas.vocabulary import Range
 
 LENIENT = Arithmetic(64, lenient=True)
+ANY_INDEX = Name("i#any")
 MAX_PARTS = 2000
 """A definition is not substituted if the result could have more parts than this."""
 
@@ -20,6 +21,10 @@ class Domain:
 
     parameters: Mapping[str, Range]
     assumptions: tuple[Relation, ...] = ()
+    sequences: tuple[Relation, ...] = ()
+    """Assumptions on the terms of free sequences, which hold with any index for ANY_INDEX."""
+    fixed: frozenset[str] = frozenset()
+    """The parameters on which a hidden constant may depend."""
 
     @property
     def integers(self) -> frozenset[str]:
@@ -43,7 +48,7 @@ class Domain:
         ranges = {**self.parameters, **parameters}
         for assumption in assumptions:
             ranges = narrowed(ranges, assumption)
-        return Domain(ranges, self.assumptions + assumptions)
+        return replace(self, parameters=ranges, assumptions=self.assumptions + assumptions)
 
     def describe(self) -> str:
         ranges = [span.describe(name) for name, span in self.parameters.items()]
@@ -78,6 +83,7 @@ class Domain:
         return (
             (name not in self.integers or formula.is_integer(self.integers))
             and INF not in formula.walk()
+            and not formula.terms
             and uses * len(list(formula.walk())) < MAX_PARTS
         )
 
@@ -86,7 +92,10 @@ class Domain:
         kept = [a for a in self.assumptions if a != definition]
         kept += self.parameters[name].relations(name) or [Relation(formula, "<", INF)]
         others = {other: span for other, span in self.parameters.items() if other != name}
-        domain = Domain(others).given(*(a.substitute({name: formula}) for a in kept))
+        sequences = tuple(a.substitute({name: formula}) for a in self.sequences)
+        domain = Domain(others, (), sequences, self.fixed).given(
+            *(a.substitute({name: formula}) for a in kept)
+        )
         return replace(domain, assumptions=tuple(dict.fromkeys(domain.assumptions)))
 
     def _is_positive(self, expression: Expression) -> bool:
@@ -106,6 +115,13 @@ class Domain:
         except ArithmeticError:
             return False
         return not isinstance(value, float) and min(signs(value)) > 0
+
+
+def instances(assumptions: Iterable[Relation], indices: Sequence[Expression]) -> Iterator[Relation]:
+    """Each assumption on free sequences, at each of these indices."""
+    for assumption in assumptions:
+        for index in dict.fromkeys(indices):
+            yield assumption.substitute({ANY_INDEX.name: index})
 
 
 def truth_on(relation: Relation, box: Values) -> bool | None:

@@ -49,7 +49,16 @@ def read_claim(table: object, place: str) -> Claim:
             source.fail(f"no value of {name} satisfies the assumptions.{usual}", 0)
     assumptions = tuple(assumption for _, assumption in assumed)
     return Claim(
-        table["id"], over, subject, relation, hidden, assumptions, parameters, table, place
+        table["id"],
+        over,
+        subject,
+        relation,
+        hidden,
+        assumptions,
+        parameters,
+        table,
+        place,
+        frozenset({"beta", "C"}),
     )
 
 

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
+from itertools import islice, product
 from random import Random
 
 from properties.claims.domains import Domain
@@ -18,6 +19,7 @@ FAR_DECADES = (100, 300, 1000)
 """Tried now and then, for what fails only once a logarithm is large."""
 _LONGEST_BITS = 9000
 _TRIES = 5
+_CORNERS = 27
 _HALVINGS = 24
 
 
@@ -48,6 +50,23 @@ def samples(
         else:
             failures = 0
             yield point
+
+
+def degenerate_points(parameters: Mapping[str, Range], bases: Sequence[Point]) -> Iterator[Point]:
+    """Where formulas tend to break down: at 0, ±1, 1/2 and the ends, alone and all at once."""
+    special = {
+        name: [
+            Fraction(x)
+            for x in dict.fromkeys((span.low, span.high, 0, 1, -1, Fraction(1, 2), 2))
+            if x is not None and x in span
+        ]
+        for name, span in parameters.items()
+    }
+    for base in bases:
+        yield from ({**base, name: x} for name, values in special.items() for x in values)
+        choices = (values or [base[name]] for name, values in special.items())
+        for values in islice(product(*choices), _CORNERS):
+            yield dict(zip(special, values, strict=True))
 
 
 def holds(relation: Relation, point: Point) -> bool:

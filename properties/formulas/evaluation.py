@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from properties.formulas import intervals
-from properties.formulas.expressions import Call, Expression, Name, Number, Relation
+from properties.formulas.expressions import BINDERS, Call, Expression, Name, Number, Relation
 from properties.formulas.functions import FUNCTIONS, OPERATORS, lookup
 from properties.formulas.intervals import Arithmetic, Imprecise, Real, Undefined, signs
 
@@ -17,7 +17,7 @@ Value = Real | float
 Values = Mapping[str, Value | int | Expression | Callable[..., Value]]
 """What each name stands for. A computed function receives Values and returns one."""
 
-LongSum = Callable[[Call, Fraction, Fraction | float, Values, Arithmetic], Real]
+LongSum = Callable[[Call, Fraction, Fraction | float, Values, Arithmetic], Value]
 """Encloses a sum, given its first and last index."""
 
 PRECISIONS = (96, 1200)
@@ -67,14 +67,16 @@ def evaluate(
         return _checked(value)
     assert isinstance(expression, Call)
     function = expression.function
-    if function == "sum":
-        return _sum(expression, values, arithmetic, long_sum)
+    if function in BINDERS:
+        return _repeated(expression, values, arithmetic, long_sum)
     arguments = [
         evaluate(argument, values, arithmetic, long_sum) for argument in expression.arguments
     ]
     if function == "inf":
         return math.inf
     if (entry := lookup(function)) is None:
+        if function not in values:
+            raise Imprecise
         computed: Any = values[function]
         return _checked(computed(*arguments))
     if any(isinstance(argument, float) for argument in arguments):
@@ -105,6 +107,8 @@ def _at_infinity(function: str, arguments: list[Value], arithmetic: Arithmetic) 
     """An operation on the extended reals, where a finite operand matters only by its class."""
     if function in ("min", "max"):
         pick = min if function == "min" else max
+        if not all(map(_is_certain, arguments)) and not arithmetic.lenient:
+            raise Imprecise
         return pick(arguments, key=lambda argument: _ends(argument)[0])
     entry = OPERATORS.get(function) or FUNCTIONS[function]
     if function in FUNCTIONS and not (entry.increasing and entry.arity == 1):
@@ -119,14 +123,14 @@ def _at_infinity(function: str, arguments: list[Value], arithmetic: Arithmetic) 
         possible = signs(arithmetic.subtract(argument, Fraction(is_base)))
         if len(possible) > 1 and function not in "+-":
             raise Imprecise
-        if is_base and -1 in signs(argument):
+        if is_base and min(signs(argument)) < (1 if arguments[1] == -math.inf else 0):
             raise Imprecise
         stand_ins.append(is_base + possible[0] / 2)
     with np.errstate(all="ignore"):
         result = float(entry.floats(*stand_ins))
     if math.isnan(result) or (function == "/" and stand_ins[1] == 0):
         raise Undefined("an indeterminate form with inf")
-    if function == "^" and (stand_ins[0] == -math.inf or stand_ins[1] == -math.inf):
+    if function == "^" and stand_ins[0] == -math.inf:
         raise Imprecise
     if function in FUNCTIONS and result not in (0, math.inf, -math.inf):
         raise Imprecise  # A float only approximates any other limit.
@@ -137,31 +141,57 @@ def _is_inner(values: Values) -> bool:
     return any("#" in name for name in values)
 
 
-def _sum(total: Call, values: Values, arithmetic: Arithmetic, long_sum: LongSum) -> Real:
-    """The sum over the integers from first to last, and 0 if there is none."""
-    term, index, first, last = total.arguments
-    assert isinstance(index, Name)
-    start = evaluate(Call("ceil", (first,)), values, arithmetic, long_sum)
-    stop = evaluate(Call("floor", (last,)), values, arithmetic, long_sum)
-    if not isinstance(start, Fraction) or not isinstance(stop, Fraction | float):
-        raise Imprecise
-    is_precise = arithmetic.bits > PRECISIONS[0] and not term.sums and not _is_inner(values)
-    if stop > start + FEW_TERMS and arithmetic.bits > _LONG_SUM_BITS:
-        arithmetic = Arithmetic(_LONG_SUM_BITS)
-    if stop > start + (MANY_TERMS if is_precise else FEW_TERMS):
-        if is_precise and not first.names:
-            # Integrals bound a tail more sharply the later it starts.
-            cut = start + MANY_TERMS // 3
-            head = _sum(
-                Call("sum", (term, index, first, Number(cut))), values, arithmetic, long_sum
-            )
-            tail = Call("sum", (term, index, Number(cut + 1), last))
-            return arithmetic.add(head, long_sum(tail, cut + 1, stop, values, arithmetic))
-        return long_sum(total, start, stop, values, arithmetic)
-    result: Real = Fraction(0)
-    for k in range(int(start), int(max(stop, start - 1)) + 1):
-        value = evaluate(term, {**values, index.name: k}, arithmetic, long_sum)
+def _repeated(whole: Call, values: Values, arithmetic: Arithmetic, long_sum: LongSum) -> Value:
+    """A sum, a product or a recurrence, over the integers from first to last."""
+    term, index = whole.arguments[:2]
+    first, last = whole.arguments[1 + BINDERS[whole.function] :][:2]
+    (counter,) = index.names
+
+    def value_of(part: Expression, known: Values = values) -> Real:
+        value = evaluate(part, known, arithmetic, long_sum)
         if isinstance(value, float):
             raise Imprecise
-        result = arithmetic.add(result, value)
+        return value
+
+    start = value_of(Call("ceil", (first,)))
+    stop = evaluate(Call("floor", (last,)), values, arithmetic, long_sum)
+    if not isinstance(start, Fraction):
+        raise Imprecise
+    if isinstance(stop, intervals.Interval):
+        least, most = intervals.bounds(stop)
+        if whole.function != "sum" or least is None or most is None or least < start:
+            raise Imprecise
+        try:
+            later = value_of(term, {**values, counter: intervals.between(least + 1, most)})
+        except Undefined:
+            raise Imprecise from None  # The sum may end before these terms.
+        certain = value_of(Call("sum", (term, index, first, Number(least))))
+        return arithmetic.add(
+            certain, arithmetic.multiply(intervals.between(0, most - least), later)
+        )
+    is_precise = arithmetic.bits > PRECISIONS[0] and not term.sums and not _is_inner(values)
+    if stop > start + FEW_TERMS and arithmetic.bits > _LONG_SUM_BITS:
+        arithmetic = Arithmetic(_LONG_SUM_BITS, lenient=arithmetic.lenient)
+    is_long = stop > start + (MANY_TERMS if is_precise else FEW_TERMS)
+    if whole.function == "recurrence":
+        if stop < start:
+            raise Undefined("a term before the first of its sequence")
+        if is_long or value_of(last) != stop:
+            raise Imprecise
+        (previous,), result = whole.arguments[2].names, value_of(whole.arguments[5])
+        for k in range(int(start), int(stop)):
+            result = value_of(term, {**values, counter: k, previous: result})
+        return result
+    if is_long and whole.function == "sum":
+        return long_sum(whole, start, stop, values, arithmetic)
+    if is_long:
+        try:
+            logarithms = Call("sum", (Call("ln", (term,)), index, first, last))
+            return arithmetic.exp(value_of(logarithms))
+        except Undefined:
+            raise Imprecise from None  # A product needs no positive factors.
+    result = Fraction(0 if whole.function == "sum" else 1)
+    combine = arithmetic.add if whole.function == "sum" else arithmetic.multiply
+    for k in range(int(start), int(max(stop, start - 1)) + 1):
+        result = combine(result, value_of(term, {**values, counter: k}))
     return result

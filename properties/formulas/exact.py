@@ -1,11 +1,10 @@
 """Evaluate a formula rigorously. Every witness is confirmed here."""
 
-from fractions import Fraction
-
 from properties.formulas import evaluation, intervals
 from properties.formulas.evaluation import PRECISIONS, Value, Values, rational
-from properties.formulas.expressions import Call, Expression, Relation
-from properties.formulas.intervals import Arithmetic, Imprecise, Real
+from properties.formulas.expressions import Expression, Relation
+from properties.formulas.intervals import Arithmetic, Imprecise
+from properties.formulas.long_sums import enclose_long_sum
 
 __all__ = ["PRECISIONS", "Value", "Values", "decide", "enclose", "evaluate", "rational", "show"]
 
@@ -29,21 +28,12 @@ def decide(
 
 
 def evaluate(expression: Expression, values: Values, arithmetic: Arithmetic) -> Value:
-    return evaluation.evaluate(expression, values, arithmetic, _long_sum)
+    return evaluation.evaluate(expression, values, arithmetic, enclose_long_sum)
 
 
 def truth_in(relation: Relation, values: Values, arithmetic: Arithmetic) -> bool | None:
-    return evaluation.truth_in(relation, values, arithmetic, _long_sum)
+    return evaluation.truth_in(relation, values, arithmetic, enclose_long_sum)
 
 
 def show(value: Value, digits: int = 6) -> str:
     return str(value) if isinstance(value, float) else intervals.show(value, digits)
-
-
-def _long_sum(
-    total: Call, start: Fraction, stop: Fraction | float, values: Values, arithmetic: Arithmetic
-) -> Real:
-    # It needs sympy, which is slow to load.
-    from properties.formulas.long_sums import enclose_long_sum
-
-    return enclose_long_sum(total, start, stop, values, arithmetic)

@@ -1,13 +1,21 @@
 """The tree that a formula is parsed into. It is data: nothing in it can run."""
 
-from collections.abc import Callable, Container, Iterator, Mapping
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import reduce
 from typing import TypeAlias
 
 Operand: TypeAlias = "Expression | Fraction | int"
 _BINDING = {"+": 1, "-": 1, "*": 2, "/": 2, "neg": 2, "^": 3}
 _TIGHTEST = 4
+_FLAT = 16
+BINDERS = {"sum": 1, "prod": 1, "recurrence": 2}
+"""How many names each binds. They follow its first argument, and only that argument sees them.
+
+sum and prod take (term, k, first, last). recurrence(step, k, a, first, last, initial) starts with
+a = initial at k = first, and takes `step` for the next a until k = last.
+"""
 OPPOSITE = {"<=": ">", "<": ">=", ">=": "<", ">": "<=", "==": "!=", "!=": "=="}
 SIGNS = {"<": {-1}, "<=": {-1, 0}, "==": {0}, ">=": {0, 1}, ">": {1}, "!=": {-1, 1}}
 """The signs of left − right with which each comparison holds."""
@@ -63,16 +71,28 @@ class Expression:
         match self:
             case Name(name):
                 return frozenset([name])
-            case Call("sum", (term, index, first, last)):
-                return (term.names - index.names) | first.names | last.names
+            case Call(function, (term, *rest)) if function in BINDERS:
+                bound, outer = rest[: BINDERS[function]], rest[BINDERS[function] :]
+                inner = term.names.difference(*(name.names for name in bound))
+                return inner.union(*(part.names for part in outer))
             case Call(_, arguments):
                 return frozenset().union(*(argument.names for argument in arguments))
         return frozenset()
 
     @property
     def sums(self) -> list["Call"]:
-        """The sums in it, each after those inside it."""
-        return [part for part in self.walk() if isinstance(part, Call) and part.function == "sum"]
+        """The sums, products and recurrences in it, each after those inside it."""
+        return [part for part in self.walk() if isinstance(part, Call) and part.function in BINDERS]
+
+    @property
+    def terms(self) -> list["Call"]:
+        """The terms of free sequences in it. The term a_i is a call of the function `a_`."""
+        return [p for p in self.walk() if isinstance(p, Call) and p.function.endswith("_")]
+
+    @property
+    def bracketed(self) -> str:
+        """Its text, with brackets wherever a reader might group it in another way."""
+        return _written(self, 0, fully=True)
 
     def is_integer(self, integers: Container[str]) -> bool:
         """Whether its form alone makes it an integer, given that these names are."""
@@ -98,9 +118,22 @@ class Expression:
         match self:
             case Name(name):
                 return values.get(name, self)
-            case Call("sum", (term, Name(index) as bound, *limits)):
-                term = term.substitute({name: values[name] for name in values if name != index})
-                return Call("sum", (term, bound, *(limit.substitute(values) for limit in limits)))
+            case Call(function, (term, *rest)) if function in BINDERS:
+                bound, outer = rest[: BINDERS[function]], rest[BINDERS[function] :]
+                inner = {name: values[name] for name in term.names if name in values}
+                own = [name for part in bound for name in part.names]
+                arriving = [inner[name].names for name in inner if name not in own]
+                taken = (term.names - {*own}).union(*arriving)
+                for name in own:
+                    # A bound name gives way, so that it captures no name that is put in.
+                    unused = name
+                    while unused in taken:
+                        unused += "'"
+                    inner[name] = Name(unused)
+                moved = (part.substitute(values) for part in outer)
+                return Call(
+                    function, (term.substitute(inner), *map(inner.__getitem__, own), *moved)
+                )
             case Call(function, arguments):
                 return Call(function, tuple(part.substitute(values) for part in arguments))
         return self
@@ -166,6 +199,24 @@ class Relation:
         return self.left.sums + self.right.sums
 
     @property
+    def terms(self) -> list[Call]:
+        return self.left.terms + self.right.terms
+
+    @property
+    def bracketed(self) -> str:
+        return f"{self.left.bracketed} {self.operator} {self.right.bracketed}"
+
+    def replaced(self, parts: Mapping[Expression, Expression]) -> "Relation":
+        """Put other formulas for whole parts, the outermost first."""
+
+        def within(part: Expression) -> Expression:
+            if part in parts or not isinstance(part, Call):
+                return parts.get(part, part)
+            return Call(part.function, tuple(map(within, part.arguments)))
+
+        return Relation(within(self.left), self.operator, within(self.right))
+
+    @property
     def ascending(self) -> "Relation":
         """The same comparison without > or >=."""
         return self.mirrored if ">" in self.operator else self
@@ -190,7 +241,20 @@ class Relation:
         return Relation(self.left.substitute(values), self.operator, self.right.substitute(values))
 
 
-def _written(expression: Expression, context: int) -> str:
+def chained(operator: str, parts: Sequence[Expression]) -> Expression:
+    """Their sum or product. A long one is grouped, so that it stays shallow."""
+    if len(parts) > _FLAT:
+        groups = [chained(operator, parts[i : i + _FLAT]) for i in range(0, len(parts), _FLAT)]
+        return chained(operator, groups)
+    if not parts:
+        return ZERO if operator == "+" else ONE
+    return reduce(lambda x, y: Call(operator, (x, y)), parts)
+
+
+def _written(expression: Expression, context: int, *, fully: bool = False) -> str:
+    def part(inner: Expression, binding: int = 0) -> str:
+        return _written(inner, binding, fully=fully)
+
     binding, text = _TIGHTEST, ""
     match expression:
         case Number(value):
@@ -199,14 +263,20 @@ def _written(expression: Expression, context: int) -> str:
         case Name(name):
             text = name.partition("#")[0]
         case Call("neg", (operand,)):
-            binding, text = _BINDING["neg"], f"-{_written(operand, _BINDING['^'])}"
+            binding, text = _BINDING["neg"], f"-{part(operand, _TIGHTEST if fully else 3)}"
         case Call(function, (left, right)) if function in _BINDING:
             binding = _BINDING[function]
             sign = f" {function} " if function in "+-" else function
-            text = _written(left, binding + (function == "^")) + sign + _written(right, binding + 1)
+            text = part(left, binding + (function == "^")) + sign + part(right, binding + 1)
+        case Call("recurrence", (_, _, sequence, _, index, _)):
+            text = part(Call(f"{sequence}_", (index,)))
+        case Call(function, (index,)) if function.endswith("_"):
+            text = function + (part(index) if len(part(index)) == 1 else f"{{{part(index)}}}")
         case Call(function, arguments):
-            text = f"{function}({', '.join(map(str, arguments))})" if arguments else function
-    return f"({text})" if binding < context else text
+            text = f"{function}({', '.join(map(part, arguments))})" if arguments else function
+    is_quotient = isinstance(expression, Call) and expression.function == "/"
+    is_doubtful = fully and context == binding == _BINDING["/"] and (is_quotient or "/" in text)
+    return f"({text})" if binding < context or is_doubtful else text
 
 
 def _numeral(value: Fraction) -> str:

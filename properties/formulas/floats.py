@@ -36,17 +36,27 @@ def _evaluate(expression: Expression, values: Mapping[str, Any]) -> Any:
             return float(value) if value.numerator.bit_length() < 1000 else to_float(value)
         case Name(name):
             return np.asarray(values[name], dtype=np.float64)
-        case Call("sum", (term, Name(index), first, last)):
+        case Call("sum" | "prod" as function, (term, Name(index), first, last)):
             start, stop = np.ceil(_evaluate(first, values)), np.floor(_evaluate(last, values))
             count = np.where(stop - start < SUMMED_TERMS, stop - start + 1, np.nan)
-            total = count * 0
+            combine: Any = np.add if function == "sum" else np.multiply
+            total = count * 0 + combine.identity
             for step in range(int(np.nan_to_num(count).max())):
-                addend = _evaluate(term, {**values, index: start + step})
-                total = total + np.where(step < count, addend, 0)
+                part = _evaluate(term, {**values, index: start + step})
+                total = combine(total, np.where(step < count, part, combine.identity))
             return total
+        case Call("recurrence", (term, Name(index), Name(previous), first, last, initial)):
+            start = _evaluate(first, values)
+            count = _evaluate(last, values) - start
+            count = np.where((count >= 0) & (count < SUMMED_TERMS), count, np.nan)
+            value = count * 0 + _evaluate(initial, values)
+            for step in range(int(np.nan_to_num(count).max())):
+                following = _evaluate(term, {**values, index: start + step, previous: value})
+                value = np.where(step < count, following, value)
+            return value
     assert isinstance(expression, Call)
     if expression.function == "inf":
         return np.inf
     entry = lookup(expression.function)
-    function = entry.floats if entry else values[expression.function]
-    return function(*(_evaluate(argument, values) for argument in expression.arguments))
+    of_arguments = entry.floats if entry else values[expression.function]
+    return of_arguments(*(_evaluate(argument, values) for argument in expression.arguments))

@@ -1,25 +1,31 @@
-"""Rigorous arithmetic: exact while a value is a rational of moderate size, else an interval."""
+"""Rigorous arithmetic: exact while a value is a rational of moderate size, else an interval.
+
+Arb computes each end. Its own balls cannot be unbounded on one side, as the range of n is.
+"""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from mpmath import libmp
-from mpmath.libmp import finf, fninf, fone, fzero, libmpi, mpf_cmp
+from flint import arb, ctx, fmpq, fmpz
 
 EXACT_BITS = 40_000
 """A rational that would be longer than this becomes an interval."""
-_LARGEST_EXPONENT = libmp.from_man_exp(1, 210)
+Ball = Any
+"""One of Arb's numbers."""
+_INFINITY, _ZERO = arb("inf"), arb(0)
+_LARGEST_EXPONENT = arb((1, 120))
 """exp of anything larger is only bounded from one side."""
 
 
 @dataclass(frozen=True, slots=True)
 class Interval:
-    """Some real number between two of mpmath's raw floats. An infinite end means unbounded."""
+    """Some real number between two exact balls. An infinite end means unbounded."""
 
-    low: Any
-    high: Any
+    low: Ball
+    high: Ball
 
 
 Real = Fraction | Interval
@@ -38,16 +44,25 @@ def between(low: Fraction | int | None, high: Fraction | int | None, bits: int =
     if low is not None and low == high:
         return Fraction(low)
     return Interval(
-        fninf if low is None else ends(Fraction(low), bits)[0],
-        finf if high is None else ends(Fraction(high), bits)[1],
+        -_INFINITY if low is None else ends(Fraction(low), bits)[0],
+        _INFINITY if high is None else ends(Fraction(high), bits)[1],
     )
 
 
-def ends(x: Real, bits: int) -> tuple[Any, Any]:
+def ends(x: Real, bits: int) -> tuple[Ball, Ball]:
+    """Its two ends. This also sets the precision of the operations that follow."""
+    ctx.prec = bits
     if isinstance(x, Interval):
         return x.low, x.high
-    p, q = x.numerator, x.denominator
-    return libmp.from_rational(p, q, bits, "f"), libmp.from_rational(p, q, bits, "c")
+    ball = arb(fmpq(x.numerator, x.denominator))
+    return ball.lower(), ball.upper()
+
+
+def spanning(*balls: Ball) -> Interval:
+    """The least interval that holds these balls."""
+    if not all(ball.is_finite() for ball in balls):
+        return Interval(-_INFINITY, _INFINITY)
+    return Interval(min(ball.lower() for ball in balls), max(ball.upper() for ball in balls))
 
 
 def bounds(x: Real) -> tuple[Fraction | None, Fraction | None]:
@@ -60,12 +75,13 @@ def signs(x: Real) -> range:
     if isinstance(x, Fraction):
         low = high = (x.numerator > 0) - (x.numerator < 0)
     else:
-        low, high = libmp.mpf_sign(x.low), libmp.mpf_sign(x.high)
+        low, high = (x.low > 0) - (x.low < 0), (x.high > 0) - (x.high < 0)
     return range(low, high + 1)
 
 
 def to_float(x: Real) -> float:
-    return float(libmp.to_float(libmp.mpf_shift(libmp.mpf_add(*ends(x, 64), 64), -1)))
+    low, high = ends(x, 64)
+    return float(low) / 2 + float(high) / 2
 
 
 def show(x: Real, digits: int = 6) -> str:
@@ -89,10 +105,11 @@ class Arithmetic:
     def add(self, x: Real, y: Real) -> Real:
         if isinstance(x, Fraction) and isinstance(y, Fraction):
             return self._kept(x + y)
-        return Interval(*libmpi.mpi_add(ends(x, self.bits), ends(y, self.bits), self.bits))
+        (a, b), (c, d) = ends(x, self.bits), ends(y, self.bits)
+        return Interval(_down(a + c), _up(b + d))
 
     def negate(self, x: Real) -> Real:
-        return -x if isinstance(x, Fraction) else Interval(*libmpi.mpi_neg((x.low, x.high)))
+        return -x if isinstance(x, Fraction) else Interval(_negated(x.high), _negated(x.low))
 
     def subtract(self, x: Real, y: Real) -> Real:
         return self.add(x, self.negate(y))
@@ -102,16 +119,21 @@ class Arithmetic:
             return self._kept(x * y)
         if x == 0 or y == 0:
             return Fraction(0)
-        return Interval(*libmpi.mpi_mul(ends(x, self.bits), ends(y, self.bits), self.bits))
+        (a, b), (c, d) = ends(x, self.bits), ends(y, self.bits)
+        if a > 0 and c > 0:
+            return Interval(_down(a * c), _up(b * d))
+        products = [_product(p, q) for p in (a, b) for q in (c, d)]
+        return Interval(min(low for low, _ in products), max(high for _, high in products))
 
     def divide(self, x: Real, y: Real) -> Real:
         self.require(y, {-1, 1}, "a division by 0")
         if isinstance(y, Fraction):
             return self.multiply(x, 1 / y)
         if len(signs(y)) == 3:
-            return self.multiply(x, Interval(fninf, finf))
-        low = fninf if y.high == fzero else libmp.mpf_div(fone, y.high, self.bits, "f")
-        high = finf if y.low == fzero else libmp.mpf_div(fone, y.low, self.bits, "c")
+            return self.multiply(x, between(None, None))
+        least, most = ends(y, self.bits)
+        low = _down(1 / most) if most.is_finite() else _ZERO
+        high = _up(1 / least) if least.is_finite() else _ZERO
         return self.multiply(x, Interval(low, high))
 
     def power(self, x: Real, y: Real) -> Real:
@@ -121,7 +143,7 @@ class Arithmetic:
         if -1 in signs(x) and isinstance(y, Interval) and self._may_be_integer(y):
             if not self.lenient:
                 raise Imprecise
-            return Interval(fninf, finf)
+            return between(None, None)
         self.require(x, {0, 1}, "a fractional power of a negative number")
         if 0 in signs(x) and max(signs(y)) >= 0 and min(signs(y)) <= 0:
             if not self.lenient:
@@ -142,16 +164,16 @@ class Arithmetic:
         self.require(x, {0, 1}, "the square root of a negative number")
         if isinstance(x, Fraction) and (root := _exact_root(x, 2)) is not None:
             return root
-        return Interval(*libmpi.mpi_sqrt(self._clipped(x), self.bits))
+        low, high = ends(x, self.bits)
+        return Interval(_down(max(low, _ZERO).sqrt()), _up(high.sqrt()))
 
     def exp(self, x: Real) -> Real:
         if x == 0:
             return Fraction(1)
         low, high = ends(x, self.bits)
-        least = libmp.mpf_neg(_LARGEST_EXPONENT)
-        low = fninf if mpf_cmp(low, least) < 0 else _least(low, _LARGEST_EXPONENT)
-        high = finf if mpf_cmp(high, _LARGEST_EXPONENT) > 0 else _greatest(high, least)
-        return self._padded(libmp.mpf_exp, low, high, fzero)
+        least = _ZERO if low < -_LARGEST_EXPONENT else _down(min(low, _LARGEST_EXPONENT).exp())
+        most = _INFINITY if high > _LARGEST_EXPONENT else _up(max(high, -_LARGEST_EXPONENT).exp())
+        return Interval(max(least, _ZERO), most)
 
     def ln(self, x: Real) -> Real:
         self.require(x, {1}, "the logarithm of a number that is not positive")
@@ -165,7 +187,7 @@ class Arithmetic:
     def floor(self, x: Real) -> Real:
         if isinstance(x, Fraction):
             return Fraction(math.floor(x))
-        low, high = libmp.mpf_floor(x.low), libmp.mpf_floor(x.high)
+        low, high = _floor(x.low), _floor(x.high)
         exact = _rational(low) if low == high else None
         return Interval(low, high) if exact is None else exact
 
@@ -176,13 +198,14 @@ class Arithmetic:
         order = signs(self.subtract(x, y))
         if len(order) < 3:
             return y if 1 in order else x
-        return Interval(*map(_least, ends(x, self.bits), ends(y, self.bits)))
+        return Interval(*map(min, ends(x, self.bits), ends(y, self.bits)))
 
     def max(self, x: Real, y: Real) -> Real:
         return self.negate(self.min(self.negate(x), self.negate(y)))
 
     def pi(self) -> Real:
-        return Interval(*libmpi.mpi_pi(self.bits))
+        ctx.prec = self.bits
+        return spanning(arb.pi())
 
     def e(self) -> Real:
         return self.exp(Fraction(1))
@@ -192,7 +215,11 @@ class Arithmetic:
         if x == y:
             return x
         (a, b), (c, d) = ends(x, self.bits), ends(y, self.bits)
-        return Interval(_least(a, c), _greatest(b, d))
+        return Interval(min(a, c), max(b, d))
+
+    def at_ends(self, function: Callable[[Ball], Ball], x: Real) -> Interval:
+        """The values of one of Arb's functions on an interval where it is monotone."""
+        return spanning(*map(function, ends(x, self.bits)))
 
     def require(self, x: Real, allowed: set[int], fault: str) -> None:
         """Check the sign of an argument. `fault` says what is undefined with any other."""
@@ -204,30 +231,13 @@ class Arithmetic:
     def _kept(self, x: Fraction) -> Real:
         return x if length(x) <= EXACT_BITS else Interval(*ends(x, self.bits))
 
-    def _clipped(self, x: Real) -> tuple[Any, Any]:
-        low, high = ends(x, self.bits)
-        return _greatest(low, fzero), high
-
     def _log_of_positive_part(self, x: Real) -> Real:
         if x == 1:
             return Fraction(0)
         # Near 1 the logarithm is small, and its argument needs that many more bits.
         extra = length(x) if isinstance(x, Fraction) and 0.99 < x < 1.01 else 0
-        # Longer ends are rounded: mpmath 1.3 takes the logarithm of 1/4 + 10⁻⁵⁰ to be near 0.
-        low, high = libmpi.mpi_pos(ends(x, self.bits + extra), self.bits + extra)
-        return self._padded(libmp.mpf_log, _greatest(low, fzero), high, fone)
-
-    def _padded(self, increasing: Any, low: Any, high: Any, exact_at: Any) -> Interval:
-        """mpmath does not promise to round exp and ln the right way, so each end moves outwards."""
-
-        def image(end: Any, outwards: Any, rounding: str) -> Any:
-            value = increasing(end, self.bits + 20, rounding)
-            if end == exact_at or value in (finf, fninf):
-                return value
-            margin = libmp.mpf_shift(libmp.mpf_abs(value), -self.bits)
-            return outwards(value, margin, self.bits, rounding)
-
-        return Interval(image(low, libmp.mpf_sub, "f"), image(high, libmp.mpf_add, "c"))
+        low, high = ends(x, self.bits + extra)
+        return Interval(_down(low.log()), _up(high.log()))
 
     def _integer_power(self, x: Real, n: int) -> Real:
         if n == 0:
@@ -238,48 +248,78 @@ class Arithmetic:
             return x if n % 2 else abs(x)
         if isinstance(x, Fraction) and length(x) * n <= EXACT_BITS:
             return x**n
-        if n < 1000 or 0 in signs(x):
-            return Interval(*libmpi.mpi_pow_int(ends(x, self.bits), n, self.bits))
-        size = self.exp(self.multiply(Fraction(n), self.ln(self.max(x, self.negate(x)))))
-        return self.negate(size) if n % 2 and -1 in signs(x) else size
+        low, high = ends(x, self.bits + min(n.bit_length(), 4000))
+        (a, b), (c, d) = _raised(low, n), _raised(high, n)
+        return Interval(_ZERO if n % 2 == 0 and 0 in signs(x) else min(a, c), max(b, d))
 
     def _may_be_integer(self, x: Interval) -> bool:
-        return bool(mpf_cmp(libmp.mpf_ceil(x.low), x.high) <= 0)
+        return bool(_floor(x.high) >= x.low)
 
 
-def _least(x: Any, y: Any) -> Any:
-    return x if mpf_cmp(x, y) <= 0 else y
+def _down(ball: Ball) -> Ball:
+    return ball.lower() if ball.is_finite() else -_INFINITY
 
 
-def _greatest(x: Any, y: Any) -> Any:
-    return x if mpf_cmp(x, y) >= 0 else y
+def _up(ball: Ball) -> Ball:
+    return ball.upper() if ball.is_finite() else _INFINITY
+
+
+def _negated(end: Ball) -> Ball:
+    return end.neg(exact=True)
+
+
+def _product(p: Ball, q: Ball) -> tuple[Ball, Ball]:
+    if p == 0 or q == 0:
+        return _ZERO, _ZERO
+    if p.is_finite() and q.is_finite():
+        return _down(p * q), _up(p * q)
+    end = _INFINITY if (p > 0) == (q > 0) else -_INFINITY
+    return end, end
+
+
+def _raised(end: Ball, n: int) -> tuple[Ball, Ball]:
+    size = max(end, _negated(end))
+    if not size.is_finite() or size == 0:
+        low = high = size
+    elif n < 10**9:
+        low, high = max(_down(size**n), _ZERO), _up(size**n)
+    else:
+        logarithm = spanning(size.log() * n)
+        low, high = ends(Arithmetic(ctx.prec).exp(logarithm), ctx.prec)
+    return (_negated(high), _negated(low)) if n % 2 and end < 0 else (low, high)
+
+
+def _floor(end: Ball) -> Ball:
+    if not end.is_finite() or end.is_integer():
+        return end
+    mantissa, exponent = map(int, end.man_exp())
+    return arb(mantissa >> min(-exponent, mantissa.bit_length() + 1))
 
 
 def length(x: Fraction) -> int:
     return x.numerator.bit_length() + x.denominator.bit_length()
 
 
-def _rational(end: Any) -> Fraction | None:
-    if end in (finf, fninf) or abs(end[2]) > EXACT_BITS:
+def _rational(end: Ball) -> Fraction | None:
+    if not end.is_finite():
         return None
-    return Fraction(*map(int, libmp.to_rational(end)))
+    mantissa, exponent = map(int, end.man_exp())
+    return None if abs(exponent) > EXACT_BITS else mantissa * Fraction(2) ** exponent
 
 
-def _decimal(end: Any, digits: int) -> str:
-    if end[2].bit_length() > 50:
-        sign = "-" if end[0] else ""
-        return f"{sign}10^({libmp.to_str(libmp.from_int(end[2] * 30103 // 10**5), 3)})"
-    return str(libmp.to_str(end, digits)).replace(".0e", "e").replace("e+", "e").removesuffix(".0")
+def _decimal(end: Ball, digits: int) -> str:
+    if not end.is_finite():
+        return "inf" if end > 0 else "-inf"
+    if (exponent := int(end.man_exp()[1])).bit_length() > 50:
+        sign = "-" if end < 0 else ""
+        return f"{sign}10^({_decimal(arb(exponent * 30103 // 10**5), 3)})"
+    mantissa, _, power = end.str(digits, radius=False).partition("e")
+    mantissa = mantissa.rstrip("0").rstrip(".") if "." in mantissa else mantissa
+    return f"{mantissa}e{int(power)}" if power else str(mantissa)
 
 
 def _exact_root(x: Fraction, degree: int) -> Fraction | None:
     if x == 1 or degree > length(x):
         return x if x in (0, 1) else None
-    roots = [
-        libmp.to_int(
-            libmp.mpf_nthroot(libmp.from_int(n), degree, n.bit_length() // degree + 20), "n"
-        )
-        for n in (x.numerator, x.denominator)
-    ]
-    root = Fraction(*map(int, roots))
+    root = Fraction(*(int(fmpz(n).root(degree)) for n in (x.numerator, x.denominator)))
     return root if root**degree == x else None

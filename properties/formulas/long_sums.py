@@ -1,84 +1,187 @@
-"""Enclose a sum that has too many terms to add."""
+"""Enclose a sum that has too many terms to add, block by block.
 
+No formula for a sum is used here, so a wrong one in the prover cannot hide a counterexample. On a
+block, the elasticity k·f′(k)/f(k) of the term is enclosed, which puts the term between two powers.
+"""
+
+import math
 from contextlib import suppress
+from dataclasses import dataclass
 from fractions import Fraction
-from itertools import pairwise
 
-from properties.formulas.evaluation import PRECISIONS, Values, evaluate, truth_in
-from properties.formulas.expressions import Call, Expression, number
-from properties.formulas.intervals import Arithmetic, Imprecise, Real, between, signs
-from properties.formulas.sums import Form, form_of
+from properties.formulas.evaluation import PRECISIONS, Value, Values, evaluate
+from properties.formulas.expressions import Call, Expression, Name
+from properties.formulas.functions import FUNCTIONS
+from properties.formulas.intervals import (
+    Arithmetic,
+    Ball,
+    Imprecise,
+    Interval,
+    Real,
+    between,
+    bounds,
+    ends,
+    signs,
+)
 
-BLOCKS = 24
-_FAR = 10**1000
-"""A series with no formula is added this far, and its tail is bounded by its sign."""
+FEW_SPLITS, MANY_SPLITS = 6, 100
+"""At the first precision or inside another sum, and otherwise."""
+_HEAD = 8
+_CLOSE_ENOUGH = 1e-12
+_0, _1, _HALF = Fraction(0), Fraction(1), Fraction(1, 2)
+
+
+@dataclass(frozen=True)
+class _Block:
+    low: int
+    high: int | None
+    value: Value | None
+    """None where a term may be undefined."""
 
 
 def enclose_long_sum(
     total: Call, start: Fraction, stop: Fraction | float, values: Values, arithmetic: Arithmetic
-) -> Real:
-    term, index, first, _ = total.arguments
-    (counter,) = index.names
-
-    def over(low: Fraction, high: Fraction | None) -> Real:
-        return _finite(term, {**values, counter: between(low, high)}, arithmetic)
-
-    def by_blocks(last: Fraction) -> Real:
-        bits = int(last - start).bit_length()
-        cuts = {start + 2 ** (bits * i * i // BLOCKS**2) for i in range(BLOCKS)}
-        if arithmetic.bits > PRECISIONS[0]:
-            fine = (start + (abs(start) + 1) * (Fraction(21, 20) ** i - 1) // 1 for i in range(150))
-            # Terms that grow geometrically have nearly all their sum at the far end.
-            closing = (last - back for back in (*range(40), *(2**i for i in range(6, 10))))
-            cuts |= {cut for cut in (*fine, *closing) if start <= cut <= last}
-        result: Real = Fraction(0)
-        for low, high in pairwise(sorted(cuts | {start, last + 1})):
-            result = arithmetic.add(result, arithmetic.multiply(high - low, over(low, high - 1)))
-        return result
-
-    # A form is only valid if every term is defined, which either enclosure shows.
-    try:
-        over(start, None if isinstance(stop, float) else stop)
-    except Imprecise:
-        if isinstance(stop, float):
-            raise
-        by_blocks(stop)
-    integers = frozenset(name for name in total.names if _is_whole(values[name]))
-    with suppress(ArithmeticError):
-        if form := form_of(total, integers, "sum#"):
-            return _value(form, values, arithmetic)
-    if not isinstance(stop, float):
-        return by_blocks(stop)
-    tail = signs(over(start + _FAR, None))
-    if len(tail) == 3:
+) -> Value:
+    """A series of terms of one sign that certainly diverges is infinite."""
+    terms = _Terms(total, values, arithmetic)
+    is_precise = arithmetic.bits > PRECISIONS[0] and not any("#" in name for name in values)
+    first, last = int(start), None if isinstance(stop, float) else int(stop)
+    # Most of a sum often lies in its first terms, or in its last.
+    cuts = [*range(first, first + _HEAD + 1), *([] if last is None else [last - 1, last])]
+    highs = [*(cut - 1 for cut in cuts[1:]), last]
+    blocks = [terms.block(low, high) for low, high in zip(cuts, highs, strict=True)]
+    for _ in range(MANY_SPLITS if is_precise and not total.arguments[0].sums else FEW_SPLITS):
+        widest = max(blocks, key=_width)
+        if _width(widest) <= _CLOSE_ENOUGH * _size(blocks[0]) or widest.low == widest.high:
+            break
+        cut = _middle(widest.low, widest.high)
+        blocks.remove(widest)
+        blocks += [terms.block(widest.low, cut), terms.block(cut + 1, widest.high)]
+    known = [block.value for block in blocks if block.value is not None]
+    if len(known) < len(blocks):
         raise Imprecise
-    head = _finite(Call("sum", (term, index, first, number(start + _FAR))), values, arithmetic)
-    return arithmetic.add(head, between(None if -1 in tail else 0, None if 1 in tail else 0))
+    result: Real = _0
+    for value in known:
+        if isinstance(value, float):
+            return value
+        result = arithmetic.add(result, value)
+    return result
 
 
-def _is_whole(value: object) -> bool:
-    return isinstance(value, Fraction | int) and value.denominator == 1
+def _width(block: _Block) -> Ball:
+    if block.value is None:
+        return math.inf
+    if isinstance(block.value, float | Fraction) or block.low == block.high:
+        return 0
+    width = block.value.high - block.value.low
+    return width.upper() if width.is_finite() else math.inf
 
 
-def _finite(expression: Expression, values: Values, arithmetic: Arithmetic) -> Real:
-    value = evaluate(expression, values, arithmetic, enclose_long_sum)
-    if isinstance(value, float):
-        raise Imprecise
-    return value
+def _size(block: _Block) -> Ball:
+    if block.value is None or isinstance(block.value, float):
+        return 0
+    return abs(ends(block.value, 64)[0])
 
 
-def _value(form: Form, values: Values, arithmetic: Arithmetic) -> Real:
-    strict, known = Arithmetic(arithmetic.bits), dict(values)
-    if not all(truth_in(guard, values, strict, enclose_long_sum) for guard in form.guards):
-        raise Imprecise
-    for name, estimates in form.unknowns.items():
-        lower = upper = None
-        for estimate in estimates:
-            if all(truth_in(guard, values, strict, enclose_long_sum) for guard in estimate.guards):
-                low, high = (_finite(e, values, strict) for e in (estimate.lower, estimate.upper))
-                lower = low if lower is None else strict.max(lower, low)
-                upper = high if upper is None else strict.min(upper, high)
-        if lower is None or upper is None:
+def _middle(low: int, high: int | None) -> int:
+    """Halfway by scale, where the block spans many scales."""
+    if high is None:
+        return min(low * low, abs(low) * 10**60) + 16
+    return math.isqrt(low * high) if 0 < 4 * low < high else (low + high) // 2
+
+
+class _Terms:
+    def __init__(self, total: Call, values: Values, arithmetic: Arithmetic) -> None:
+        self.term, (self.index,) = total.arguments[0], total.arguments[1].names
+        self.values, self.a = values, arithmetic
+
+    def block(self, low: int, high: int | None) -> _Block:
+        span = between(low, high)
+        try:
+            each = self._at(self.term, span)
+        except Imprecise:
+            return _Block(low, high, None)
+        if low == high:
+            return _Block(low, high, each)
+        count = between(1, None) if high is None else Fraction(high - low + 1)
+        plain = self.a.multiply(count, each)
+        with suppress(ArithmeticError):
+            if low > 0 and each != 0:
+                sharp = self._between_powers(low, high, self._elasticity(self.term, span))
+                return _Block(
+                    low, high, sharp if isinstance(sharp, float) else _common(sharp, plain)
+                )
+        # Terms of both signs that are not known to shrink may have no sum.
+        return _Block(low, high, None if high is None and len(signs(each)) == 3 else plain)
+
+    def _at(self, part: Expression, index: Real) -> Real:
+        value = evaluate(part, {**self.values, self.index: index}, self.a, enclose_long_sum)
+        if isinstance(value, float):
             raise Imprecise
-        known[name] = strict.hull(lower, upper)
-    return _finite(form.value, known, strict)
+        return value
+
+    def _between_powers(self, low: int, high: int | None, elasticity: Real) -> Value:
+        a, (least, most) = self.a, bounds(elasticity)
+        anchor = high if high is not None and least is not None and least > 0 else low
+        height = self._at(self.term, Fraction(anchor))
+        if high is None and least is not None and least >= -1 and 0 not in signs(height):
+            return math.copysign(math.inf, signs(height)[0])
+        if most is None or (high is None and most >= -1):
+            raise Imprecise
+        steep = _0 if least is None else _power_sum(a, low, high, anchor, least)
+        return a.multiply(height, a.hull(steep, _power_sum(a, low, high, anchor, most)))
+
+    def _elasticity(self, part: Expression, span: Real) -> Real:
+        """It has a value only if the part is smooth, and keeps its sign or is 0 throughout."""
+        a = Arithmetic(self.a.bits)
+        if self.index not in part.names:
+            return _0
+        match part:
+            case Name():
+                return _1
+            case Call("neg", (x,)):
+                return self._elasticity(x, span)
+            case Call("*" | "/" as function, (x, y)):
+                combine = a.add if function == "*" else a.subtract
+                return combine(self._elasticity(x, span), self._elasticity(y, span))
+            case Call("+" | "-" as function, (x, y)):
+                y = y if function == "+" else -y
+                x, y = (x, y) if self.index in x.names else (y, x)
+                own, other = self._elasticity(x, span), self._elasticity(y, span)
+                share = a.divide(_1, a.add(_1, a.divide(self._at(y, span), self._at(x, span))))
+                return a.add(other, a.multiply(share, a.subtract(own, other)))
+            case Call("^", (x, y)) if self.index not in y.names:
+                return a.multiply(self._at(y, span), self._elasticity(x, span))
+            case Call("^", (x, y)):
+                return self._elasticity(Call("exp", (y * Call("ln", (x,)),)), span)
+            case Call("exp", (x,)):
+                return a.multiply(self._at(x, span), self._elasticity(x, span))
+            case Call("ln", (x,)):
+                return a.divide(self._elasticity(x, span), self._at(part, span))
+            case Call(function, parts) if (entry := FUNCTIONS.get(function)) and entry.definition:
+                return self._elasticity(entry.definition(*parts), span)
+        raise Imprecise
+
+
+def _power_sum(a: Arithmetic, low: int, high: int | None, anchor: int, power: Fraction) -> Real:
+    """Σ (k/anchor)^power. A convex or concave term lies between its tangents and its chords."""
+
+    def height(k: Fraction | int) -> Real:
+        return a.power(Fraction(k) / anchor, power)
+
+    def area(start: Fraction, margin: Fraction) -> Real:
+        if high is not None and power == -1:
+            return a.multiply(Fraction(anchor), a.ln((high + margin) / start))
+        far = _0 if high is None else a.multiply(high + margin, height(high + margin))
+        return a.divide(a.subtract(far, a.multiply(start, height(start))), power + 1)
+
+    edges = a.multiply(_HALF, a.add(height(low), _0 if high is None else height(high)))
+    by_tangents = a.add(height(low), area(low + _HALF, _HALF))
+    return a.hull(by_tangents, a.add(area(Fraction(low), _0), edges))
+
+
+def _common(x: Real, y: Real) -> Real:
+    """The part that two enclosures of one number share."""
+    if isinstance(x, Fraction) or isinstance(y, Fraction):
+        return x if isinstance(x, Fraction) else y
+    return Interval(max(x.low, y.low), min(x.high, y.high))

@@ -2,7 +2,7 @@
 
 Polynomials times geometric terms have closed forms. A power or a logarithm of the index is convex
 or concave, so the trapezoid and midpoint rules bound it. A form is valid wherever the sum has a
-term, all its terms are defined, and the form itself is defined.
+term, all its terms are defined, the form itself is defined, and its guards hold.
 """
 
 from collections import defaultdict
@@ -67,6 +67,8 @@ def limits(total: Call, integers: frozenset[str]) -> tuple[Expression, Expressio
 @lru_cache(maxsize=256)
 def form_of(total: Call, integers: frozenset[str], prefix: str) -> Form | None:
     """The unknowns' names start with the prefix."""
+    if total.function != "sum":
+        return None
     try:
         return _Summation(total, integers, prefix).form()
     except (Unsupported, sympy.PolynomialError, NotImplementedError):
@@ -155,6 +157,7 @@ class _Summation:
         weights: dict[tuple[Term, int], Term] = defaultdict(int)
         value: Expression = ZERO
         for piece in sympy.Add.make_args(sympy.apart(term, self.j) if term.has(self.j) else term):
+            self._require_nonzero(sympy.denom(sympy.factor(piece)).as_poly(self.j).LC())
             if piece.is_polynomial(self.j):
                 value += self._polynomial(piece)
                 continue
@@ -176,6 +179,12 @@ class _Summation:
                 curve = self._powers(self.algebra.expression(anchor), Fraction(power))
                 value += self.algebra.expression(weight) * curve
         return value
+
+    def _require_nonzero(self, divisor: Term) -> None:
+        """sympy divides by a parameter as if it could not be 0, and may then cancel it."""
+        guard = Relation(self.algebra.expression(divisor), "!=", ZERO)
+        if not divisor.is_Rational and guard not in self.guards:
+            self.guards.append(guard)
 
     def _polynomial(self, term: Term) -> Expression:
         """Faulhaber's formula."""

@@ -31,7 +31,7 @@ class Evidence:
         self._counts: Counter[Outcome] = Counter()
         self._held: list[Observation] = []
         self._ties: dict[Outcome, Observation] = {}
-        self._undefined: Observation | None = None
+        self.undefined: Observation | None = None
         self.unconfirmed: Observation | None = None
         """A case that seems to fail, where the rigorous bounds are too wide to confirm it."""
 
@@ -40,7 +40,7 @@ class Evidence:
         if outcome is Outcome.HOLDS:
             self._held.append(case)
         if outcome is Outcome.UNDEFINED:
-            self._undefined = self._undefined or case
+            self.undefined = self.undefined or case
 
     def note_tie(self, outcome: Outcome, case: Observation) -> None:
         """A strict claim is in doubt until one of its ties has turned out to be mere rounding."""
@@ -59,9 +59,9 @@ class Evidence:
             tightest = min(valued, key=lambda case: (case.reading.looseness, case.size))
             details["slack"] = max(tightest.reading.score, 0.0)
             lines.append(f"tightest: {tightest.describe()}")
-        if self._undefined:
+        if self.undefined:
             times = counted(self._counts[Outcome.UNDEFINED], "case")
-            lines.append(f"a side is undefined on {times}, such as: {self._undefined.describe()}")
+            lines.append(f"a side is undefined on {times}, such as: {self.undefined.describe()}")
         if self._counts[Outcome.UNKNOWN]:
             lines.append(f"{counted(self._counts[Outcome.UNKNOWN], 'case')} could not be decided")
         tie = None if Outcome.HOLDS in self._ties else self._ties.get(Outcome.UNKNOWN)

@@ -8,12 +8,18 @@ from properties.claims.computed.judging import computed_names
 from properties.claims.computed.witness import saved_parameters
 from properties.claims.continuous import numerical
 from properties.claims.continuous.closed_forms import Part, parts_of
-from properties.claims.continuous.substitution import NotMonotone, on_part, with_bounds
+from properties.claims.continuous.substitution import (
+    NotMonotone,
+    is_defined_within_bounds,
+    on_part,
+    with_bounds,
+)
 from properties.claims.numbers import audit as numbers
 from properties.core.errors import InputError
 from properties.core.results import Json, Result, Verdict
 from properties.formulas.exact import enclose
-from properties.formulas.expressions import number
+from properties.formulas.expressions import Name, number
+from properties.formulas.intervals import Imprecise, Undefined
 
 _WEAKEST_FIRST = (Verdict.UNDECIDED, Verdict.SUPPORTED, Verdict.PROVED)
 
@@ -21,8 +27,7 @@ _WEAKEST_FIRST = (Verdict.UNDECIDED, Verdict.SUPPORTED, Verdict.PROVED)
 def validate(claim: Claim) -> None:
     if not _instances(claim):
         raise InputError(
-            f"{claim.place}: no member of the family {claim.over} satisfies the assumptions, "
-            "with no negative argument of dis, phi or sigma"
+            f"{claim.place}: no member of the family {claim.over} satisfies the assumptions"
         )
 
 
@@ -30,7 +35,7 @@ def audit_claim(claim: Claim, context: Context) -> Result:
     results: list[Result] = []
     lines = []
     for part, instance in _instances(claim):
-        if results and _is_undefined_throughout(instance, part):
+        if results and _is_undefined_throughout(claim, part):
             lines.append(f"for {part.name} a side is undefined, so the claim is not about it")
             continue
         result = _audit_part(instance, part, context)
@@ -40,7 +45,11 @@ def audit_claim(claim: Claim, context: Context) -> Result:
         results.append(result)
         lines.append(result.evidence)
     weakest = min(results, key=lambda result: _WEAKEST_FIRST.index(result.verdict))
-    return replace(weakest, evidence="\n".join(lines))
+    details = dict(weakest.details)
+    for key in ("proof", "smtlib") if weakest.verdict is Verdict.PROVED else ():
+        if gathered := [line for result in results for line in result.details.get(key, ())]:
+            details[key] = gathered
+    return replace(weakest, evidence="\n".join(lines), details=details)
 
 
 def replay(claim: Claim, witness: Json, context: Context) -> Result:
@@ -75,7 +84,8 @@ def _audit_part(claim: Claim, part: Part, context: Context) -> Result:
         return numbers.audit_claim(claim, context)
     with suppress(NotMonotone):
         harder = with_bounds(claim, part, harder=True)
-        if (result := numbers.audit_claim(harder, context)).verdict is Verdict.PROVED:
+        result = numbers.audit_claim(harder, context)
+        if result.verdict is Verdict.PROVED and is_defined_within_bounds(claim, part):
             return replace(
                 result, evidence=f"it follows from {_written(harder)}, {result.evidence}"
             )
@@ -95,11 +105,16 @@ def _written(claim: Claim) -> str:
 def _is_undefined_throughout(claim: Claim, part: Part) -> bool:
     """As 1/width is for the empty target: a part of one member may fall outside a formula."""
     name, operator, bound = part.where
-    pieces = claim.relation.substitute({name: number(bound)}).walk() if operator == "==" else ()
+    relation = claim.relation.substitute({name: number(bound)})
+    # A sum may be empty, and an undefined term then does no harm.
+    relation = relation.replaced(dict.fromkeys(relation.sums, Name(name)))
+    pieces = relation.walk() if operator == "==" and name in claim.parameters else ()
     for piece in pieces:
         if not piece.names and not computed_names(claim, piece):
             try:
                 enclose(piece, {})
-            except ArithmeticError:
+            except Undefined:
                 return True
+            except Imprecise:
+                continue
     return False

@@ -65,6 +65,8 @@ def search(claim: Claim, context: Context) -> Result:
         if outcome is Outcome.UNKNOWN:
             evidence.unconfirmed = evidence.unconfirmed or observation
         evidence.add(outcome, observation)
+    if undefined := evidence.undefined:
+        return claim.result(Verdict.UNDECIDED, f"a side is undefined {undefined.describe()}")
     return evidence.result("the ends of the ranges, and random points at scales down to 1e-60")
 
 

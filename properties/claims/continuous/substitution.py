@@ -7,12 +7,14 @@ from typing import Any
 from properties.claims.claim import Claim
 from properties.claims.computed.judging import computed_names, name_of
 from properties.claims.continuous.closed_forms import ARGUMENTS, Part
-from properties.claims.domains import LENIENT, narrowed
+from properties.claims.domains import LENIENT, Domain, narrowed
+from properties.claims.proofs.prover import Prover
+from properties.claims.proofs.steps import fresh
 from properties.formulas.exact import evaluate
-from properties.formulas.expressions import ONE, ZERO, Call, Expression, Name, Relation, call
+from properties.formulas.expressions import INF, ONE, Call, Expression, Name, Relation, call
 from properties.formulas.functions import lookup
 from properties.formulas.intervals import between, signs
-from properties.formulas.vocabulary import PARAMETERS
+from properties.formulas.vocabulary import PARAMETERS, Range
 
 
 class NotMonotone(Exception):
@@ -28,26 +30,18 @@ def on_part(claim: Claim, part: Part) -> Claim | None:
     if ranges[name].is_empty:
         return None
 
-    guards: list[Relation] = []
-
-    def guarded(argument: Expression) -> Expression:
-        """A formula has a value at a negative radius or guarantee, but the quantity has none."""
-        if -1 not in _signs(argument, claim):
-            return argument
-        if any("#" in name for name in argument.names):
-            # No assumption can speak of a sum's index, so the term itself loses its value.
-            return argument + 0 * call("sqrt", argument)
-        guards.append(Relation(argument, ">=", ZERO))
-        return argument
-
     def closed(piece: Expression) -> Expression:
-        if isinstance(piece, Call) and piece.function in ARGUMENTS:
-            piece = Call(piece.function, tuple(map(guarded, piece.arguments)))
         form = part.exact.get(name_of(piece))
-        return piece if form is None else _applied(form, piece)
+        value = piece if form is None else _applied(form, piece)
+        for argument in _arguments(piece) if name_of(piece) in ARGUMENTS else ():
+            # A formula may have a value at a negative radius or guarantee, or drop it altogether.
+            # The quantity has none there, and neither has this root.
+            if not _is_plainly_valid(argument, claim):
+                value += 0 * call("sqrt", argument)
+        return value
 
     relation = claim.relation.rewrite(closed)
-    assumptions = [given.rewrite(closed) for given in claim.assumptions] + guards
+    assumptions = [given.rewrite(closed) for given in claim.assumptions]
     if claim.hidden == "Otilde" and (theta := part.exact.get("theta", ONE)).names:
         # Õ allows logarithms of θ, so the number engine has to know it by name.
         ranges["theta"] = PARAMETERS["theta"]
@@ -90,6 +84,33 @@ def with_bounds(claim: Claim, part: Part, *, harder: bool) -> Claim:
 
     left, right = bound(rising.left, harder), bound(rising.right, not harder)
     return replace(claim, relation=Relation(left, rising.operator, right), assumptions=assumptions)
+
+
+def is_defined_within_bounds(claim: Claim, part: Part) -> bool:
+    """Whether both sides have a value, wherever between its bounds each computed value lies."""
+    closed = tuple(given for given in claim.assumptions if not computed_names(claim, given))
+    domain, names = Domain(claim.parameters, closed), {}
+    sides = [
+        s for s in (claim.relation.left, claim.relation.right) if name_of(s) not in part.bounds
+    ]
+    for piece in (p for side in sides for p in side.walk() if name_of(p) in part.bounds):
+        low, high = (_applied(bound, piece) for bound in part.bounds[name_of(piece)])
+        is_closed = not any(computed_names(claim, a) for a in _arguments(piece))
+        if high == INF or not is_closed or (low + high).names - domain.parameters.keys():
+            return False
+        if piece not in names:
+            names[piece] = name = fresh("value", domain)
+            known = Relation(low, "<=", name), Relation(name, "<=", high)
+            domain = domain.given(*known, **{name.name: Range(0)})
+    named = (Relation(side, "<", INF).replaced(names).left for side in sides if side != INF)
+    return all(Prover().is_defined(side, domain) for side in named)
+
+
+def _is_plainly_valid(argument: Expression, claim: Claim) -> bool:
+    if computed_names(claim, argument) or argument.names - claim.parameters.keys():
+        return False
+    is_defined = Prover().is_defined(argument, Domain(claim.parameters))
+    return is_defined and -1 not in _signs(argument, claim)
 
 
 def _directions(function: str, possible: list[range]) -> list[bool]:

@@ -1,8 +1,10 @@
 """Try a claim on one problem at one choice of parameters, and shrink a counterexample."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import partial
+from itertools import product
 
 from impl.limits import LimitReached
 from properties.claims.claim import Claim
@@ -26,6 +28,7 @@ SMALL = 30
 TIE_WORK = 600_000
 """The predictions that spec may read, over all larger cases, to decide what floats leave open."""
 SHRINK_STEPS, SHRINK_CELLS = 400, 10**7
+RESCALINGS = (Fraction(1, 1000), Fraction(1000))
 
 
 @dataclass(frozen=True)
@@ -115,16 +118,31 @@ class Examiner:
         return outcome is Outcome.FAILS or (outcome is Outcome.UNKNOWN and self._is_strict)
 
     def _shrunk(self, example: Example) -> Example:
+        """A plain parameter can hold the problem up, so it is also shrunk at other scales."""
+        least = self._descended(example, self._simpler)
+        for name, factor in product(least.parameters, RESCALINGS):
+            value = least.parameters[name] * factor
+            moved = replace(least, parameters={**least.parameters, name: value})
+            if least.cells > SMALL and value in self._claim.parameters[name] and self._fails(moved):
+                smaller = self._descended(moved, _smaller)
+                if smaller.cells < least.cells:
+                    least = self._descended(smaller, self._simpler)
+        return least
+
+    def _fails(self, example: Example) -> bool:
+        if example.cells <= SMALL:
+            return self._judge(example) is Outcome.FAILS
+        return self._may_fail(self._read(example))
+
+    def _descended(
+        self, example: Example, simpler: Callable[[Example], Iterator[Example]]
+    ) -> Example:
         steps = cells = 0
-        options = self._simpler(example)
+        options = simpler(example)
         while (option := next(options, None)) and steps < SHRINK_STEPS and cells < SHRINK_CELLS:
             steps, cells = steps + 1, cells + option.cells
-            if option.cells <= SMALL:
-                fails = self._judge(option) is Outcome.FAILS
-            else:
-                fails = self._may_fail(self._read(option))
-            if fails:
-                example, options = option, self._simpler(option)
+            if self._fails(option):
+                example, options = option, simpler(option)
         return example
 
     def _simpler(self, example: Example) -> Iterator[Example]:
@@ -132,7 +150,11 @@ class Examiner:
             for option in plainer(value):
                 if option in self._claim.parameters[name]:
                     yield replace(example, parameters={**example.parameters, name: option})
-        yield from (replace(example, case=case) for case in example.case.simpler() if case.is_valid)
+        yield from _smaller(example)
+
+
+def _smaller(example: Example) -> Iterator[Example]:
+    return (replace(example, case=case) for case in example.case.simpler() if case.is_valid)
 
 
 def _extremity(example: Example) -> float:

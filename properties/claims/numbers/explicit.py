@@ -11,7 +11,6 @@ from random import Random
 import numpy as np
 
 from properties.claims.claim import Claim, Context
-from properties.claims.domains import Domain
 from properties.claims.numbers.descent import tight_points
 from properties.claims.numbers.judge import FINAL_PRECISIONS, Counterexample, Judge
 from properties.claims.orders.directions import (
@@ -20,19 +19,21 @@ from properties.claims.orders.directions import (
     follow,
     starting_points,
 )
-from properties.claims.orders.series import eventually
+from properties.claims.orders.exponentials import log_ratio
+from properties.claims.orders.series import eventual_signs, eventually
 from properties.claims.points import Constants, Point, as_constants, describe, written
 from properties.claims.proofs.boxes import cover
 from properties.claims.proofs.prover import Prover
 from properties.claims.proofs.solver import start_afresh
-from properties.claims.sampling import DECADES, samples
+from properties.claims.proofs.steps import Goal, Proof
+from properties.claims.sampling import DECADES, degenerate_points, samples
 from properties.core.errors import InputError
 from properties.core.results import Json, Result, Verdict
 from properties.core.seeds import derive_seed
 from properties.core.witnesses import make_witness
 from properties.formulas.exact import enclose, rational, show
 from properties.formulas.expressions import INF, ZERO, E, Expression, Relation
-from properties.formulas.intervals import bounds, signs
+from properties.formulas.intervals import Imprecise, bounds, signs
 from properties.formulas.syntax import parse_formula
 from properties.formulas.vocabulary import Range
 
@@ -48,8 +49,8 @@ class Audit:
 
     def __init__(self, claim: Claim, context: Context, kept: Container[str] = ()) -> None:
         start_afresh()
-        self.claim, self.effort = claim, context.effort
-        self.domain, self.defined = Domain(claim.parameters, claim.assumptions).definitions(kept)
+        self.claim, self.effort, self.context = claim, context.effort, context
+        self.domain, self.defined = claim.domain.definitions(kept)
         self.goal = claim.relation.substitute(self.defined)
         self.judge = Judge(self.goal, self.domain)
         self.seed = derive_seed(context.seed, "numbers")
@@ -63,27 +64,35 @@ class Audit:
 
     def verdict(self) -> Result:
         self.sample(FIRST_POINTS)
+        self.try_degenerate_values()
         if self.judge.held and not self.domain.parameters:
-            return self.claim.result(Verdict.PROVED, "by exact and interval arithmetic")
-        prover = Prover(self.judge.suspect, self.effort)
+            return self.proved(Proof("exact and interval arithmetic", self.goal))
+        prover, goal = Prover(self.judge.suspect, self.effort), Goal(self.goal, self.domain)
         is_defined = self.is_defined
-        argument = prover.argument(self.goal, self.domain, thorough=False) if is_defined else ""
-        if not argument:
-            self._try_irrationals()
-            self.sample(FIRST_POINTS)
-            self._descend()
-            argument = prover.argument(self.goal, self.domain) if is_defined else ""
-        if not argument or not self.is_inhabited():
-            self.sample(FURTHER_POINTS)
+        proof = prover.proof(goal, thorough=False) if is_defined else None
+        if not proof:
+            self.search_closely()
+            proof = prover.proof(goal) if is_defined else None
+        if not proof or not self.is_inhabited():
+            self.sample(FURTHER_POINTS // 4 if self.goal.sums else FURTHER_POINTS)
             if refutation := self.by_directions(CURVES):
                 return refutation
         if self.judge.undefined:
             return self.undefined()
-        if argument and self.is_inhabited():
-            return self.claim.result(Verdict.PROVED, self.proof(argument))
+        if proof and self.is_inhabited():
+            return self.proved(proof)
         if not self.judge.held:
             return self.nothing_evaluated()
         return self._supported()
+
+    def search_closely(self) -> None:
+        self._try_irrationals()
+        self.sample(FIRST_POINTS)
+        self._descend()
+
+    def try_degenerate_values(self) -> None:
+        for point in degenerate_points(self.domain.parameters, self.points[:2]):
+            self.judge.examine(as_constants(point))
 
     def sample(self, count: int) -> None:
         points = list(islice(self._samples, round(count * self.effort) + 1))
@@ -91,13 +100,31 @@ class Audit:
             self.judge.examine(as_constants(point))
         self.points += points
 
-    @cached_property
+    @property
     def is_defined(self) -> bool:
         """Whether both sides are proved to have a value throughout."""
-        prover, sides = Prover(self.judge.suspect), (self.goal.left, self.goal.right)
-        return not self.judge.undefined and all(
-            side == INF or prover.is_defined(side, self.domain) for side in sides
-        )
+        return not self.judge.undefined and self._definedness is not None
+
+    @cached_property
+    def _definedness(self) -> list[Proof] | None:
+        prover, proofs = Prover(self.judge.suspect), list[Proof]()
+        for side in (side for side in self.sides if side != INF):
+            if (found := prover.definedness(side, self.domain)) is None:
+                return None
+            proofs += found
+        return proofs
+
+    @property
+    def sides(self) -> tuple[Expression, Expression]:
+        return self.goal.left, self.goal.right
+
+    @cached_property
+    def _assumes_defined_sums(self) -> bool:
+        """A series takes each term of a sum to have a value, which in an assumption it may not."""
+        conditions = self.domain.side_conditions
+        plain = replace(self.domain, assumptions=tuple(c for c in conditions if not c.sums))
+        totals = (side for c in conditions for side in (c.left, c.right) if side.sums)
+        return all(Prover().is_defined(side, plain) for side in totals)
 
     def by_directions(self, count: int, hints: Iterable[Direction] = ()) -> Result | None:
         """A refutation at the far end of a curve, beyond any scale that points can reach."""
@@ -108,7 +135,7 @@ class Audit:
         return next(filter(None, map(self.along, curves)), None)
 
     def along(self, direction: Direction) -> Result | None:
-        if self.goal.sums and not self.is_defined:
+        if (self.goal.sums and not self.is_defined) or not self._assumes_defined_sums:
             return None
         try:
             evidence = self.failure_along(direction)
@@ -120,17 +147,24 @@ class Audit:
 
     def failure_along(self, direction: Direction) -> str:
         values = follow(self.domain, direction)
-        if values is None or not eventually(self.goal.negation, values, self.domain.integers):
+        if values is None:
             return ""
-        return f"it fails for every large enough s, along {describe(direction)}"
+        try:
+            fails = eventually(self.goal.negation, values, self.domain.integers)
+        except Imprecise:
+            if not self.is_defined:
+                raise
+            gap = log_ratio(self.goal.left, self.goal.right, values, self.domain.integers)
+            fails = not any(map(self.goal.admits, eventual_signs(gap)))
+        return f"it fails for every large enough s, along {describe(direction)}" if fails else ""
 
     def is_inhabited(self) -> bool:
         """Whether some point meets the assumptions. Without one, a proof would be vacuous."""
         return bool(self.points or self.judge.held or self.judge.unresolved)
 
-    def proof(self, argument: str) -> str:
-        scope = self.domain.describe()
-        return f"by {argument}, for {scope}" if scope else f"by {argument}"
+    def proved(self, proof: Proof) -> Result:
+        proof = replace(proof, conditions=(*(self._definedness or ()), *proof.conditions))
+        return proved(self.claim, proof, self.domain.describe(), self.context)
 
     def undefined(self) -> Result:
         assert self.judge.undefined
@@ -242,6 +276,19 @@ class Audit:
                 evidence += f"\n{part}"
                 break
         return self.claim.result(Verdict.SUPPORTED, evidence, points=held)
+
+
+def proved(claim: Claim, proof: Proof, scope: str, context: Context) -> Result:
+    evidence = f"by {', then '.join(proof.methods)}" + (f", for {scope}" if scope else "")
+    details: Json = {"proof": proof.lines()}
+    if context.keeps_queries:
+        scripts = (
+            f"; part of the proof of {part.relation}\n{query.smtlib()}"
+            for part in proof.walk()
+            for query in part.queries
+        )
+        details["smtlib"] = list(dict.fromkeys(scripts))
+    return claim.result(Verdict.PROVED, evidence, **details)
 
 
 def _constants(relations: tuple[Relation, ...]) -> Iterator[Expression]:

@@ -1,14 +1,12 @@
 """The verdict on a claim over numbers whose right side is O(…) or Õ(…)."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial, reduce
-from itertools import starmap
 from operator import mul
 
 from properties.claims.claim import Claim, Context
-from properties.claims.domains import Domain
 from properties.claims.numbers.explicit import FIRST_POINTS, Audit
 from properties.claims.orders.directions import (
     VARIABLE,
@@ -18,9 +16,10 @@ from properties.claims.orders.directions import (
     suggested,
 )
 from properties.claims.orders.minorants import minorants
-from properties.claims.orders.sizes import FIXED, Sizes
+from properties.claims.orders.sizes import Sizes
 from properties.claims.points import Constants, describe
 from properties.claims.proofs.prover import Prover
+from properties.claims.proofs.steps import Goal, Proof
 from properties.core.results import Result, Verdict
 from properties.formulas.exact import enclose, show
 from properties.formulas.expressions import (
@@ -43,10 +42,11 @@ _LOGARITHMIC = {
 }
 
 
-def allowance(hidden: str, names: Container[str]) -> Expression:
+def allowance(claim: Claim) -> Expression:
     """Õ allows any power of this. A parameter that the claim lacks is taken where it is least."""
-    factors = [factor for name, factor in _LOGARITHMIC.items() if name in names]
-    return call("ln", E + reduce(mul, factors)) if factors and hidden == "Otilde" else ONE
+    factors = [factor for name, factor in _LOGARITHMIC.items() if name in claim.parameters]
+    factors += [1 + Name(name) ** 2 for name in sorted(claim.logarithmic)]
+    return call("ln", E + reduce(mul, factors)) if factors and claim.hidden == "Otilde" else ONE
 
 
 class OrderAudit(Audit):
@@ -54,21 +54,29 @@ class OrderAudit(Audit):
 
     def __init__(self, claim: Claim, context: Context) -> None:
         left, right = claim.relation.left, claim.relation.right
-        positive = [call("ceil", call("min", 1, x)) for x in (left, call("max", right, 0))]
-        super().__init__(
-            replace(claim, relation=Relation(positive[0], "<=", positive[1])), context, FIXED
-        )
+        sizes: list[Expression] = [
+            call("ceil", call("min", 1, call("max", x, 0))) for x in (left, right)
+        ]
+        if INF in left.walk():
+            # This adds 1 just where a side is infinite, which no constant covers.
+            for place, side in enumerate((left, right)):
+                sizes[place] += 1 - call("ceil", 1 / (2 + call("max", side, 0)))
+        at_points = replace(claim, relation=Relation(sizes[0], "<=", sizes[1]))
+        super().__init__(at_points, context, claim.constants)
         self.bound = claim.relation.substitute(self.defined)
-        self.allowance = allowance(claim.hidden, claim.parameters).substitute(self.defined)
+        self.allowance = allowance(claim).substitute(self.defined)
         self.bounded = 0
         self._hints: Iterable[Direction] = ()
         self._minorants = cache(partial(minorants, self.bound.left, self.domain))
 
     def verdict(self) -> Result:
         self.sample(FIRST_POINTS)
+        self.try_degenerate_values()
+        if self.judge.held and not self.domain.parameters:
+            return self.proved(Proof("exact and interval arithmetic", self.bound))
         is_defined = self.is_defined
-        if is_defined and self.is_inhabited() and self._is_bounded():
-            return self.claim.result(Verdict.PROVED, self.proof("comparing orders of magnitude"))
+        if is_defined and self.is_inhabited() and (proof := self.by_orders()):
+            return self.proved(proof)
         self.sample(FIRST_POINTS)
         if refutation := self.by_directions(JOINT_MOVES, self._hints):
             return refutation
@@ -78,17 +86,22 @@ class OrderAudit(Audit):
         if not self.is_inhabited():
             return self.nothing_evaluated()
         explicit = replace(self.bound, right=_EXPLICIT_CONSTANT * self.bound.right)
-        if is_defined and (argument := Prover().argument(explicit, self.domain)):
-            argument += f", with the constant {_EXPLICIT_CONSTANT}"
-            return self.claim.result(Verdict.PROVED, self.proof(argument))
+        if is_defined and (proof := Prover().proof(Goal(explicit, self.domain))):
+            return self.proved(Proof(f"the constant {_EXPLICIT_CONSTANT}", self.bound, (proof,)))
         evidence = f"no proof was found; the ratio is bounded along {self.bounded:,} curves"
         if unresolved or not self.bounded:
             evidence += f", and could not be followed along {unresolved:,}"
             return self.claim.result(Verdict.UNDECIDED, evidence)
         return self.claim.result(Verdict.SUPPORTED, f"{evidence} to the ends of the ranges")
 
+    @property
+    def sides(self) -> tuple[Expression, Expression]:
+        return self.bound.left, self.bound.right
+
     def failure_along(self, direction: Direction) -> str:
-        rate = growth(self.bound, self.allowance, self.domain, direction, self._minorants)
+        rate = growth(
+            self.bound, self.allowance, self.domain, direction, self._minorants, self.is_defined
+        )
         self.bounded += rate == ""
         if not rate:
             return ""
@@ -105,19 +118,20 @@ class OrderAudit(Audit):
         left, right = (show(enclose(x, point, 12_000)) for x in (self.bound.left, self.bound.right))
         return f"the left side is {left} and the bound is {right}, so no constant is enough"
 
-    def _is_bounded(self) -> bool:
+    def by_orders(self) -> Proof | None:
         if INF in self.bound.walk() and not self.bound.sums:
-            return False
-        ways = Prover().without_sums(self.bound, self.domain)
-        return any(all(starmap(self._is_bounded_on, cases)) for cases in ways)
+            return None
+        return Prover().rewritten(Goal(self.bound, self.domain), self._by_sizes)
 
-    def _is_bounded_on(self, goal: Relation, domain: Domain) -> bool:
+    def _by_sizes(self, goal: Goal) -> Proof | None:
         try:
-            sizes = Sizes(goal, self.allowance, domain)
+            sizes = Sizes(goal.relation, self.allowance, goal.domain)
             answer = sizes.solve()
         except Unsupported:
-            return False
+            return None
         if answer.model:
             bases = starting_points(self.domain, self.points)
             self._hints = suggested(sizes, answer.model, self.domain, bases)
-        return answer.contradictory
+        if not answer.contradictory:
+            return None
+        return Proof("comparing orders of magnitude", goal.relation, queries=sizes.queries)

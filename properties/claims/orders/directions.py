@@ -7,6 +7,7 @@ from itertools import chain, islice, product
 from random import Random
 
 from properties.claims.domains import Domain
+from properties.claims.orders.exponentials import log_ratio
 from properties.claims.orders.minorants import SHARE, Minorant
 from properties.claims.orders.series import (
     BOUNDED,
@@ -19,7 +20,7 @@ from properties.claims.orders.series import (
     expand,
     quotient,
 )
-from properties.claims.orders.sizes import FIXED, Sizes
+from properties.claims.orders.sizes import Sizes
 from properties.claims.points import Constants, Point, as_constants, describe
 from properties.formulas.expressions import ONE, ZERO, Expression, Name, Relation, call, number
 from properties.formulas.intervals import Imprecise, between, show, signs
@@ -52,25 +53,47 @@ def growth(
     domain: Domain,
     direction: Direction,
     minorants: Callable[[], list[Minorant]],
+    is_defined: bool,
 ) -> str | None:
     """How left/right grows, beyond each power of the allowance: empty if it does not.
 
     None if the curve does not stay in the domain. Raises ArithmeticError if it cannot tell.
     """
     integers, values = domain.integers, follow(domain, direction)
-    if values is None or any(direction[name].names for name in FIXED & direction.keys()):
+    if values is None or any(direction[name].names for name in domain.fixed & direction.keys()):
         return None
-    right, spare = (expand(e, values, integers) for e in (goal.right, allowance))
+    spare = expand(allowance, values, integers)
+
+    def rate_of(left: Expression) -> str:
+        try:
+            top, bottom = (expand(side, values, integers) for side in (left, goal.right))
+            return _rate(top, bottom, spare)
+        except Imprecise:
+            if not is_defined:
+                raise
+        gap = log_ratio(left, goal.right, values, integers)
+        return _exponential_rate(gap, expand(call("ln", allowance), values, integers))
+
     with suppress(Imprecise):
-        return _rate(expand(goal.left, values, integers), right, spare)
+        return rate_of(goal.left)
     values[SHARE.name] = ((BOUNDED, between(Fraction(1, 2), 1)),)
     for minorant in minorants():
         with suppress(ArithmeticError):
             if eventually(minorant.condition, values, integers) and (
-                rate := _rate(expand(minorant.formula, values, integers), right, spare)
+                rate := rate_of(minorant.formula)
             ):
                 return f"{rate} or faster"
     raise Imprecise
+
+
+def _exponential_rate(gap: Series, spare: Series) -> str:
+    """The same, from the logarithms of the ratio and of the allowance."""
+    slowest = spare[0][0] if spare and compare(spare[0][0], BOUNDED) > 0 else BOUNDED
+    if 1 not in eventual_signs(gap) or compare(gap[0][0], slowest) <= 0:
+        return ""
+    if min(eventual_signs(gap)) < 1:
+        raise Imprecise
+    return f"exp(c*{_written(gap[0][0])}), for some c > 0,"
 
 
 def _rate(left: Series, right: Series, spare: Series) -> str:
@@ -81,6 +104,10 @@ def _rate(left: Series, right: Series, spare: Series) -> str:
     scale = quotient(left[:1], right[:1])[0][0]
     if compare(scale, BOUNDED) <= 0 or _level(scale) >= _level(spare[0][0]):
         return ""
+    return _written(scale)
+
+
+def _written(scale: Scale) -> str:
     powers = zip(_LEVEL_NAMES, scale, strict=True)
     return "*".join(_raised(name, show(p, 4)) for name, p in powers if p != 0)
 
@@ -94,7 +121,7 @@ def starting_points(domain: Domain, points: Sequence[Point]) -> list[Constants]:
     }
     zeros = {name: ZERO for name, span in domain.parameters.items() if 0 in span}
     bases = [plain, plain | zeros, *drawn[:: max(1, len(drawn) // 2 // _BASES)][:_BASES]]
-    for name in sorted(FIXED & plain.keys()):
+    for name in sorted(domain.fixed & plain.keys()):
         bases += [{**plain, name: number(x)} for x in (Fraction(1, 1000), 1000)]
     return bases
 
@@ -160,7 +187,7 @@ def _raised(base: str, power: str) -> str:
 
 
 def _moving(domain: Domain) -> list[str]:
-    return [name for name in domain.parameters if name not in FIXED]
+    return [name for name in domain.parameters if name not in domain.fixed]
 
 
 def _curves(span: Range, speed: Expression) -> list[Expression]:

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 from properties.claims.domains import Domain
 from properties.claims.proofs.prover import Prover
-from properties.claims.proofs.summands import some_term, term_at
+from properties.claims.proofs.summands import some_term
 from properties.formulas.expressions import INF, ZERO, Expression, Name, Relation, call
 from properties.formulas.sums import limits
+from properties.formulas.unrolling import term_at
 from properties.formulas.vocabulary import Range
 
 SHARE = Name("share#")
@@ -23,7 +24,7 @@ class Minorant:
 
 def minorants(formula: Expression, domain: Domain) -> list[Minorant]:
     """For a formula that is defined throughout, and grows with one sum of terms that are ≥ 0."""
-    if len(set(formula.sums)) != 1:
+    if len(set(formula.sums)) != 1 or formula.sums[0].function != "sum":
         return []
     total, prover = formula.sums[0], Prover()
     first, last = limits(total, domain.integers)

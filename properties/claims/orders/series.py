@@ -11,9 +11,9 @@ from fractions import Fraction
 from functools import reduce
 
 from properties.formulas.exact import enclose
-from properties.formulas.expressions import INF, Call, Expression, Name, Relation
+from properties.formulas.expressions import BINDERS, INF, Call, Expression, Name, Relation
 from properties.formulas.functions import FUNCTIONS
-from properties.formulas.intervals import Arithmetic, Imprecise, Real, between, signs
+from properties.formulas.intervals import Arithmetic, Imprecise, Real, between, bounds, signs
 from properties.formulas.sums import form_of, limits
 
 Scale = tuple[Real, ...]
@@ -44,8 +44,10 @@ def expand(
             raise Imprecise
         return _constant(constant)
     assert isinstance(expression, Call)
-    if expression.function == "sum":
+    if expression.function in BINDERS:
         return _sum(expression, values, integers)
+    if (value := eventual_case(expression, values, integers)) is not None:
+        return expand(value, values, integers)
     match expression.function, [expand(part, values, integers) for part in expression.arguments]:
         case "+", [x, y]:
             return _added(x + y)
@@ -76,7 +78,39 @@ def expand(
             return x if (1 in order) == (function == "max") else y
         case function, _ if (entry := FUNCTIONS.get(function)) and entry.definition:
             return expand(entry.definition(*expression.arguments), values, integers)
+        case function, arguments if entry := FUNCTIONS.get(function):
+            enclosure = entry.enclosure(_A, *map(_eventual_range, arguments))
+            if None not in bounds(enclosure):
+                return _constant(enclosure)
     raise Imprecise
+
+
+def eventual_case(
+    part: Expression, values: Mapping[str, Series], integers: frozenset[str]
+) -> Expression | None:
+    """The formula that a function with cases has from some s on. None for any other part."""
+    if not isinstance(part, Call) or not (entry := FUNCTIONS.get(part.function)) or not entry.cases:
+        return None
+    if any("#" in name for name in part.names - values.keys()):
+        return None
+
+    def holds(condition: Relation) -> bool:
+        if condition.right == Call("floor", (condition.left,)):
+            return condition.left.is_integer(integers)
+        return eventually(condition, values, integers)
+
+    for conditions, value in entry.cases(*part.arguments) if entry.domain else ():
+        if entry.domain and all(map(holds, (*entry.domain(*part.arguments), *conditions))):
+            return value
+    raise Imprecise
+
+
+def _eventual_range(x: Series) -> Real:
+    """An interval in which it stays from some s on."""
+    if x and compare(x[0][0], BOUNDED) > 0:
+        return _A.multiply(_factored(x)[1], between(10**20, None))
+    limit, small = (x[0][1], x[1:]) if x and x[0][0] == BOUNDED else (_0, x)
+    return _A.add(limit, _TINY) if small else limit
 
 
 def eventually(relation: Relation, values: Mapping[str, Series], integers: frozenset[str]) -> bool:
@@ -197,9 +231,9 @@ def _hull(x: Series, y: Series) -> Series:
 
 def _sum(total: Call, values: Mapping[str, Series], integers: frozenset[str]) -> Series:
     """The caller must know that every term is defined."""
-    form, (first, last) = form_of(total, integers, "sum#"), limits(total, integers)
-    if form is None:
+    if (form := form_of(total, integers, "sum#")) is None:
         raise Imprecise
+    first, last = limits(total, integers)
     if not all(
         eventually(g, values, integers) for g in (Relation(first, "<=", last), *form.guards)
     ):

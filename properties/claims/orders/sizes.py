@@ -18,15 +18,13 @@ from properties.claims.domains import LENIENT, Domain
 from properties.claims.orders.facts import Facts, Order
 from properties.claims.proofs.abstraction import Abstraction
 from properties.claims.proofs.prover import Prover
-from properties.claims.proofs.solver import Answer, solve, value_in
+from properties.claims.proofs.solver import Answer, Query, solve, value_in
 from properties.formulas.exact import evaluate
 from properties.formulas.expressions import INF, ONE, ZERO, Call, Expression, Relation, call
 from properties.formulas.functions import FUNCTIONS
 from properties.formulas.intervals import bounds
 from properties.formulas.polynomials import Polynomials, Term, Unsupported
 
-FIXED = frozenset({"beta", "C"})
-"""The hidden constant may depend on these, so they do not vary along the sequence."""
 _MARGIN = 1000
 _STEPS = 1_000_000
 _0, _1 = sympy.Integer(0), sympy.Integer(1)
@@ -37,8 +35,10 @@ class Sizes:
 
     def __init__(self, goal: Relation, allowance: Expression, domain: Domain) -> None:
         self.domain, self._prover, self._algebra = domain, Prover(), Polynomials()
-        fixed = {name: span for name, span in domain.parameters.items() if name in FIXED}
-        about_fixed = tuple(a for a in domain.assumptions if a.names <= FIXED)
+        fixed = {
+            name: span for name, span in domain.parameters.items() if name in self.domain.fixed
+        }
+        about_fixed = tuple(a for a in domain.assumptions if a.names <= self.domain.fixed)
         self.constants = Abstraction(Domain(fixed, about_fixed))
         self._facts = Facts()
         self._orders: dict[Expression, Order] = {}
@@ -47,7 +47,7 @@ class Sizes:
         self._cancelling: set[Expression] = set()
         left, right, spare = map(self.order, (goal.left, goal.right, allowance))
         for assumption in domain.side_conditions:
-            if not assumption.names <= FIXED:
+            if not assumption.names <= self.domain.fixed:
                 self._assume(assumption.ascending)
         large = self._large_constant()
         self._separate_scales(large)
@@ -60,6 +60,12 @@ class Sizes:
         answer = solve(clauses, steps=_STEPS, nlsat=False)
         return answer if answer.contradictory or answer.model else solve(clauses, steps=_STEPS)
 
+    @property
+    def queries(self) -> tuple[Query, ...]:
+        sources = dict.fromkeys(self._facts.clauses, "order") | self.constants.sources
+        whole = Query([*self.constants.facts, *self._facts.clauses], sources=sources)
+        return (*self.constants.queries, whole)
+
     def rate(self, expression: Expression, model: dict[str, Fraction]) -> Fraction | None:
         """Its size in a model, or None where it is 0."""
         order = self.order(expression)
@@ -68,7 +74,7 @@ class Sizes:
 
     def order(self, expression: Expression) -> Order:
         if expression not in self._orders:
-            if expression.names <= FIXED:
+            if expression.names <= self.domain.fixed:
                 term = self.constants.term(expression)
                 self._orders[expression] = Order(
                     sympy.Integer(self.constants.sign(term)) or term, _0
@@ -94,7 +100,7 @@ class Sizes:
                 return self._sum(self.order(x), b, expression)
             case "sqrt", [x]:
                 return Order(self.order(x).sign, self.order(x).size / 2)
-            case "^", [x, y] if y.names <= FIXED:
+            case "^", [x, y] if y.names <= self.domain.fixed:
                 return self._power(self.order(x), self._factor(y), expression)
             case "^", [x, y] if self._prover.shows(Relation(x, ">", ZERO), self.domain):
                 return self.order(call("exp", y * call("ln", x)))
@@ -204,7 +210,7 @@ class Sizes:
         return term
 
     def _residue(self, expression: Expression) -> Term:
-        if expression.names <= FIXED:
+        if expression.names <= self.domain.fixed:
             return _0
         if expression not in self._residues:
             self._residues[expression] = self._new_residue(expression)
@@ -222,9 +228,9 @@ class Sizes:
                 return -self._residue(x)
             case Call("+" | "-" as function, (x, y)):
                 return self._residue(x) + self._residue(y) * (1 if function == "+" else -1)
-            case Call("*", (x, y)) if x.names <= FIXED:
+            case Call("*", (x, y)) if x.names <= self.domain.fixed:
                 return sympy.expand(self._factor(x) * self._residue(y))
-            case Call("*" | "/" as function, (x, y)) if y.names <= FIXED:
+            case Call("*" | "/" as function, (x, y)) if y.names <= self.domain.fixed:
                 factor = self._factor(y if function == "*" else ONE / y)
                 return sympy.expand(factor * self._residue(x))
             case Call("min" | "max" as function, (x, y)):

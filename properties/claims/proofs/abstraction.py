@@ -4,15 +4,16 @@ Each logarithm, exponential, root, floor and maximum becomes a variable. The fac
 point of the domain where the formulas are defined, so a contradiction among them is a proof.
 """
 
+from collections.abc import Sequence
 from fractions import Fraction
 from itertools import combinations, product
 
 import sympy
 
 from properties.claims.domains import Domain
-from properties.claims.proofs.solver import Clause, solve
+from properties.claims.proofs.solver import Clause, Query, solve
 from properties.formulas.exact import enclose, rational
-from properties.formulas.expressions import INF, Call, Expression, Name, Relation, call
+from properties.formulas.expressions import BINDERS, INF, Call, Expression, Name, Relation, call
 from properties.formulas.functions import FUNCTIONS
 from properties.formulas.intervals import bounds
 from properties.formulas.polynomials import FIELD, MAX_DEGREE, Term, Unsupported
@@ -36,6 +37,11 @@ class Abstraction:
         self.parameters: dict[str, Term] = {}
         self.stated: set[Term] = set()
         """The variables that stand in the assumed comparisons themselves."""
+        self.sources: dict[Clause, str] = {}
+        """The rule or the lemma that each fact is an instance of."""
+        self.meanings: dict[Term, str] = {}
+        self.queries: list[Query] = []
+        """The small proofs that the translation itself rests on."""
         self._atoms: dict[object, Term] = {}
         self._arguments: dict[Term, Term] = {}
         self._terms: dict[Expression, Term] = {}
@@ -46,20 +52,23 @@ class Abstraction:
             if span.integer:
                 self.integers.append(self.parameters[name])
             for end in span.relations(name):
-                self._fact((self.term(end.left - end.right), end.operator))
+                self._fact((self.term(end.left - end.right), end.operator), rule="range")
         for assumption in sorted(domain.side_conditions, key=lambda a: len(list(a.walk()))):
             try:
                 self.assume(assumption)
             except Unsupported:
                 continue  # To forget an assumption is sound.
 
-    def assume(self, relation: Relation) -> None:
+    def assume(self, relation: Relation, rule: str = "assumption") -> None:
         if relation.right == INF:
             self.term(relation.left)
         else:
             gap = self.term(relation.left) - self.term(relation.right)
-            self._fact((gap, relation.operator))
+            self._fact((gap, relation.operator), rule=rule)
             self.stated |= gap.free_symbols
+
+    def query(self, *more: Clause, integers: Sequence[Term] = ()) -> Query:
+        return Query([*self.facts, *more], integers, self.sources, self.meanings)
 
     def term(self, expression: Expression) -> Term:
         if expression not in self._terms:
@@ -84,7 +93,7 @@ class Abstraction:
         """Split over the factors whose sign is known. u must be positive."""
         if u in self.logarithms:
             return self.logarithms[u]
-        self._fact((u, ">"))
+        self._fact((u, ">"), rule="ln-is-defined")
         rest, total = sympy.Integer(1), sympy.Integer(0)
         content, factors = sympy.factor(u).as_coeff_mul()
         for base, power in (factor.as_base_exp() for factor in factors):
@@ -110,11 +119,11 @@ class Abstraction:
         entry = FUNCTIONS.get(expression.function)
         if entry and entry.definition:
             return self.term(entry.definition(*expression.arguments))
-        if expression.function in ("sum", "inf"):
+        if expression.function in (*BINDERS, "inf"):
             raise Unsupported
         match expression.function, [self.term(part) for part in expression.arguments]:
             case "/", [x, y]:
-                self._fact((y, "!="))
+                self._fact((y, "!="), rule="quotient-is-defined")
                 return x / y
             case function, terms if function in FIELD:
                 return FIELD[function](*terms)
@@ -132,9 +141,10 @@ class Abstraction:
                 # Nothing is known of it but its lemmas, and that equal arguments give equal values.
                 value = self._variable((function, *terms), positive=entry.positive)
                 self._terms[expression] = value
-                lemmas = entry.lemmas(expression, *expression.arguments) if entry.lemmas else []
-                for lemma in lemmas:
-                    self._fact(*((self.term(r.left - r.right), r.operator) for r in lemma))
+                lemmas = entry.lemmas(expression, *expression.arguments) if entry.lemmas else {}
+                for name, lemma in lemmas.items():
+                    clause = [(self.term(r.left - r.right), r.operator) for r in lemma]
+                    self._fact(*clause, rule=f"{function}-{name}")
                 return value
         raise Unsupported
 
@@ -142,16 +152,21 @@ class Abstraction:
         if key not in self._atoms:
             symbol = sympy.Symbol(f"v{len(self._atoms):03}", positive=positive or None)
             self._atoms[key] = symbol
+            self.meanings[symbol] = _meaning(key)
             if positive:
-                self.facts.append(((symbol, ">"),))
+                self._fact((symbol, ">"), rule="positive")
         return self._atoms[key]
 
-    def _fact(self, *alternatives: tuple[Term, str]) -> None:
+    def _fact(self, *alternatives: tuple[Term, str], rule: str) -> None:
         if alternatives not in self.facts:
             self.facts.append(alternatives)
+            self.sources[alternatives] = rule
 
     def _excludes(self, term: Term, operator: str) -> bool:
-        return solve([*self.facts, ((term, operator),)], steps=_SIGN_STEPS).contradictory
+        query = self.query(((term, operator),))
+        is_excluded = solve(query.clauses, steps=_SIGN_STEPS).contradictory
+        self.queries += [query] if is_excluded else []
+        return is_excluded
 
     def _pin(self, variable: Term, constant: Expression) -> None:
         try:
@@ -161,14 +176,14 @@ class Abstraction:
         ends = (None, None) if isinstance(value, float) else bounds(value)
         for end, operator in zip(ends, (">=", "<="), strict=True):
             if end is not None and end.denominator.bit_length() < 4000:
-                self._fact((variable - sympy.Rational(end), operator))
+                self._fact((variable - sympy.Rational(end), operator), rule="enclosure")
 
     def _relate(self, u: Term, logarithm: Term) -> None:
         self.logarithms.setdefault(u, logarithm)
         if not u.is_Rational:
             for side, opposite in (("<=", ">"), (">=", "<")):
-                self._fact((u - 1, side), (logarithm, opposite))
-                self._fact((logarithm, side), (u - 1, opposite))
+                self._fact((u - 1, side), (logarithm, opposite), rule="sign-of-ln")
+                self._fact((logarithm, side), (u - 1, opposite), rule="sign-of-ln")
 
     def _ln_of_factor(self, u: Term) -> Term:
         if u in self.exponents:
@@ -217,29 +232,30 @@ class Abstraction:
         if _is_simple(exponent):
             root = base if exponent.is_Integer else self._root(base, exponent.q)
             if exponent < 0:
-                self._fact((base, "!="))
+                self._fact((base, "!="), rule="quotient-is-defined")
             return root**exponent.p
         if self.sign(base) > 0:
             value = self._exp(exponent * self.ln(base))
             # Bernoulli's inequality, either way round.
             excess, curvature = value - 1 - exponent * (base - 1), exponent * (exponent - 1)
-            self.spare_facts += [((curvature, "<"), (excess, ">="))]
-            self.spare_facts += [((curvature, ">"), (excess, "<="))]
+            ways = [((curvature, "<"), (excess, ">=")), ((curvature, ">"), (excess, "<="))]
+            self.spare_facts += ways
+            self.sources |= dict.fromkeys(ways, "bernoulli")
             return value
         size = self._variable(("size", base), positive=True)
-        self._fact((base, "=="), (size - base, "=="), (size + base, "=="))
+        self._fact((base, "=="), (size - base, "=="), (size + base, "=="), rule="power")
         magnitude, value = self._power(size, exponent), self._variable(("power", base, exponent))
-        self._fact((base, "<="), (value - magnitude, "=="))
-        self._fact((base, ">="), (value - magnitude, "=="), (value + magnitude, "=="))
-        self._fact((base, "!="), (exponent, "!="), (value - 1, "=="))
-        self._fact((base, "!="), (exponent, "=="), (value, "=="))
+        self._fact((base, "<="), (value - magnitude, "=="), rule="power")
+        self._fact((base, ">="), (value - magnitude, "=="), (value + magnitude, "=="), rule="power")
+        self._fact((base, "!="), (exponent, "!="), (value - 1, "=="), rule="power")
+        self._fact((base, "!="), (exponent, "=="), (value, "=="), rule="power")
         return value
 
     def _root(self, base: Term, degree: int) -> Term:
         root = self._variable(("root", base, degree), positive=bool(base.is_positive))
         self.roots[root] = base, degree
-        self._fact((root, ">="))
-        self._fact((root**degree - base, "=="))
+        self._fact((root, ">="), rule="root")
+        self._fact((root**degree - base, "=="), rule="root")
         return root
 
     def _ceil(self, x: Term) -> Term:
@@ -258,19 +274,25 @@ class Abstraction:
         variable = self._variable(("ceil", x))
         if variable not in self.integers:
             self.integers.append(variable)
-        self._fact((variable - x, ">="))
-        self._fact((variable - x - 1, "<"))
+        self._fact((variable - x, ">="), rule="ceil")
+        self._fact((variable - x - 1, "<"), rule="ceil")
         return whole + variable
 
     def _extreme(self, direction: int, x: Term, y: Term) -> Term:
         for winner, loser in ((x, y), (y, x)):
             if self._excludes(direction * (winner - loser), "<"):
                 return winner
-        variable = self._variable((direction, frozenset((x, y))))
-        self._fact((direction * (variable - x), ">="))
-        self._fact((direction * (variable - y), ">="))
-        self._fact((variable - x, "=="), (variable - y, "=="))
+        variable = self._variable(("max" if direction > 0 else "min", *sorted((x, y), key=str)))
+        self._fact((direction * (variable - x), ">="), rule="extreme")
+        self._fact((direction * (variable - y), ">="), rule="extreme")
+        self._fact((variable - x, "=="), (variable - y, "=="), rule="extreme")
         return variable
+
+
+def _meaning(key: object) -> str:
+    if not isinstance(key, tuple):
+        return str(key)
+    return f"{key[0]}({', '.join(map(str, key[1:]))})"
 
 
 def _is_simple(exponent: Term) -> bool:

@@ -17,31 +17,28 @@ def _taylor(x: Term, degree: int) -> Term:
     return sum(x**power / factorial(power) for power in range(degree + 1))
 
 
-ORDER: tuple[Lemma, ...] = (
-    lambda u, L: ((u - 1, ">="), (L, "<")),
-    lambda u, L: ((u - 1, "<"), (L, ">=")),
-)
-"""L has the sign of u − 1."""
-
-TANGENT: tuple[Lemma, ...] = (lambda u, L: ((u - 1 - L, ">"), (u - 1, "==")),)
-
-PADE: tuple[Lemma, ...] = (
-    lambda u, L: ((2 * (u - 1) / (u + 1) - L, ">"), (u - 1, ">=")),
-    lambda u, L: (((u - 1) * (u + 5) / (4 * u + 2) - L, ">"), (u - 1, "==")),
-    lambda u, L: ((3 * (u * u - 1) / (u * u + 4 * u + 1) - L, ">"), (u - 1, ">=")),
-    lambda u, L: (
+LEMMAS: dict[str, Lemma] = {
+    # L has the sign of u − 1.
+    "sign-below": lambda u, L: ((u - 1, ">="), (L, "<")),
+    "sign-above": lambda u, L: ((u - 1, "<"), (L, ">=")),
+    "tangent": lambda u, L: ((u - 1 - L, ">"), (u - 1, "==")),
+    # The error of a Padé approximant has a power of u − 1 over a positive polynomial as its slope.
+    "pade-1-1": lambda u, L: ((2 * (u - 1) / (u + 1) - L, ">"), (u - 1, ">=")),
+    "pade-2-1": lambda u, L: (((u - 1) * (u + 5) / (4 * u + 2) - L, ">"), (u - 1, "==")),
+    "pade-2-2": lambda u, L: ((3 * (u * u - 1) / (u * u + 4 * u + 1) - L, ">"), (u - 1, ">=")),
+    "pade-3-2": lambda u, L: (
         ((u - 1) * (u * u + 19 * u + 10) / (9 * u * u + 18 * u + 3) - L, ">"),
         (u - 1, "=="),
     ),
-)
-"""Padé approximants. Their error's derivative is a power of u − 1 over a positive polynomial."""
-
-TAYLOR: tuple[Lemma, ...] = (
-    lambda u, L: ((u - _taylor(L, 2), ">"), (L, "<=")),
-    lambda u, L: ((u - _taylor(L, 2), "<"), (L, ">=")),
-    lambda u, L: ((u - _taylor(L, 3), ">"), (L, "==")),
-    lambda u, L: (((u - 1) ** 2 - u * L * L, ">"), (L, "==")),
-    lambda u, L: ((u - _taylor(L, 4), "<"), (L, ">=")),
-    lambda u, L: ((u - _taylor(L, 5), ">"), (L, "==")),
-)
-"""Taylor polynomials of exp, whose remainder has a known sign, and |sinh x| > |x|."""
+    # The remainder of a Taylor polynomial of exp has a known sign, and |sinh x| > |x|.
+    "taylor-2-above": lambda u, L: ((u - _taylor(L, 2), ">"), (L, "<=")),
+    "taylor-2-below": lambda u, L: ((u - _taylor(L, 2), "<"), (L, ">=")),
+    "taylor-3": lambda u, L: ((u - _taylor(L, 3), ">"), (L, "==")),
+    "sinh": lambda u, L: (((u - 1) ** 2 - u * L * L, ">"), (L, "==")),
+    "taylor-4-below": lambda u, L: ((u - _taylor(L, 4), "<"), (L, ">=")),
+    "taylor-5": lambda u, L: ((u - _taylor(L, 5), ">"), (L, "==")),
+}
+ORDER = ("sign-below", "sign-above")
+TANGENT = ("tangent",)
+PADE = tuple(name for name in LEMMAS if name.startswith("pade"))
+TAYLOR = tuple(name for name in LEMMAS if name.startswith(("taylor", "sinh")))

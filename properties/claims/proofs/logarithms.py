@@ -1,39 +1,60 @@
 """Take the logarithm of both sides, which turns exponentials into polynomials."""
 
-from properties.claims.domains import Domain
-from properties.formulas.expressions import ZERO, Call, Expression, Relation, call
+from collections.abc import Callable, Iterator
+
+from properties.claims.proofs.steps import Goal, Step
+from properties.formulas.expressions import ONE, ZERO, Call, Expression, Relation, call
+from properties.formulas.functions import FUNCTIONS
 
 
-def in_logarithms(goal: Relation, domain: Domain) -> Relation | None:
-    """The same claim, if both sides are plainly positive and an exponential is a factor of one."""
-    sides = (goal.left, goal.right)
-    if not any(map(_has_exponential_factor, sides)):
-        return None
-    if not all(_is_positive(side, domain) for side in sides):
-        return None
-    return Relation(_logarithm(goal.left, domain), goal.operator, _logarithm(goal.right, domain))
+def in_logarithms(goal: Goal) -> Iterator[Step]:
+    """If both sides are plainly positive, and an exponential is a factor of one."""
+
+    def is_positive(part: Expression) -> bool:
+        return goal.domain.plainly(Relation(part, ">", ZERO))
+
+    sides = goal.relation.left, goal.relation.right
+    if any(map(has_exponential_factor, sides)) and all(map(is_positive, sides)):
+        factors: list[Expression] = []
+        left, right = (logarithm(side, is_positive, factors) for side in sides)
+        yield Step(
+            "taking logarithms",
+            (Goal(Relation(left, goal.relation.operator, right), goal.domain),),
+            tuple(Goal(Relation(factor, ">", ZERO), goal.domain) for factor in factors),
+        )
 
 
-def _is_positive(expression: Expression, domain: Domain) -> bool:
-    return domain.plainly(Relation(expression, ">", ZERO))
-
-
-def _has_exponential_factor(expression: Expression) -> bool:
+def has_exponential_factor(expression: Expression) -> bool:
     match expression:
         case Call("*" | "/", factors):
-            return any(map(_has_exponential_factor, factors))
+            return any(map(has_exponential_factor, factors))
         case Call("exp" | "^", arguments):
             return bool(arguments[-1].names)
+        case Call(function, arguments) if (entry := FUNCTIONS.get(function)) and entry.definition:
+            return has_exponential_factor(entry.definition(*arguments))
     return False
 
 
-def _logarithm(positive: Expression, domain: Domain) -> Expression:
-    match positive:
+def logarithm(
+    product: Expression, seems_positive: Callable[[Expression], bool], factors: list[Expression]
+) -> Expression:
+    """Its logarithm as a sum, which is right if all that it adds to `factors` are positive."""
+
+    def of(part: Expression) -> Expression:
+        return logarithm(part, seems_positive, factors)
+
+    match product:
+        case Call("e"):
+            return ONE
         case Call("exp", (exponent,)):
             return exponent
-        case Call("^", (base, exponent)) if _is_positive(base, domain):
-            return exponent * _logarithm(base, domain)
-        case Call("*" | "/" as function, (x, y)) if _is_positive(x, domain):
-            parts = _logarithm(x, domain), _logarithm(y, domain)
-            return call("+" if function == "*" else "-", *parts)
-    return call("ln", positive)
+        case Call("^", (base, exponent)) if seems_positive(base):
+            return exponent * of(base)
+        case Call("*" | "/" as function, (x, y)) if seems_positive(x):
+            return call("+" if function == "*" else "-", of(x), of(y))
+        case Call(function, parts) if (
+            (entry := FUNCTIONS.get(function)) and entry.definition and entry.positive
+        ):
+            return of(entry.definition(*parts))
+    factors.append(product)
+    return call("ln", product)

@@ -1,16 +1,17 @@
 """Prove by calculus: a gap that only widens away from a pivot is least at the pivot."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 from random import Random
 
 from properties.claims.domains import Domain
-from properties.claims.proofs.logarithms import in_logarithms
+from properties.claims.proofs.steps import Goal, Step, finite
 from properties.claims.sampling import samples
 from properties.formulas.exact import PRECISIONS, decide
 from properties.formulas.expressions import (
+    BINDERS,
     ONE,
     ZERO,
     Call,
@@ -23,35 +24,26 @@ from properties.formulas.expressions import (
 from properties.formulas.functions import FUNCTIONS
 from properties.formulas.polynomials import Polynomials, Unsupported
 
-Step = tuple[Relation, Domain]
-
 _TRIAL_POINTS = 12
 _MAX_PARTS = 70
 """Past this size a derivative is no simpler than the claim."""
 
 
-def reductions(
-    goal: Relation, domain: Domain, is_defined: Callable[[Expression, Domain], bool]
-) -> Iterator[list[Step]]:
-    """Lists of simpler claims. Each claim is defined throughout, and each list implies the goal."""
-    goal = goal.ascending
-    if goal.operator not in ("<", "<="):
+def reductions(goal: Goal) -> Iterator[Step]:
+    """The steps whose goals hold at a few trial points."""
+    relation = goal.relation.ascending
+    if relation.operator not in ("<", "<=") or len(list(relation.walk())) > _MAX_PARTS:
         return
-    if len(list(goal.walk())) > _MAX_PARTS:
-        return
-    for form in filter(None, (in_logarithms(goal, domain), goal)):
-        gap = (form.right - form.left).rewrite(_through_logarithm)
-        for name in sorted(gap.names):
-            with suppress(Unsupported):
-                for steps, needs in _plans(gap, goal.operator, name, domain):
-                    if all(map(_is_plausible, steps)) and all(is_defined(*n) for n in needs):
-                        yield steps
+    gap = (relation.right - relation.left).rewrite(_through_logarithm)
+    for name in sorted(gap.names):
+        with suppress(Unsupported):
+            for step in plans(gap, relation.operator, name, goal.domain):
+                if all(map(_is_plausible, step.goals)):
+                    yield step
 
 
-def _plans(
-    gap: Expression, operator: str, name: str, domain: Domain
-) -> Iterator[tuple[list[Step], list[tuple[Expression, Domain]]]]:
-    """For each pivot, the claims to prove, and the formulas that must be defined."""
+def plans(gap: Expression, operator: str, name: str, domain: Domain) -> Iterator[Step]:
+    """A step for each pivot. The gap must have a value at the pivot, and a slope beyond it."""
     algebra, derivative = Polynomials(), _derivative(gap, name)
     slope = algebra.expression(algebra.term(derivative))
     x, span = Name(name), domain.parameters[name]
@@ -76,18 +68,18 @@ def _plans(
         # Away from a pivot outside the domain, a strict slope makes the gap strictly positive.
         by_slope = is_excluded and operator == "<"
         least = gap.substitute({name: pivot})
-        steps = [(Relation(ZERO, "<=" if by_slope else operator, least), rest)]
-        needs = [(least, rest)]
+        goals = [Goal(Relation(ZERO, "<=" if by_slope else operator, least), rest)]
+        conditions = [finite(least, rest)]
         for side in sides:
             line = rest.given(**{name: rays[side]})
             beyond = line.given(Relation(x, side, pivot))
-            steps.append((Relation(slope, side if by_slope else f"{side}=", ZERO), beyond))
-            needs += [(gap, beyond), (derivative, beyond)]
-        yield steps, needs
+            goals.append(Goal(Relation(slope, side if by_slope else f"{side}=", ZERO), beyond))
+            conditions += [finite(gap, beyond), finite(derivative, beyond)]
+        yield Step(f"the sign of the derivative in {x}", tuple(goals), tuple(conditions))
 
 
-def _is_plausible(step: Step) -> bool:
-    goal, domain = step
+def _is_plausible(step: Goal) -> bool:
+    goal, domain = step.relation, step.domain
     if any(span.is_empty for span in domain.parameters.values()):
         return True
     points = samples(domain.parameters, domain.assumptions, Random(0), patience=10)
@@ -109,7 +101,7 @@ def _through_logarithm(part: Expression) -> Expression:
 def _derivative(expression: Expression, name: str) -> Expression:
     if name not in expression.names or not isinstance(expression, Call):
         return ONE if expression == Name(name) else ZERO
-    if expression.function == "sum":
+    if expression.function in BINDERS:
         raise Unsupported
     arguments = expression.arguments
     match expression.function, [*arguments, *(_derivative(part, name) for part in arguments)]:

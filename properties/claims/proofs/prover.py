@@ -1,43 +1,41 @@
-"""Prove that a formula is defined, and that a comparison holds, on a whole domain."""
+"""Prove that a formula is defined, and that a comparison holds, on a whole domain.
 
-from collections.abc import Iterator
+Steps rewrite a goal, and `Prover.discharged` is the one place that proves what they leave.
+"""
+
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import partial
+from itertools import chain
 
 from properties.claims.domains import Domain
 from properties.claims.proofs.boxes import cover
+from properties.claims.proofs.cases import by_cases, naming_terms
+from properties.claims.proofs.induction import induction_steps
 from properties.claims.proofs.logarithms import in_logarithms
-from properties.claims.proofs.monotonicity import Step, reductions
+from properties.claims.proofs.monotonicity import reductions
 from properties.claims.proofs.refinement import Suspect, refute_negation
+from properties.claims.proofs.steps import Goal, Proof, Step, finite
 from properties.claims.proofs.summands import (
-    Value,
-    fresh,
-    mean_term,
+    by_formula,
+    by_sign,
+    sign_conditions,
+    some_step,
     some_term,
-    term_at,
-    weightings,
-    with_term,
+    sum_steps,
 )
 from properties.formulas.exact import decide, rational
-from properties.formulas.expressions import (
-    INF,
-    ZERO,
-    Call,
-    Expression,
-    Name,
-    Relation,
-    number,
-)
+from properties.formulas.expressions import BINDERS, INF, ZERO, Call, Expression, Relation, call
 from properties.formulas.functions import lookup
 from properties.formulas.polynomials import Unsupported
-from properties.formulas.sums import form_of, limits
-from properties.formulas.vocabulary import Range
 
 FEW_BOXES, MANY_BOXES = 60, 1500
 DERIVATIVES, REDUCTIONS = 4, 12
 """How deep an argument by calculus goes, and how many it tries in all."""
-WRITTEN_TERMS = 12
-"""A sum of at most so many terms is written out."""
+REWRITINGS = 60
+"""How many steps one goal may try on its sums and special functions."""
+
+Method = Callable[[Goal], Proof | None]
 
 
 def _ignore(point: dict[str, Fraction]) -> None:
@@ -50,168 +48,217 @@ class Prover:
     def __init__(self, suspect: Suspect = _ignore, effort: float = 1) -> None:
         self._suspect, self._effort = suspect, effort
         self._reductions_left = REDUCTIONS
+        self._shown: dict[object, Proof | None] = {}
+        # Conditions are about other domains, whose points say nothing of the goal.
+        self._quiet = self if suspect is _ignore else Prover(effort=effort)
 
     def is_defined(self, expression: Expression, domain: Domain) -> bool:
-        """Whether it has a finite value at every point."""
-        if not isinstance(expression, Call) or rational(expression) is not None:
-            return True
-        if expression.function == "sum":
-            return self._is_summable(expression, domain)
-        return all(self.is_defined(part, domain) for part in expression.arguments) and any(
-            all(self.shows(condition, domain) for condition in conditions)
-            for conditions in _conditions(expression, domain)
-        )
+        return self.definedness(expression, domain) is not None
 
     def shows(self, goal: Relation, domain: Domain) -> bool:
-        """A quick attempt, for the side conditions of a proof."""
-        return bool(self.argument(goal, domain, thorough=False))
+        return self._quickly(Goal(goal, domain)) is not None
 
     def is_empty(self, domain: Domain) -> bool:
-        return bool(self.argument(Relation(ZERO, "<", ZERO), domain))
+        return self.proof(Goal(Relation(ZERO, "<", ZERO), domain)) is not None
 
-    def argument(self, goal: Relation, domain: Domain, *, thorough: bool = True) -> str:
-        """Why the goal holds, given that it is defined everywhere. Empty if no proof was found."""
-        if any(span.is_empty for span in domain.parameters.values()):
-            return "an empty range"
-        if not goal.names and decide(goal, {}):
-            return "exact and interval arithmetic"
-        if INF in (goal.left, goal.right):
-            is_true = goal.admits((goal.left == INF) - (goal.right == INF))
-            return "each side being defined" if is_true else ""
-        if goal.sums:
-            for cases in self.without_sums(goal, domain):
-                first, *others = (partial(self.argument, *c, thorough=thorough) for c in cases)
-                if (argument := first()) and all(other() for other in others):
-                    return f"a formula for the sum, and {argument}"
-            return ""
-        if domain.plainly(goal):
-            return "interval enclosure of the whole range"
-        forms = filter(None, (in_logarithms(goal, domain), goal))
-        found = next(filter(None, (self._by_solver(form, domain, thorough) for form in forms)), "")
-        if not thorough:
-            return found or self._by_boxes(goal, domain, FEW_BOXES)
-        return (
-            found
-            or self._by_calculus(goal, domain, DERIVATIVES)
-            or self._by_boxes(goal, domain, round(MANY_BOXES * self._effort))
-        )
+    def definedness(self, expression: Expression, domain: Domain) -> tuple[Proof, ...] | None:
+        """Why it has a finite value at every point, or None."""
+        if not isinstance(expression, Call) or rational(expression) is not None:
+            return ()
+        if expression.function in BINDERS:
+            return self._has_terms(expression, domain)
+        parts = _joined(self.definedness(part, domain) for part in expression.arguments)
+        for conditions in () if parts is None else _conditions(expression, domain):
+            own = _all(self._quickly(Goal(condition, domain)) for condition in conditions)
+            if own is not None:
+                return _joined([parts, own])
+        return None
 
-    def without_sums(self, goal: Relation, domain: Domain) -> Iterator[list[Step]]:
-        """Lists of cases with no sum. Each list implies the goal."""
-        yield (plain := list(self._cases(goal, domain, weighted=False)))
-        if goal.sums and (cases := list(self._cases(goal, domain, weighted=True))) != plain:
-            yield cases
-
-    def _cases(self, goal: Relation, domain: Domain, weighted: bool) -> Iterator[Step]:
-        if not goal.sums:
-            yield goal, domain
-            return
-        total = goal.sums[-1]
-        for value, case in self._values(total, domain, weighted):
-            yield from self._cases(_replaced(goal, total, value), case, weighted)
-
-    def _by_boxes(self, goal: Relation, domain: Domain, budget: int) -> str:
-        boxes = cover(goal, domain, self._suspect, budget)
-        return f"interval enclosure of the whole range in {boxes:,} boxes" if boxes else ""
-
-    def _by_solver(self, goal: Relation, domain: Domain, thorough: bool) -> str:
-        try:
-            return refute_negation(goal, domain, self._suspect, thorough=thorough)
-        except Unsupported:
-            return ""
-
-    def _by_calculus(self, goal: Relation, domain: Domain, depth: int) -> str:
-        # The steps are about other domains, whose points say nothing of the goal.
-        quiet = self if self._suspect is _ignore else Prover()
-        for steps in reductions(goal, domain, quiet.is_defined) if depth else ():
-            quiet._reductions_left -= 1
-            if quiet._reductions_left < 0:
-                break
-            if all(quiet.shows(*step) or quiet._by_calculus(*step, depth - 1) for step in steps):
-                return "the signs of derivatives"
-        return ""
-
-    def _values(self, total: Call, domain: Domain, weighted: bool) -> Iterator[Value]:
-        first, last = limits(total, domain.integers)
-        start, stop = rational(first), rational(last)
-        if start is not None and stop is not None and stop - start < WRITTEN_TERMS:
-            terms = (term_at(total, number(k)) for k in range(int(start), int(stop) + 1))
-            yield sum(terms, ZERO), domain
-            return
-        if last != INF and not self.shows(Relation(first, "<=", last), domain):
-            yield from self._values(total, domain.given(Relation(first, "<=", last)), weighted)
-            yield ZERO, domain.given(Relation(last + 1, "<=", first))
-            return
-        otherwise = self._by_weights if weighted else self._by_extreme_terms
-        yield self._by_form(total, domain) or otherwise(total, domain)
-
-    def _by_form(self, total: Call, domain: Domain) -> Value | None:
-        def valid(guards: tuple[Relation, ...], *formulas: Expression) -> bool:
-            sides = [side for guard in guards for side in (guard.left, guard.right)]
-            return (
-                all(quiet.is_defined(side, domain) for side in sides)
-                and all(quiet.shows(guard, domain) for guard in guards)
-                and all(quiet.is_defined(formula, domain) for formula in formulas)
-            )
-
-        quiet, form = Prover(), form_of(total, domain.integers, fresh("sum", domain))
-        if form is None:
+    def proof(self, goal: Goal, *, thorough: bool = True) -> Proof | None:
+        """Why the goal holds, given that it is defined everywhere."""
+        if found := _at_once(goal):
+            return found
+        if INF in (goal.relation.left, goal.relation.right):
             return None
-        domain = domain.given(**dict.fromkeys(form.unknowns, Range()))
-        if not valid(form.guards, form.value):
-            return None
-        known: list[Relation] = []
-        for name, estimates in form.unknowns.items():
-            usable = [e for e in estimates if valid(e.guards, e.lower, e.upper)]
+        found = self.rewritten(goal, partial(self._without_sums, thorough=thorough))
+        if not found and goal.relation.sums:
+            found = self._first(goal, by_sign(goal), self._quiet._quickly)
+        if not found and thorough:
+            finish = partial(self._quiet._without_sums, thorough=True)
+            prove = partial(self._quiet.rewritten, finish=finish)
+            found = self._first(goal, induction_steps(goal), prove)
+        return found
+
+    def rewritten(self, goal: Goal, finish: Method) -> Proof | None:
+        """Remove sums, sequences and special functions, and leave the rest to `finish`.
+
+        These steps only put equal values for parts, so they serve a claim with O as well.
+        """
+        steps_left = REWRITINGS
+
+        def prove(goal: Goal) -> Proof | None:
+            nonlocal steps_left
+            if (steps_left := steps_left - 1) < 0:
+                return None
+            if any(span.is_empty for span in goal.domain.parameters.values()):
+                return Proof("an empty range", goal.relation)
+            if goal.relation.sums:
+                steps = sum_steps(goal, lambda g: self._quiet._quickly(g) is not None)
+                return self._first(goal, steps, prove)
+            if goal.relation.terms:
+                return self._first(goal, [naming_terms(goal)], prove)
+            for step in by_cases(goal):
+                if (found := self._first(goal, [step], prove)) or step.decisive:
+                    return found
+            return finish(goal)
+
+        return prove(goal)
+
+    def discharged(self, step: Step) -> tuple[tuple[Goal, ...], tuple[Proof, ...]] | None:
+        """The goals that a step leaves, and the proofs of its conditions. None if one has none."""
+        proofs, known = self._established(step.conditions), list[Relation]()
+        for group in step.facts if proofs is not None else ():
+            tried = [(fact, self._established(fact.conditions)) for fact in group]
+            usable = [(fact, found) for fact, found in tried if found is not None]
             if not usable:
                 return None
-            known += [Relation(e.lower, "<=", Name(name)) for e in usable]
-            known += [Relation(Name(name), "<=", e.upper) for e in usable]
-        return form.value, domain.given(*known)
+            known += [relation for fact, _ in usable for relation in fact.relations]
+            proofs = _joined([proofs, *(found for _, found in usable)])
+        if proofs is None:
+            return None
+        return tuple(Goal(g.relation, g.domain.given(*known)) for g in step.goals), proofs
 
-    def _by_extreme_terms(self, total: Call, domain: Domain) -> Value:
-        first, last = limits(total, domain.integers)
-        if last == INF:
-            name = fresh("series", domain)
-            return Name(name), domain.given(**{name: Range()})
-        mean, domain = mean_term(total, domain)
-        return (last - first + 1) * mean, domain
+    def _first(self, goal: Goal, steps: Iterable[Step], prove: Method) -> Proof | None:
+        for step in steps:
+            if (left := self.discharged(step)) is None:
+                continue
+            if (parts := _all(map(prove, left[0]))) is not None:
+                return Proof(step.name, goal.relation, parts, left[1])
+            if step.decisive:
+                break
+        return None
 
-    def _by_weights(self, total: Call, domain: Domain) -> Value:
-        """Σ w·g is Σ w times a mean of g, if w ≥ 0. It is sharp where g varies slowly."""
-        term, last = total.arguments[0], total.arguments[3]
-        if last == INF:
-            return self._by_extreme_terms(total, domain)
-        if isinstance(term, Call) and term.function in ("+", "-"):
-            values = []
-            for part in (with_term(total, operand) for operand in term.arguments):
-                value, domain = self._by_form(part, domain) or self._by_weights(part, domain)
-                values.append(value)
-            return Call(term.function, tuple(values)), domain
-        for weights, rest in weightings(total):
-            weight, among = some_term(weights, domain)
-            is_weight = Prover().shows(Relation(weight, ">=", ZERO), among)
-            if is_weight and (found := self._by_form(weights, domain)):
-                mean, domain = mean_term(rest, found[1])
-                return found[0] * mean, domain
-        return self._by_extreme_terms(total, domain)
+    def _established(self, conditions: Iterable[Goal]) -> tuple[Proof, ...] | None:
+        def defined_and_true(condition: Goal) -> tuple[Proof, ...] | None:
+            sides = (s for s in (condition.relation.left, condition.relation.right) if s != INF)
+            defined = _joined(self._quiet.definedness(side, condition.domain) for side in sides)
+            proof = None if defined is None else self._quiet._quickly(condition)
+            return _joined([defined, (proof,)]) if proof else None
 
-    def _is_summable(self, total: Call, domain: Domain) -> bool:
-        first, last = total.arguments[2:]
+        return _joined(map(defined_and_true, conditions))
+
+    def _quickly(self, goal: Goal) -> Proof | None:
+        domain = goal.domain
+        key = goal.relation, tuple(domain.parameters.items()), domain.assumptions, domain.sequences
+        if key not in self._shown:
+            self._shown[key] = self.proof(goal, thorough=False)
+        return self._shown[key]
+
+    def _without_sums(self, goal: Goal, *, thorough: bool) -> Proof | None:
+        if found := _at_once(goal):
+            return found
+        if goal.domain.plainly(goal.relation):
+            return Proof("interval enclosure of the whole range", goal.relation)
+        by_solver = partial(self._by_solver, thorough=thorough)
+        found = self._first(goal, in_logarithms(goal), by_solver) or by_solver(goal)
+        if not thorough:
+            return found or self._by_boxes(goal, FEW_BOXES)
+        self._quiet._reductions_left = REDUCTIONS
         return (
-            self.is_defined(first, domain)
-            and (last == INF or self.is_defined(last, domain))
-            and self.is_defined(*some_term(total, domain))
-            and (last != INF or self._by_form(total, domain) is not None)
+            found
+            or self._quiet._by_calculus(goal, DERIVATIVES)
+            or self._by_boxes(goal, round(MANY_BOXES * self._effort))
         )
 
+    def _by_boxes(self, goal: Goal, budget: int) -> Proof | None:
+        boxes = cover(goal.relation, goal.domain, self._suspect, budget)
+        method = f"interval enclosure of the whole range in {boxes:,} boxes"
+        return Proof(method, goal.relation) if boxes else None
 
-def _replaced(goal: Relation, old: Expression, new: Expression) -> Relation:
-    return goal.rewrite(lambda part: new if part == old else part)
+    def _by_solver(self, goal: Goal, *, thorough: bool) -> Proof | None:
+        try:
+            return refute_negation(goal.relation, goal.domain, self._suspect, thorough=thorough)
+        except Unsupported:
+            return None
+
+    def _by_calculus(self, goal: Goal, depth: int) -> Proof | None:
+        if not depth or self._reductions_left <= 0:
+            return None
+
+        def prove(simpler: Goal) -> Proof | None:
+            return self._quickly(simpler) or self._by_calculus(simpler, depth - 1)
+
+        def by_slopes(form: Goal) -> Proof | None:
+            for step in reductions(form):
+                if self.discharged(step) is None:
+                    continue
+                self._reductions_left -= 1
+                if self._reductions_left < 0:
+                    break
+                if found := self._first(form, [step], prove):
+                    return found
+            return None
+
+        return self._first(goal, in_logarithms(goal), by_slopes) or by_slopes(goal)
+
+    def _has_terms(self, whole: Call, domain: Domain) -> tuple[Proof, ...] | None:
+        """Why each term of a sum, a product or a recurrence has a value, and a series converges."""
+        if whole.function == "recurrence":
+            first, last, initial = whole.arguments[3:]
+            limits = Relation(first, "<=", last), Relation(last, "==", call("floor", last))
+            start = [finite(initial, domain), *(Goal(limit, domain) for limit in limits)]
+            ways = [
+                [finite(*some_step(whole, domain))],
+                *(sign_conditions(whole, s, domain) for s in (">", ">=")),
+            ]
+            tried = (self._established(chain(start, way)) for way in ways)
+            return next((found for found in tried if found is not None), None)
+        first, last = whole.arguments[2:]
+        ends = [finite(end, domain) for end in ((first,) if last == INF else (first, last))]
+        terms = self._established([*ends, finite(*some_term(whole, domain))])
+        if terms is None or last != INF:
+            return terms
+        for step in by_formula(finite(whole, domain), whole):
+            if (left := self.discharged(step)) is not None:
+                return terms + left[1]
+        return None
+
+
+def _at_once(goal: Goal) -> Proof | None:
+    relation = goal.relation
+    if any(span.is_empty for span in goal.domain.parameters.values()):
+        return Proof("an empty range", relation)
+    if INF in (relation.left, relation.right):
+        is_true = relation.admits((relation.left == INF) - (relation.right == INF))
+        return Proof("each side being defined", relation) if is_true else None
+    is_whole = relation.right == call("floor", relation.left) and relation.admits(0)
+    if is_whole and relation.left.is_integer(goal.domain.integers):
+        return Proof("its form as an integer", relation)
+    try:
+        is_true = not relation.names and bool(decide(relation, {}))
+    except ArithmeticError:
+        return None
+    return Proof("exact and interval arithmetic", relation) if is_true else None
+
+
+def _all(proofs: Iterable[Proof | None]) -> tuple[Proof, ...] | None:
+    return _joined(None if proof is None else (proof,) for proof in proofs)
+
+
+def _joined(groups: Iterable[tuple[Proof, ...] | None]) -> tuple[Proof, ...] | None:
+    """All of them, or None as soon as one is missing."""
+    found: list[Proof] = []
+    for group in groups:
+        if group is None:
+            return None
+        found += group
+    return tuple(found)
 
 
 def _conditions(operation: Call, domain: Domain) -> list[list[Relation]]:
     """Sets of conditions on its operands, any of which gives an operation a finite value."""
+    if operation.function.endswith("_"):
+        return [[Relation(index, "==", call("floor", index)) for index in operation.arguments]]
     if operation.function != "^":
         entry = lookup(operation.function)
         return [entry.domain(*operation.arguments)] if entry and entry.domain else []

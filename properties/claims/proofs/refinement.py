@@ -10,9 +10,11 @@ import sympy
 
 from properties.claims.domains import Domain
 from properties.claims.proofs.abstraction import Abstraction
-from properties.claims.proofs.lemmas import ORDER, PADE, TANGENT, TAYLOR, Lemma
+from properties.claims.proofs.lemmas import LEMMAS, ORDER, PADE, TANGENT, TAYLOR
 from properties.claims.proofs.solver import STEPS, Clause, solve, value_in
-from properties.formulas.expressions import SIGNS, Relation
+from properties.claims.proofs.steps import Proof
+from properties.formulas.expressions import SIGNS, Call, Relation
+from properties.formulas.functions import FUNCTIONS
 from properties.formulas.polynomials import Term
 
 Suspect = Callable[[dict[str, Fraction]], None]
@@ -30,7 +32,7 @@ _ROUNDING = 1e-12
 class _Strategy:
     """Few lemmas keep z3 fast, so each attempt draws on only some."""
 
-    lemmas: Sequence[Lemma]
+    lemmas: Sequence[str]
     anchored: bool = False
     """Whether to move the lemmas from u = 1 to the model's own point."""
     focused: bool = False
@@ -48,23 +50,36 @@ _THOROUGH = (
 )
 
 
-def refute_negation(goal: Relation, domain: Domain, suspect: Suspect, *, thorough: bool) -> str:
-    """The argument that the goal holds wherever it is defined, or the empty text."""
+def refute_negation(
+    goal: Relation, domain: Domain, suspect: Suspect, *, thorough: bool
+) -> Proof | None:
+    """Why the goal holds wherever it is defined."""
     abstraction = Abstraction(domain)
-    abstraction.assume(goal.negation)
+    abstraction.assume(goal.negation, "negated-goal")
     if thorough:
         _take_logarithms_of_roots(abstraction)
     for strategy in _THOROUGH if thorough else (_QUICK,):
-        if _Refinement(abstraction, strategy).run(suspect):
-            return "z3, with lemmas on ln and exp" if abstraction.logarithms else "z3"
+        refinement = _Refinement(abstraction, strategy)
+        if refinement.run(suspect):
+            queries = (*abstraction.queries, abstraction.query(*refinement.added))
+            return Proof(_method(abstraction, goal), goal, queries=queries)
         if not abstraction.logarithms:
             break
     if abstraction.integers:
-        whole = solve(abstraction.facts, abstraction.integers, STEPS // 3, nlsat=False)
+        query = abstraction.query(integers=abstraction.integers)
+        whole = solve(query.clauses, query.integers, STEPS // 3, nlsat=False)
         if whole.model:
             suspect(_point(abstraction, whole.model))
-        return "z3, over the integers" if whole.contradictory else ""
-    return ""
+        if whole.contradictory:
+            return Proof("z3, over the integers", goal, queries=(*abstraction.queries, query))
+    return None
+
+
+def _method(abstraction: Abstraction, goal: Relation) -> str:
+    called = dict.fromkeys(part.function for part in goal.walk() if isinstance(part, Call))
+    topics = [name for name in called if name in FUNCTIONS and FUNCTIONS[name].lemmas]
+    topics += ["ln", "exp"] if abstraction.logarithms else []
+    return f"z3, with lemmas on {' and '.join(topics)}" if topics else "z3"
 
 
 def _point(abstraction: Abstraction, model: dict[str, Fraction]) -> dict[str, Fraction]:
@@ -145,16 +160,18 @@ class _Refinement:
             if x is not None and y is not None and x > 0:
                 yield u, L, x, y
 
-    def _breaks(self, pairs: Iterable[Pair], lemmas: Sequence[Lemma]) -> Iterator[Clause]:
+    def _breaks(self, pairs: Iterable[Pair], lemmas: Sequence[str]) -> Iterator[Clause]:
         """For each pair, the first lemma that the model breaks."""
         for u, L, x, y in self._valued(pairs):
             broken = (
-                lemma(u**sign, sign * L)
-                for lemma in lemmas
+                (name, LEMMAS[name](u**sign, sign * L))
+                for name in lemmas
                 for sign in (1, -1)
-                if _fails(lemma(x**sign, sign * y))
+                if _fails(LEMMAS[name](x**sign, sign * y))
             )
-            yield from islice((clause for clause in broken if clause not in self.added), 1)
+            for name, clause in islice((pair for pair in broken if pair[1] not in self.added), 1):
+                self.abstraction.sources[clause] = name
+                yield clause
 
     def _fractions(self) -> Iterator[Clause]:
         """Cut away a value that is not an integer but must be."""
@@ -162,7 +179,9 @@ class _Refinement:
         for term in (*(a - b for a, b in combinations(integers, 2)), *integers):
             value = value_in(self.model, term)
             if value is not None and value.denominator > 1 and (term.is_Symbol or abs(value) < 2):
-                yield (term - math.floor(value), "<="), (term - math.ceil(value), ">=")
+                clause = (term - math.floor(value), "<="), (term - math.ceil(value), ">=")
+                self.abstraction.sources[clause] = "integer"
+                yield clause
 
     def _anchored(self, pairs: list[Pair], *, near: bool = False) -> Iterator[Pair]:
         """u/a and L − ln a, for a simple a between the model's u and its exp(L), or near them."""

@@ -1,8 +1,8 @@
 """Ask z3 whether clauses over the reals can hold together."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache, reduce
 from itertools import starmap
@@ -24,6 +24,35 @@ _context: ContextVar[z3.Context | None] = ContextVar("z3", default=None)
 _DIGITS = 40
 _REAL = "(declare-const {0} Real)"
 _INTEGER = "(declare-const i{0} Int)(define-fun {0} () Real (to_real i{0}))"
+
+
+@dataclass(frozen=True, eq=False)
+class Query:
+    """Clauses, with the rule that gave each and the meaning of each variable, where known."""
+
+    clauses: Sequence[Clause]
+    integers: Sequence[Term] = ()
+    sources: Mapping[Clause, str] = field(default_factory=dict)
+    meanings: Mapping[Term, str] = field(default_factory=dict)
+
+    @property
+    def names(self) -> list[str]:
+        return sorted({n for clause in self.clauses for term, _ in clause for n in _names(term)})
+
+    @property
+    def declarations(self) -> list[str]:
+        whole = {symbol.name for symbol in self.integers}
+        return [(_INTEGER if name in whole else _REAL).format(name) for name in self.names]
+
+    def smtlib(self) -> str:
+        """A script that any solver of nonlinear arithmetic should find unsatisfiable."""
+        lines = [f"; {symbol} is {text}" for symbol, text in self.meanings.items()]
+        lines += [f"(set-logic {'QF_NIRA' if self.integers else 'QF_NRA'})", *self.declarations]
+        lines += [
+            f"(assert (! {_disjunction(clause)} :named {self.sources.get(clause, 'fact')}.{n}))"
+            for n, clause in enumerate(self.clauses, 1)
+        ]
+        return "\n".join([*lines, "(check-sat)", ""])
 
 
 @dataclass(frozen=True)
@@ -51,11 +80,9 @@ def solve(
 
     nlsat is complete over the reals. z3's other solver is better at integers and at many cases.
     """
-    clauses = list(clauses)
-    names = sorted({name for clause in clauses for term, _ in clause for name in _names(term)})
-    whole = {symbol.name for symbol in integers}
-    script = [(_INTEGER if name in whole else _REAL).format(name) for name in names]
-    script += [f"(assert (or {' '.join(starmap(_comparison, clause))}))" for clause in clauses]
+    query = Query(list(clauses), integers)
+    names, whole = query.names, {symbol.name for symbol in integers}
+    script = query.declarations + [f"(assert {_disjunction(clause)})" for clause in query.clauses]
     context = _context.get() or start_afresh()
     whole_numbers = z3.With(z3.Tactic("simplify", context), elim_to_real=True, som=True)
     tactic = z3.Tactic("qfnra-nlsat" if nlsat else "smt", context)
@@ -96,6 +123,10 @@ def _value(model: dict[str, Fraction], term: Term) -> Fraction:
     if term.is_Pow:
         return parts[0] ** int(parts[1])
     return reduce(add if term.is_Add else mul, parts)
+
+
+def _disjunction(clause: Clause) -> str:
+    return f"(or false {' '.join(starmap(_comparison, clause))})"
 
 
 def _numeral(value: Fraction) -> str:

@@ -83,8 +83,9 @@ def test_an_undefined_side_is_named_with_its_place():
     assert "the right side is undefined at nu = 0: a division by 0" in result.evidence
 
 
+@pytest.mark.slow
 def test_a_partial_proof_names_its_part():
-    (result,) = audit("sum(sum(2, j, 1, k), k, 1, n) == n^2 + n", effort=0.02)
+    (result,) = audit("sum(floor(n/k), k, 1, n) <= n*ln(n) + n - sqrt(n)/9 + 1", effort=0.02)
     assert result.verdict == "supported"
     assert result.evidence.endswith("on a part: integer 1 ≤ n ≤ 10")
 

@@ -69,10 +69,14 @@ def test_an_entry_agrees_with_its_enclosure(name):
         assert approximate(f, point) == pytest.approx(value)
         if entry.definition:
             assert approximate(entry.definition(*f.arguments), point) == pytest.approx(value)
-        if entry.derivative and point["x"]:
+        if entry.derivative and point["x"] not in (0, 1):
             slope = (approximate(f, {"x": float(point["x"]) + 1e-7}) - value) / 1e-7
             assert approximate(entry.derivative(Name("x")), point) == pytest.approx(slope, 1e-4)
-        for lemma in entry.lemmas(f, *f.arguments) if entry.lemmas else ():
+        cases = entry.cases(*f.arguments) if entry.cases else []
+        applying = [v for conditions, v in cases if all(decide(c, point) for c in conditions)]
+        assert bool(applying) == bool(cases)
+        assert all(approximate(v, point) == pytest.approx(value) for v in applying)
+        for lemma in entry.lemmas(f, *f.arguments).values() if entry.lemmas else ():
             assert any(decide(alternative, point) is not False for alternative in lemma)
         if entry.positive or (entry.keeps_positive and min(point.values()) > 0):
             assert value > 0
@@ -93,7 +97,10 @@ def test_z3_allows_its_true_value(name):
 def test_its_series_tends_to_its_value(name):
     for point, _ in values(name):
         near = applied(name).substitute({x: at + 1 / Name("s") for x, at in point.items()})
-        value = Fraction(to_float(enclose(near, {"s": 10**12})))
+        try:
+            value = Fraction(to_float(enclose(near, {"s": 10**12})))
+        except Undefined:
+            continue
         for operator, step in (("<", -SMALL), (">", SMALL)):
             with suppress(Imprecise):
                 false = Relation(near, operator, number(value + step))

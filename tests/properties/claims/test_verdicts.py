@@ -1,17 +1,19 @@
 """Claims of known truth, beyond the ledger. Many fail only in a corner, or hold with equality."""
 
 import json
+from itertools import islice
 from pathlib import Path
+from random import Random
 
 import pytest
 
 from properties.claims.claim import Context
 from properties.claims.domains import Domain
 from properties.claims.numbers.audit import audit_claim, replay
-from properties.claims.numbers.hidden import allowance
-from properties.claims.orders.sizes import Sizes
+from properties.claims.numbers.hidden import OrderAudit
 from properties.claims.proofs.prover import Prover
 from properties.claims.reading import read_claim
+from properties.claims.sampling import samples
 
 
 def cases(name, only=None):
@@ -59,9 +61,9 @@ def test_the_prover_alone_calls_no_undefined_side_defined(_, table):
 @pytest.mark.parametrize(("_", "table"), cases("order_claims.txt", "refuted"))
 def test_orders_of_magnitude_alone_show_no_false_claim(_, table):
     claim = read_claim(table, "test")
-    spare = allowance(claim.hidden, claim.parameters)
-    for parts in Prover().without_sums(claim.relation, Domain(claim.parameters, claim.assumptions)):
-        assert not all(Sizes(goal, spare, domain).solve().contradictory for goal, domain in parts)
+    audit = OrderAudit(claim, Context())
+    audit.points = list(islice(samples(audit.domain.parameters, (), Random(0)), 1))
+    assert audit.by_orders() is None
 
 
 @pytest.mark.parametrize(

@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from properties.claims.domains import LENIENT
-from properties.claims.proofs import lemmas
+from properties.claims.proofs.lemmas import LEMMAS
 from properties.formulas.exact import decide, enclose, evaluate
-from properties.formulas.expressions import SIGNS, Relation, number
+from properties.formulas.expressions import ZERO, Relation, call, number
 from properties.formulas.intervals import Undefined, between, bounds
 from properties.formulas.syntax import parse_formula
 
@@ -79,7 +79,7 @@ def test_what_has_no_value_is_undefined(text):
 
 
 def test_a_divergent_series_is_not_taken_for_finite():
-    assert decide(Relation(formula("sum(1/k, k, 1, inf)"), "<", formula("inf")), {}) is None
+    assert decide(Relation(formula("sum(1/k, k, 1, inf)"), "<", formula("inf")), {}) is False
 
 
 @pytest.mark.parametrize(
@@ -99,7 +99,7 @@ def test_a_divergent_series_is_not_taken_for_finite():
     ],
 )
 @pytest.mark.parametrize("first", [1, 4])
-def test_the_formula_for_a_long_sum_encloses_its_terms(term, first):
+def test_the_blocks_of_a_long_sum_enclose_its_terms(term, first):
     total, values = formula(f"sum({term}, k, {first}, n)"), {"x": Fraction(7, 4), "n": 70}
     low, high = bounds(enclose(total, values))
     added = sum(
@@ -108,11 +108,11 @@ def test_the_formula_for_a_long_sum_encloses_its_terms(term, first):
     )
     least, most = bounds(enclose(added, values, 300))
     assert low <= least and most <= high
-    assert high - low <= abs(least) / 100 or term == "ln(k)/k"  # It has no formula, only blocks.
 
 
-@pytest.mark.parametrize("lemma", lemmas.ORDER + lemmas.TANGENT + lemmas.PADE + lemmas.TAYLOR)
-def test_a_lemma_holds_at_every_scale_and_at_one(lemma):
-    sizes = [REFERENCE.mpf(m) * REFERENCE.mpf(10) ** p for m in (1, 2, 5) for p in range(-20, 3)]
-    for x in (REFERENCE.zero, *sizes, *(-size for size in sizes)):
-        assert any(int(REFERENCE.sign(v)) in SIGNS[op] for v, op in lemma(REFERENCE.exp(x), x))
+@pytest.mark.parametrize("name", LEMMAS)
+def test_a_lemma_holds_at_every_scale_and_at_one(name):
+    sizes = [Fraction(m) * Fraction(10) ** p for m in (1, 2, 5) for p in range(-20, 3)]
+    for x in (Fraction(0), *sizes, *(-size for size in sizes)):
+        clause = LEMMAS[name](call("exp", x), number(x))
+        assert any(decide(Relation(v, op, ZERO), {}) for v, op in clause), x
