@@ -12,7 +12,7 @@ from properties.core.tolerances import SOLVER_GAP
 
 ETA = 0.01
 SHAPE, TENFOLD = (2000, 4000), (6325, 12_650)
-SPEED_UPS = {classes.thresholds: 200, classes.stumps: 20, classes.halfspaces: 20}
+SPEED_UPS = {classes.thresholds: 200, classes.stumps: 100, classes.halfspaces: 100}
 
 
 def ours(signs: Signs) -> float:

@@ -85,6 +85,11 @@ def on_thresholds(name: str, options: tuple[str, ...], times: int) -> Cost:
     return command(name, f"thresholds:n={1_000_000 * times}", *options)
 
 
+def on_intervals(times: int) -> Cost:
+    """Φ/r is nearly flat here, so σ needs many programs. The class grows as n²."""
+    return command("measure", f"intervals:n={round(1000 * times**0.5)}")
+
+
 def on_csv(name: str, options: tuple[str, ...], times: int) -> Cost:
     with tempfile.TemporaryDirectory() as directory:
         path = Path(directory, "rows.csv")
@@ -103,6 +108,7 @@ WORK: list[tuple[str, Callable[[int], Cost], float | None, int | None]] = [
     ),
     ("`measure thresholds:n=1000000`", partial(on_thresholds, "measure", ()), 10, GIGABYTE),
     ("DBAL on the same", partial(on_thresholds, "run", LEARN), 10, GIGABYTE),
+    ("`measure intervals:n=1000`", on_intervals, 10, None),
     ("`measure`, CSV of 100,000 × 10", partial(on_csv, "measure", ()), None, None),
     ("DBAL on the same", partial(on_csv, "run", LEARN), 10, GIGABYTE),
     ("Agnostic DBAL, 16 × 16, ε = 0.05", partial(apart, small_run, dbal), 0.002, None),

@@ -1,8 +1,15 @@
 """What every linear program here needs of PuLP, in a form that PuLP 3 and 4 both accept."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
+
+import numpy as np
+
+from impl.arrays import Counts, Floats
+
+Row = tuple[Counts, Floats]
+"""The variables of a constraint, by number, and their weights."""
 
 OPTIONS = {
     "presolve": "off",
@@ -44,3 +51,58 @@ def start(program: Any) -> Any:
 
     program.solve(pulp.HiGHS(msg=False, **OPTIONS))
     return program.solverModel
+
+
+class Solver:
+    """Solves a series of programs: maximise gains·z, with 0 ≤ z ≤ bounds and rows·z ≤ limits.
+
+    PuLP poses the first. The others replace it in the same HiGHS model, since PuLP would spend
+    longer on building each than HiGHS does on solving it.
+    """
+
+    def __init__(self) -> None:
+        self._model: Any = None
+
+    def maximize(
+        self, gains: Floats, bounds: Floats, rows: Sequence[Row], limits: Floats
+    ) -> tuple[Floats, Floats]:
+        """The best z, and the multiplier of each row."""
+        from highspy import HighsModelStatus
+
+        solve = self._pose if self._model is None else self._replace
+        values, duals = solve(-gains, bounds, rows, limits)
+        if (status := self._model.getModelStatus()) != HighsModelStatus.kOptimal:
+            raise ArithmeticError(f"HiGHS did not solve the program: {status}")
+        return np.maximum(values, 0.0), np.maximum(np.negative(duals), 0.0)
+
+    def _pose(
+        self, costs: Floats, bounds: Floats, rows: Sequence[Row], limits: Floats
+    ) -> tuple[list[float], list[float]]:
+        import pulp
+
+        program = pulp.LpProblem("program", pulp.LpMinimize)
+        uppers = [bound if bound < np.inf else None for bound in bounds.tolist()]
+        z = [program.add_variable(f"z{i}", 0, upper) for i, upper in enumerate(uppers)]
+        program += weighted(z, costs.tolist())
+        for i, ((columns, weights), limit) in enumerate(zip(rows, limits.tolist(), strict=True)):
+            program += (
+                weighted([z[c] for c in columns.tolist()], weights.tolist()) <= limit,
+                f"r{i}",
+            )
+        self._model = start(program)
+        duals = [program.get_constraint_by_name(f"r{i}").pi for i in range(len(rows))]
+        return [variable.varValue for variable in z], duals
+
+    def _replace(
+        self, costs: Floats, bounds: Floats, rows: Sequence[Row], limits: Floats
+    ) -> tuple[list[float], list[float]]:
+        model, size = self._model, len(costs)
+        starts = np.cumsum([0, *(len(columns) for columns, _ in rows[:-1])])
+        columns, weights = map(np.concatenate, zip(*rows, strict=True))
+        model.clearModel()
+        model.addCols(size, costs, np.zeros(size), bounds, 0, [], [], [])
+        lower = np.full(len(rows), -np.inf)
+        model.addRows(len(rows), lower, limits, len(columns), starts, columns, weights)
+        model.run()
+        solution = model.getSolution()
+        return solution.col_value, solution.row_dual

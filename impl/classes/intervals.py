@@ -28,6 +28,11 @@ class Intervals(HypothesisClass):
         steps = np.bincount(self._starts, votes, ends) - np.bincount(self._stops, votes, ends)
         return np.cumsum(steps[:-1], dtype=np.float64)
 
+    def row(self, hypothesis: int) -> Signs:
+        signs = np.full(self.shape[1], -1, dtype=np.int8)
+        signs[self._starts[hypothesis] : self._stops[hypothesis]] = 1
+        return signs
+
     def least_dissent(self, labels: Signs, values: Floats) -> Floats:
         grid = np.full((self.shape[1] + 1,) * 2, np.inf)
         grid[self._starts, self._stops] = values

@@ -12,8 +12,11 @@ Words = NDArray[np.uint64]
 BLOCK_CELLS = 2**16
 """A block of this many floats stays in the processor's cache."""
 
-FEW_WEIGHTS = 16
-"""With this few different weights, counting bits for each is faster than multiplying."""
+COMMON = 32
+"""Counting the bits of a weight pays if at least one point in this many has it."""
+
+SPARSE = 4
+"""Picking out columns pays if it takes at most one in this many."""
 
 
 def blocks(rows: int, width: int) -> Iterator[slice]:
@@ -35,16 +38,23 @@ def unpack(words: Words, count: int | None = None) -> Signs:
 
 
 def row_sums(words: Words, weights: Floats) -> Floats:
+    """Count bits for each common weight, and multiply by the others."""
     sums = np.zeros(len(words))
-    levels = np.unique(weights[weights != 0])
-    if len(levels) > FEW_WEIGHTS:
+    levels, counts = np.unique(weights[weights != 0], return_counts=True)
+    is_common = counts * COMMON >= len(weights)
+    if counts[~is_common].sum() * SPARSE > len(weights):
         for block in blocks(len(words), len(weights)):
             sums[block] = unpack(words[block], len(weights)).astype(np.float64) @ weights
         return sums
-    for level in levels:
+    for level in levels[is_common]:
         chosen = pack(weights == level)
         for block in blocks(*words.shape):
             sums[block] += level * np.bitwise_count(words[block] & chosen).sum(1, dtype=np.uint32)
+    if (others := np.flatnonzero(np.isin(weights, levels[~is_common]))).size:
+        bits = (128 >> others % 8).astype(np.uint8)
+        for block in blocks(len(words), len(others)):
+            picked = words[block].view(np.uint8).take(others // 8, axis=1) & bits
+            sums[block] += (picked > 0) @ weights[others]
     return sums
 
 

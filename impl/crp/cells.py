@@ -6,13 +6,14 @@ import numpy as np
 
 from impl.arrays import Counts, Floats, Mask
 from impl.crp.contest import Answers, Contest
-from impl.crp.program import Row, solve_program
+from impl.crp.program import solve_program
+from impl.lp import Row
 
 FINE_ENTRIES = 6000
 """About how many matrix entries one round spends on cells that are not merged further."""
 
 COLUMN_ENTRIES = 15
-"""A variable costs PuLP as much as this many entries."""
+"""A variable costs about as much as this many entries."""
 
 
 def refined(*keys: Counts | Floats | Mask) -> Counts:
@@ -66,7 +67,10 @@ def solve_on_cells(
         return touched, covered[touched] / totals[touched]
 
     following, opposing, multipliers = solve_program(
-        totals, np.bincount(cells, two_sided) > 0, [row(dissent) for dissent in rows.values()]
+        contest.solver,
+        totals,
+        np.bincount(cells, two_sided) > 0,
+        [row(dissent) for dissent in rows.values()],
     )
     duals = np.zeros(len(contest.candidates))
     duals[list(rows)] = multipliers

@@ -7,6 +7,7 @@ import numpy as np
 from impl.arrays import Counts, Floats, Mask, Signs, read_only
 from impl.classes.base import HypothesisClass, rough_distances
 from impl.crp.predictor import Predictor
+from impl.lp import Solver
 
 MARGIN = 1e-12
 """The share of η that is left unspent, so that rounding cannot break the guarantee."""
@@ -38,6 +39,7 @@ class Contest:
         self.points = np.flatnonzero(~self._agreed & (mass > 0))
         self.mass: Floats = mass[self.points]
         self.total = float(self.mass.sum())
+        self.solver = Solver()
 
     def dissent(self, hypothesis: int) -> Counts:
         """The contested points, by position, where a hypothesis differs from the majority."""

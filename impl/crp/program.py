@@ -1,49 +1,40 @@
-"""The linear program, in PuLP. Masses are in units of η, which keeps the solver accurate."""
+"""The linear program. Masses are in units of η, which keeps the solver accurate."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
 from impl.arrays import Counts, Floats, Mask
-from impl.lp import start, weighted
-
-Row = tuple[Counts, Floats]
-"""The cells where a candidate dissents from the majority, and on what share of each."""
+from impl.lp import Row, Solver
 
 
-def solve_program(capacity: Floats, two_sided: Mask, rows: Sequence[Row]) -> tuple[Floats, ...]:
-    """Answer as much mass as possible, with error at most 1 in each row.
+def solve_program(
+    solver: Solver, capacity: Floats, two_sided: Mask, dissents: Sequence[Row]
+) -> tuple[Floats, ...]:
+    """Answer as much mass as possible, with error at most 1 for each candidate.
 
+    A candidate is given as the cells where it dissents from the majority, and its share of each.
     Returns the mass of each cell answered with the majority, the mass answered against it (only
-    in the two-sided cells), and the multiplier of each row.
+    in the two-sided cells), and the multiplier of each candidate.
     """
-    import highspy
-    import pulp
+    # The variables: one that follows for each cell, one that opposes for some, and their total.
+    size, opposable = len(capacity), np.flatnonzero(two_sided)
+    opposing, opposed = size + np.cumsum(two_sided) - 1, size + len(opposable)
 
-    program = pulp.LpProblem("crp", pulp.LpMinimize)
-    bounds = capacity.tolist()
-    following = [program.add_variable(f"f{c}", 0, bound) for c, bound in enumerate(bounds)]
-    opposing = {c: program.add_variable(f"o{c}", 0) for c in np.flatnonzero(two_sided).tolist()}
-    answered = [*following, *opposing.values()]
-    program += weighted(answered, [-1.0] * len(answered))
-    for c, variable in opposing.items():
-        program += weighted([following[c], variable], [1.0, 1.0]) <= bounds[c], f"cell{c}"
-
-    # A candidate is contradicted by every opposing answer but those where it dissents too.
-    opposed = program.add_variable("opposed", 0)
-    program += weighted([opposed, *opposing.values()], [-1.0] + [1.0] * len(opposing)) <= 0, "sum"
-    for number, (cells, shares) in enumerate(rows):
+    def error(cells: Counts, shares: Floats) -> Row:
+        """A candidate is contradicted by every opposing answer but those where it dissents too."""
         both = two_sided[cells]
-        variables = [following[c] for c in cells.tolist()]
-        variables += [opposing[c] for c in cells[both].tolist()]
-        weights = [*shares.tolist(), *(-shares[both]).tolist()]
-        program += weighted([opposed, *variables], [1.0, *weights]) <= 1, f"row{number}"
+        variables = np.concatenate([cells, opposing[cells[both]], [opposed]])
+        return variables, np.concatenate([shares, -shares[both], [1]])
 
-    status = start(program).getModelStatus()
-    if status != highspy.HighsModelStatus.kOptimal:
-        raise ArithmeticError(f"HiGHS did not solve the CRP program: {status}")
-    against = np.zeros(len(capacity))
-    against[two_sided] = [variable.varValue for variable in opposing.values()]
-    duals = [-program.get_constraint_by_name(f"row{number}").pi for number in range(len(rows))]
-    values = [variable.varValue for variable in following], against, duals
-    return tuple(np.maximum(value, 0.0) for value in values)
+    total = np.arange(size, opposed + 1), np.append(np.ones(len(opposable)), -1)
+    in_cell = [(np.array([cell, opposing[cell]]), np.ones(2)) for cell in opposable]
+    values, duals = solver.maximize(
+        gains=np.append(np.ones(opposed), 0),
+        bounds=np.append(capacity, np.full(len(opposable) + 1, np.inf)),
+        rows=[*(error(*dissent) for dissent in dissents), total, *in_cell],
+        limits=np.concatenate([np.ones(len(dissents)), [0], capacity[opposable]]),
+    )
+    against = np.zeros(size)
+    against[opposable] = values[size:opposed]
+    return values[:size], against, duals[: len(dissents)]

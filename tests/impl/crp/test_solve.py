@@ -156,9 +156,9 @@ def test_merged_cells_are_split_until_the_gap_closes(monkeypatch):
 def test_a_program_that_is_mostly_in_play_is_finished_in_one_round(monkeypatch):
     heights, solve_program = [], cells.solve_program
 
-    def recorded(capacity, two_sided, rows):
+    def recorded(solver, capacity, two_sided, rows):
         heights.append(len(rows))
-        return solve_program(capacity, two_sided, rows)
+        return solve_program(solver, capacity, two_sided, rows)
 
     monkeypatch.setattr(cells, "solve_program", recorded)
     signs = np.random.default_rng(0).choice([-1, 1], size=(100, 60))
