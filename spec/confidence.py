@@ -119,6 +119,13 @@ def minimum_abstention(
     problem: Problem, candidates: Collection[Hypothesis], guarantee: Fraction
 ) -> Fraction:
     """Φ(V, η): the least abstention of a feasible predictor. The value is certified."""
+    return abstention(problem, best_predictor(problem, candidates, guarantee))
+
+
+def best_predictor(
+    problem: Problem, candidates: Collection[Hypothesis], guarantee: Fraction
+) -> Predictor:
+    """Algorithm CRP: a feasible predictor that abstains least."""
     require_exact(guarantee)
     if guarantee < 0:
         raise ValueError("no predictor has a negative error")
@@ -127,7 +134,7 @@ def minimum_abstention(
     lower, upper = certify(problem, rivals, guarantee, predictor, duals)
     if lower != upper:
         raise ArithmeticError(f"the exact simplex left Φ between {lower} and {upper}")
-    return upper
+    return made_feasible(problem, rivals, guarantee, predictor)
 
 
 def confidence_coefficient(

@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cached_property
 from itertools import combinations, pairwise
 
 from spec.confidence import minimum_abstention
@@ -29,9 +30,18 @@ class Round:
     weights: tuple[Fraction, ...]
     sample: Sample
 
-    @property
+    @cached_property
     def selected(self) -> tuple[Fraction, ...]:
         return tuple(m * w for m, w in zip(self.pool, self.weights, strict=True))
+
+    @cached_property
+    def mass(self) -> Fraction:
+        """φ."""
+        return sum(self.selected, Fraction(0))
+
+    @property
+    def size(self) -> int:
+        return sum(self.sample.values())
 
 
 @dataclass(frozen=True)

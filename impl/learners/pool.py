@@ -51,7 +51,9 @@ class Pool:
         return labels
 
     def _features(self) -> Floats:
-        order = np.linspace(0, ORDER_SCALE, len(self.mass))[:, None]
+        # Steps of a power of two, so that rounding never decides the side of a middle point.
+        size = len(self.mass)
+        order: Floats = np.arange(size)[:, None] * (ORDER_SCALE / 2 ** size.bit_length())
         if self._task.features is None:
             return order
         # Halving keeps the range of the largest floats finite.

@@ -11,6 +11,7 @@ from hypothesis.errors import Flaky, Unsatisfiable
 from hypothesis.strategies import SearchStrategy
 
 Case = TypeVar("Case")
+PHASES = Phase.generate, Phase.shrink
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ def explore(
     @hypothesis.seed(seed)
     @hypothesis.settings(
         max_examples=max(1, cases),
-        phases=(Phase.generate, Phase.shrink),
+        phases=PHASES,
         database=None,
         deadline=None,
         derandomize=False,

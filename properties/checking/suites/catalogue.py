@@ -1,17 +1,23 @@
 """The suites by name."""
 
+from properties.checking.suites.accounts import ACCOUNTS
 from properties.checking.suites.algorithms import ALGORITHMS
 from properties.checking.suites.classes import CLASSES
 from properties.checking.suites.continuous import CONTINUOUS
+from properties.checking.suites.decisions import DECISIONS
 from properties.checking.suites.facts import FACTS
 from properties.checking.suites.families import FAMILIES
 from properties.checking.suites.geometry import GEOMETRY
 from properties.checking.suites.guarantees import GUARANTEES
+from properties.checking.suites.halfspaces import HALFSPACES
+from properties.checking.suites.large import LARGE
 from properties.checking.suites.phases import PHASES
 from properties.checking.suites.published import PUBLISHED
+from properties.checking.suites.rounds import ROUNDS
 from properties.checking.suites.sampling import SAMPLING
 from properties.checking.suites.solver import SOLVER
 from properties.checking.suites.symmetries import SYMMETRIES
+from properties.checking.suites.tilts import TILTS
 from properties.checking.universal import Property
 
 GROUPS: dict[str, dict[str, tuple[Property, ...]]] = {
@@ -19,9 +25,15 @@ GROUPS: dict[str, dict[str, tuple[Property, ...]]] = {
         "classes": CLASSES,
         "geometry": GEOMETRY,
         "solver": SOLVER,
+        "rounds": ROUNDS,
         "sampling": SAMPLING,
+        "large": LARGE,
+        "accounts": ACCOUNTS,
+        "tilts": TILTS,
         "phases": PHASES,
+        "decisions": DECISIONS,
         "published": PUBLISHED,
+        "halfspaces": HALFSPACES,
         "families": FAMILIES,
         "continuous": CONTINUOUS,
     },

@@ -169,6 +169,9 @@ _SIZE_AND_PLACE = _SIZES.flatmap(lambda n: st.tuples(st.just(n), st.integers(0, 
 _FEATURES = st.integers(1, 3).flatmap(
     lambda width: st.lists(st.tuples(*[st.integers(0, 3)] * width), min_size=1, max_size=7)
 )
+_WIDE = st.tuples(
+    st.integers(1, 5).map(lambda f: [[x * (i + 1) % 31 for i in range(f)] for x in range(31)])
+)
 _BUILT_IN: dict[str, tuple[Any, Any, st.SearchStrategy[tuple[Any, ...]]]] = {
     "table": (Table, tuple, st.tuples(problems().map(lambda problem: problem.hypotheses))),
     "thresholds": (Thresholds, classes.thresholds, st.tuples(_SIZES)),
@@ -178,8 +181,35 @@ _BUILT_IN: dict[str, tuple[Any, Any, st.SearchStrategy[tuple[Any, ...]]]] = {
     "stumps": (Stumps, classes.stumps, st.tuples(_FEATURES)),
 }
 
-CLASSES = class_agreement(
-    lambda named: _BUILT_IN[named[0]][0](*named[1]),
-    lambda named: _BUILT_IN[named[0]][1](*named[1]),
-    st.one_of([st.tuples(st.just(name), entry[2]) for name, entry in _BUILT_IN.items()]),
+_NAMED = st.one_of([st.tuples(st.just(name), entry[2]) for name, entry in _BUILT_IN.items()])
+
+
+@holds_for(_NAMED | st.tuples(st.just("stumps"), _WIDE), cases=80)
+def built_in_vc_bounds_are_sharp(named: tuple[str, tuple[Any, ...]]) -> Comparison:
+    """The d of a family is exact. That of a table or of stumps is the most that counting allows."""
+    name, arguments = named
+    build, table, _ = _BUILT_IN[name]
+    rows = tuple(table(*arguments))
+    points = len(rows[0])
+    if name in ("table", "stumps"):
+        features = len(arguments[0][0]) if name == "stumps" else len(rows)
+        # On k points, stumps on f features give at most 2f(k − 1) + 2 labellings.
+        d = max(
+            k
+            for k in range(points + 1)
+            if 2**k <= min(len(rows), max(2 * features * (k - 1) + 2, 1))
+        )
+    else:
+        uniform = (Fraction(1, points),) * points
+        d = spec.vc_dimension(spec.Problem(uniform, uniform, rows))
+    return equal(build(*arguments).vc_dimension, max(d, 1))
+
+
+CLASSES = (
+    *class_agreement(
+        lambda named: _BUILT_IN[named[0]][0](*named[1]),
+        lambda named: _BUILT_IN[named[0]][1](*named[1]),
+        _NAMED,
+    ),
+    built_in_vc_bounds_are_sharp,
 )

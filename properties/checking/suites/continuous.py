@@ -5,6 +5,7 @@ from fractions import Fraction
 
 import numpy as np
 from hypothesis import strategies as st
+from scipy import integrate, special
 
 from impl import families, geometry, sphere_geometry
 from impl.arrays import Floats
@@ -121,6 +122,42 @@ def band_is_the_best_predictor_on_a_globe(r: Fraction, eta: Fraction) -> Compari
     )
 
 
+@holds_for(
+    st.sampled_from([3, 4, 7, 50, 3000]),
+    st.sampled_from([0.1, 0.35, 0.7, 1e-3, 1e-11]),
+    st.sampled_from([0.1, 0.6, 0.003]),
+    source=SOURCE,
+    cases=30,
+)
+def band_spends_its_guarantee(d: int, r: float, share: float) -> Comparison:
+    """In any dimension, w* errs exactly η outside the band of mass Φ, and σ is the peak of Φ/r.
+
+    The error is integrated over w*·x, which is not how `impl` does it.
+    """
+    eta, angle = share * min(r, 0.5), math.pi * min(r, 0.5)
+    phi = sphere_geometry.minimum_abstention(d, r, eta)
+    edge = math.sqrt(special.betaincinv(0.5, (d - 1) / 2, phi))
+
+    def errs_at(height: float) -> float:
+        density = (1 - height**2) ** ((d - 3) / 2) / special.beta(0.5, (d - 1) / 2)
+        needed = (height / math.tan(angle)) ** 2 / (1 - height**2)
+        return float(density * special.betaincc(0.5, (d - 2) / 2, min(needed, 1)))
+
+    # Past 12 deviations of both coordinates, nothing is left to integrate.
+    top = math.sin(angle) * min(1, 12 / math.sqrt(d))
+    error = integrate.quad(errs_at, edge, top, epsabs=0, epsrel=1e-9)[0]
+    sigma = sphere_geometry.confidence_coefficient(d, eta)
+    peak = sphere_geometry.widest_radius(d, eta)
+    radii = np.minimum([r, *(peak * np.array([1, 0.5, 0.99, 1.01, 2]))], 0.5)
+    ratios = sphere_geometry.band_mass(d, sphere_geometry.abstention_angles(d, radii, eta)) / radii
+    return all_of(
+        [
+            close(error, eta, "the error outside the band", within=SOLVER_GAP * eta),
+            close(sigma, ratios.max(), "σ", within=SOLVER_GAP * sigma),
+        ]
+    )
+
+
 def _halfspaces(margins: Floats) -> Problem:
     """Points of equal mass, from each hypothesis's w·x. The first hypothesis is h*."""
     signs = np.where(margins > 0, 1, -1)
@@ -133,4 +170,5 @@ CONTINUOUS = (
     sphere_geometry_matches_the_closed_forms,
     circle_matches_the_grid,
     band_is_the_best_predictor_on_a_globe,
+    band_spends_its_guarantee,
 )

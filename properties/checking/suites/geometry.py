@@ -5,6 +5,7 @@ from fractions import Fraction
 import spec
 from impl import geometry
 from properties.checking.suites.choices import members, picked, picks, radii, subset
+from properties.checking.suites.replay import on_grid
 from properties.checking.universal import holds_for
 from properties.core.comparisons import Comparison, all_of, at_most, close, equal
 from properties.core.tolerances import ROUNDING, SOLVER_GAP
@@ -35,6 +36,16 @@ def excess_errors_agree(problem: spec.Problem) -> Comparison:
     )
 
 
+@holds_for(problems().map(on_grid), source=SLIDES, cases=40)
+def optima_agree(problem: spec.Problem) -> Comparison:
+    """The fast h*, ν and least positive excess error are the exact ones."""
+    fast, excess = to_fast(problem), [spec.excess_error(problem, h) for h in problem.hypotheses]
+    exact = [spec.best_error(problem), min(filter(None, excess), default=1)]
+    return equal(fast.best, excess.index(Fraction(0)), "h*") and close(
+        [fast.best_error, fast.least_gap], exact, "ν and the least gap", within=ROUNDING
+    )
+
+
 @holds_for(problems(), picks(), radii(), source=f"{NOTES}, Definition 5", cases=80)
 def balls_agree(problem: spec.Problem, pick: int, r: Fraction) -> Comparison:
     """The fast B(h, r) holds the closed ball, and nothing that is farther beyond rounding."""
@@ -61,7 +72,7 @@ def theta_agrees(problem: spec.Problem, pick: int) -> Comparison:
     )
 
 
-@holds_for(problems(), radii(), source=SLIDES, cases=80)
+@holds_for(problems(), radii() | radii().map(lambda r: 3 * r), source=SLIDES, cases=80)
 def supremum_of_theta_agrees(problem: spec.Problem, floor: Fraction) -> Comparison:
     """The fast θ_sup is the exact one, with any floor r₀ under the radius."""
     return close(
@@ -125,6 +136,7 @@ def curves_agree(problem: spec.Problem, eta: Fraction) -> Comparison:
 GEOMETRY = (
     errors_agree,
     excess_errors_agree,
+    optima_agree,
     balls_agree,
     theta_agrees,
     supremum_of_theta_agrees,

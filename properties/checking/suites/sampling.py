@@ -19,7 +19,7 @@ MISJUDGED = 1e-18
 """The chance that one honest frequency lies outside its Hoeffding interval."""
 
 
-def _width(n: int) -> float:
+def frequency_width(n: int) -> float:
     return math.sqrt(math.log(2 / MISJUDGED) / (2 * n))
 
 
@@ -50,8 +50,8 @@ def counts_follow_the_distribution(
         [
             equal([counts.sum(), task._transcript.labels], [n, n], "the draws and the labels"),
             equal(sum(impossible), 0, "draws where there is no mass"),
-            close(counts / n, shares, "the points' frequencies", within=_width(n)),
-            close(positives / n, joint, "the frequencies of +1", within=_width(n)),
+            close(counts / n, shares, "the points' frequencies", within=frequency_width(n)),
+            close(positives / n, joint, "the frequencies of +1", within=frequency_width(n)),
         ]
     )
 
@@ -72,8 +72,8 @@ def the_stream_follows_the_distribution(problem: spec.Problem, seed: int) -> Com
         [
             equal([account.labels, account.distinct_labels], [n, len(set(points))], "the account"),
             at_most(set(points), problem.support, "the points, against the support"),
-            close(counts / n, problem.mass, "the points' frequencies", within=_width(n)),
-            close(positives / n, joint, "the frequencies of +1", within=_width(n)),
+            close(counts / n, problem.mass, "the points' frequencies", within=frequency_width(n)),
+            close(positives / n, joint, "the frequencies of +1", within=frequency_width(n)),
         ]
     )
 

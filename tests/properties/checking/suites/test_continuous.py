@@ -34,6 +34,11 @@ from properties.checking.suites import continuous as suite
             "impl.sphere_geometry:_band_error",
             lambda real: lambda d, band, reach: real(d + 1, band, reach),
         ),
+        (
+            suite.band_spends_its_guarantee,
+            "impl.sphere_geometry:_band_error",
+            lambda real: lambda d, band, reach: real(d, band, reach) * 1.001,
+        ),
     ],
     ids=lambda value: getattr(value, "id", ""),
 )

@@ -11,6 +11,13 @@ from properties.checking.suites.catalogue import PROPERTIES, SUITES
 
 CLASS = "impl.classes.base:HypothesisClass"
 PHASE = "impl.learners.loop:Phase"
+RACE = "impl.learners.race:Race"
+
+
+@pytest.fixture(autouse=True)
+def without_shrinking(plant):
+    """Any witness will do here, and shrinking would take most of the time."""
+    plant("properties.runtime.generation:PHASES", lambda phases: phases[:1])
 
 
 def result(change):
@@ -112,6 +119,52 @@ FAULTS = {
     ),
     "tight-samples-are-large-enough": (f"{PHASE}.query", argument(2, lambda m: math.ceil(m / 2))),
     "skipping-a-phase-is-safe": ("impl.learners.loop:diameter_bound", result(lambda d: 0.9 * d)),
+    "built-in-vc-bounds-are-sharp": ("impl.classes.stumps:Stumps.vc_dimension", instead(3)),
+    "optima-agree": ("impl.problem:Problem.least_gap", instead(1.0)),
+    "added-rows-reach-the-optimum": (
+        "impl.crp.generation:dual_bound",
+        result(lambda bound: bound + 0.02),
+    ),
+    "rounding-never-breaks-the-guarantee": ("impl.crp.contest:MARGIN", instead(-1e-12)),
+    "stated-limits-hold": ("impl.task:MAX_DRAW", instead(10**17)),
+    "large-tables-multiply-exactly": ("impl.classes.packed:row_sums", argument(1, np.abs)),
+    "large-programs-are-solved": (
+        "impl.crp.solve:generate",
+        argument(3, lambda gap: 0.05),
+    ),
+    "sigma-is-within-its-stated-error": (
+        "impl.geometry:confidence_peak",
+        result(lambda peak: peak._replace(error=0)),
+    ),
+    "the-account-is-true": ("impl.task:Task._note_strays", argument(1, lambda points: points[:1])),
+    "only-valid-arguments-are-accepted": ("impl.task:draw_size", instead(lambda n: 1)),
+    "tilted-weights-are-exact": (
+        "impl.tilt:TiltedLaws.log_normalizers",
+        result(np.zeros_like),
+    ),
+    "tilted-samples-follow-a-member": (
+        "impl.tilted_sampler:TiltedSampler._factors",
+        cached(np.ones_like),
+    ),
+    "dbal-decides-as-the-spec": ("impl.learners.tight:union_nats", argument(0, lambda size: 2)),
+    "cbal-decides-as-the-spec": ("impl.learners.tight:_nats_per_label", argument(2, lambda _: 0)),
+    "race-bounds-as-the-spec": (f"{RACE}._upper_bounds", argument(2, lambda flips: 0.99 * flips)),
+    "cal-decides-as-the-spec": ("impl.learners.cal:cal", argument(2, lambda delta: 2 * delta)),
+    "a2-decides-as-the-spec": ("impl.learners.a2:_error_bounds", argument(1, lambda c: 0.8 * c)),
+    "dhm-decides-as-the-spec": ("impl.learners.dhm:dhm_steps", argument(1, lambda d: 2 * d)),
+    "iwal-decides-as-the-spec": ("impl.learners.iwal:excess_bound", argument(4, lambda c: c / 2)),
+    "plal-decides-as-the-spec": ("impl.learners.plal:_budget", argument(0, lambda level: 1)),
+    "hierarchical-decides-as-the-spec": ("impl.learners.hierarchical:ADMISSIBLE", instead(1)),
+    "the-sphere-follows-its-distribution": ("impl.sphere:SphereTask._heights", result(np.abs)),
+    "passive-fits-enough-points": (
+        "impl.learners.halfspaces.passive:sample_size",
+        result(lambda n: n - 1),
+    ),
+    "halfspace-learners-ask-exactly-in-disagreement": (
+        "impl.learners.halfspaces.version_space:BOX_SLACK",
+        instead(0.5),
+    ),
+    "margin-halves-its-band": ("impl.learners.halfspaces.margin:C1", instead(2)),
     "published-sample-sizes-are-unscaled": (
         "impl.learners.published:realizable_labels",
         result(lambda m: m - 1),
@@ -164,3 +217,39 @@ CORE = [p.id for name in SUITES if name not in TESTED_BESIDE_THEIR_CODE for p in
 def test_the_property_catches_its_fault(id, plant, assert_caught):
     plant(*FAULTS[id])
     assert_caught(PROPERTIES[id])
+
+
+def with_one_look(real):
+    """Hoeffding's bound for a sample of fixed size, used after every batch."""
+
+    def bounds(race, gaps, flips, leaks):
+        if not race.labels:
+            return real(race, gaps, flips, leaks)
+        return (gaps + np.sqrt(2 * race.nats * flips) + leaks) / race.exposure
+
+    return bounds
+
+
+SLIPS = {
+    "a race that ignores δ": ("dbal", "impl.learners.race:union_nats", argument(1, lambda _: 0.1)),
+    "no union bound": ("dbal", "impl.learners.race:union_nats", argument(0, lambda size: 2)),
+    "no allowance for peeking": ("dbal", f"{RACE}._upper_bounds", with_one_look),
+    "no share of α for each bet": (
+        "dbal",
+        "impl.learners.race:bets",
+        result(lambda bets: [(bet, 1) for bet, _ in bets]),
+    ),
+    "no allowance for the leak": ("cbal", f"{RACE}._upper_bounds", argument(3, np.zeros_like)),
+    "a CAL that stops at 2ε": (
+        "cal",
+        "impl.learners.cal:cal",
+        argument(1, lambda e: min(2 * e, 0.99)),
+    ),
+}
+
+
+@pytest.mark.parametrize("slip", SLIPS)
+def test_a_slip_in_a_proof_changes_a_decision(slip, plant, assert_caught):
+    learner, *fault = SLIPS[slip]
+    plant(*fault)
+    assert_caught(PROPERTIES[f"{learner}-decides-as-the-spec"])
