@@ -14,6 +14,10 @@ Learner = Callable[[Any, float, float], Any]
 """learner(task, epsilon, delta) returns a hypothesis: an index, or a vector on the sphere."""
 
 
+class SetupError(Exception):
+    """A learner was put together wrongly. That ends the whole job, and counts as no run."""
+
+
 @dataclass(frozen=True)
 class Run:
     """Exactly one of `excess`, `crash`, `invalid` and `limit` is set."""
@@ -43,7 +47,7 @@ def run_learner(
     conditions: Conditions,
     seed: int,
 ) -> Run:
-    """Run a learner once. Whatever it does, the outcome is a value."""
+    """Run a learner once. Apart from a SetupError, the outcome is a value."""
     return run_on(open_task(problem, conditions, seed), learner, epsilon, delta)
 
 
@@ -52,6 +56,8 @@ def run_on(task: BaseTask, learner: Learner, epsilon: float, delta: float) -> Ru
         answer = learner(task, epsilon, delta)
     except LimitReached as reached:
         return Run(task._transcript, limit=str(reached))
+    except SetupError:
+        raise
     except MemoryError:
         return Run(task._transcript, limit="it ran out of memory")
     except (Exception, SystemExit) as crash:

@@ -17,8 +17,10 @@ from .core.results import Verdict as Verdict
 from .experiments.compare import compare as compare
 from .experiments.measure import measure as measure
 from .experiments.run import run as run
-from .learners.adapters import from_modal as from_modal
-from .learners.adapters import from_skactiveml as from_skactiveml
+from .experiments.selection.selector import Selector as Selector
+from .experiments.selection.selector import select as select
+from .learners.activeml import from_skactiveml as from_skactiveml
+from .learners.modal import from_modal as from_modal
 from .learners.resolving import promises as promises
 from .problems.arrays import make_problem as make_problem
 from .problems.loading import load_problem as load_problem

@@ -12,8 +12,8 @@ from properties.cli import problem_commands, verdict_commands
 from properties.cli.isolation import close_output
 from properties.cli.streams import forgive_errors
 from properties.core.errors import InputError
+from properties.core.text import visible
 from properties.core.version import __version__
-from properties.reports.document import visible
 
 BAD_INPUT = 2
 OWN_FAULT = 70
@@ -26,7 +26,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
-    epilog="Exit status: 0 all is well, 1 refuted, 2 bad input, 3 undecided.",
+    epilog="Exit status: 0 all is well, 1 refuted, 2 bad input, 3 undecided or labels needed.",
 )
 for _command in (
     verdict_commands.check,
@@ -36,6 +36,7 @@ for _command in (
     problem_commands.measure,
     problem_commands.run,
     problem_commands.compare,
+    problem_commands.select,
 ):
     # A statement may begin with a minus sign.
     _signs = {"ignore_unknown_options": True, "help_option_names": ["--help"]}

@@ -1,6 +1,6 @@
 """Do a command's job, and deliver its value: the one path that every command takes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
@@ -16,8 +16,10 @@ INTERRUPTED = 130
 _CODE_FLAGS = ("learner", "algorithm")
 
 
-def dispatch(context: typer.Context, *arguments: str, **converted: Any) -> None:
-    """Call the function that has the command's name, with each flag as the keyword of its name."""
+def dispatch(
+    context: typer.Context, *arguments: Any, job: Callable[..., Any] | None = None, **converted: Any
+) -> None:
+    """Call `job`, or else the function of the command's name, with each flag as a keyword."""
     from properties.cli.isolation import isolated
     from properties.cli.output import Output
     from properties.cli.progress_bar import progress_bar
@@ -29,8 +31,7 @@ def dispatch(context: typer.Context, *arguments: str, **converted: Any) -> None:
     known: list[object] = []
     try:
         with _limits_explained(), progress_bar(known), isolated(own_code=bool(own_code)):
-            job = getattr(properties, command)
-            value = job(*arguments, **keywords)
+            value = (job or getattr(properties, command))(*arguments, **keywords)
     except KeyboardInterrupt:
         output.deliver_unfinished(command, _partial_value(command, keywords["seed"], known))
         raise typer.Exit(INTERRUPTED) from None

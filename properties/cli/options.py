@@ -22,18 +22,33 @@ def listed(texts: list[str] | None) -> list[str]:
     return [part.strip() for text in texts or () for part in text.split(",") if part.strip()]
 
 
-PROBLEM_FORMS = "A JSON or CSV file, or a family such as thresholds:n=1000,flip=0.1."
+PROBLEM_FORMS = "A JSON file, a table, or a family such as thresholds:n=1000,flip=0.1."
 LEARNER_FORMS = "FILE.py:NAME, module:NAME or a built-in's name."
 MODELS = "realizable, rcn:flip=0.2, tsybakov:beta=1,c=2 or agnostic"
 
 Problem = Annotated[str, Argument(metavar="PROBLEM", help=PROBLEM_FORMS, show_default=False)]
-Label = Annotated[str | None, Option(metavar="COLUMN", help="CSV: the column of labels.")]
-Positive = Annotated[str | None, Option(metavar="VALUE", help="CSV: the label that counts as +1.")]
+Label = Annotated[
+    str | None, Option(metavar="COLUMN", help="Table: the labels' column, its position, or last.")
+]
+Positive = Annotated[
+    str | None, Option(metavar="VALUE,...", help="Table: the labels that count as +1, or '>=7'.")
+]
 Features = Annotated[
-    str | None, Option(metavar="A,B,...", help="CSV: the columns that stumps may cut.")
+    str | None, Option(metavar="A,B,...", help="Table: the columns that stumps may cut.")
 ]
 Predictions = Annotated[
-    str | None, Option(metavar="A,B,...", help="CSV: your models' outputs, as the class.")
+    str | None, Option(metavar="A,B,...", help="Table: your models' outputs, as the class.")
+]
+Header = Annotated[
+    bool | None, Option("--header/--no-header", help="Table: whether the first row is names.")
+]
+Format = Annotated[
+    str | None,
+    Option(metavar="NAME", help="Table: csv, spaces, arff, libsvm, xlsx, parquet, npy or npz."),
+]
+AllFeatures = Annotated[bool, Option("--all-features", help="Table: use the text columns too.")]
+KeepMissing = Annotated[
+    bool, Option("--keep-missing", help="Table: keep the rows that lack a feature.")
 ]
 
 Epsilon = Annotated[

@@ -16,9 +16,9 @@ from properties.core import progress
 from properties.core.errors import InputError
 from properties.core.files import StrPath, require_writable_directory
 from properties.core.results import Report
+from properties.core.text import visible
 from properties.core.version import __version__
 from properties.reports import saving
-from properties.reports.document import visible
 from properties.reports.terminal import to_text
 from properties.reports.views import view
 

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from typer import Context, Option
+from typer import Argument, Context, Option
 
 from properties.cli import options as flag
 from properties.cli.dispatch import dispatch
@@ -21,6 +21,10 @@ def measure(
     positive: flag.Positive = None,
     features: flag.Features = None,
     predictions: flag.Predictions = None,
+    header: flag.Header = None,
+    format: flag.Format = None,
+    all_features: flag.AllFeatures = False,
+    keep_missing: flag.KeepMissing = False,
     seed: flag.Seed = 0,
     json: flag.Json = False,
     report: flag.ReportFile = None,
@@ -44,6 +48,10 @@ def run(
     positive: flag.Positive = None,
     features: flag.Features = None,
     predictions: flag.Predictions = None,
+    header: flag.Header = None,
+    format: flag.Format = None,
+    all_features: flag.AllFeatures = False,
+    keep_missing: flag.KeepMissing = False,
     seed: flag.Seed = 0,
     jobs: flag.Jobs = 1,
     scheduler: flag.Scheduler = None,
@@ -80,6 +88,10 @@ def compare(
     positive: flag.Positive = None,
     features: flag.Features = None,
     predictions: flag.Predictions = None,
+    header: flag.Header = None,
+    format: flag.Format = None,
+    all_features: flag.AllFeatures = False,
+    keep_missing: flag.KeepMissing = False,
     seed: flag.Seed = 0,
     jobs: flag.Jobs = 1,
     scheduler: flag.Scheduler = None,
@@ -94,3 +106,41 @@ def compare(
         algorithms=flag.listed(algorithms) if algorithms else None,
         epsilons=[flag.number(text) for text in flag.listed(epsilons)] if epsilons else None,
     )
+
+
+def select(
+    context: Context,
+    pool: Annotated[str, Argument(metavar="POOL", help="A table with a column for each model.")],
+    predictions: Annotated[
+        str, Option(metavar="A,B,...", help="The models' columns, or a pattern such as 'model_*'.")
+    ],
+    labels: Annotated[
+        str | None, Option(metavar="FILE.csv", help="The answers. The next rows are added to it.")
+    ] = None,
+    ask: Annotated[bool, Option("--ask", help="Ask for the labels in the terminal.")] = False,
+    label: Annotated[
+        str | None, Option(metavar="COLUMN", help="Take the labels from here, to try it out.")
+    ] = None,
+    epsilon: flag.Epsilon = 0.05,
+    delta: flag.Delta = 0.05,
+    batch: Annotated[
+        int | None, Option(metavar="N", help="The rows to ask about at once. For a file, 20.")
+    ] = None,
+    id: Annotated[
+        str | None, Option(metavar="COLUMN", help="The rows' ids. By default they are numbered.")
+    ] = None,
+    classes: Annotated[
+        str | None, Option(metavar="A,B,...", help="Allow these labels, if no model predicts them.")
+    ] = None,
+    trials: Annotated[int | None, Option(metavar="N", help="With --label, run N times.")] = None,
+    header: flag.Header = None,
+    format: flag.Format = None,
+    seed: flag.Seed = 0,
+    json: flag.Json = False,
+    report: flag.ReportFile = None,
+    export: flag.Export = None,
+) -> None:
+    """Choose among trained models, with few labels."""
+    from properties.experiments.selection.command import select_on_file
+
+    dispatch(context, job=select_on_file)

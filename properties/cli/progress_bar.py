@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
 from properties.core.progress import Listener, heard_by
-from properties.reports.document import visible
+from properties.core.text import visible
 
 SECONDS_BETWEEN_LINES = 5
 """A log gets a line this often, where a terminal gets a bar."""

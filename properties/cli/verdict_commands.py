@@ -71,6 +71,10 @@ def verify(
     positive: flag.Positive = None,
     features: flag.Features = None,
     predictions: flag.Predictions = None,
+    header: flag.Header = None,
+    format: flag.Format = None,
+    all_features: flag.AllFeatures = False,
+    keep_missing: flag.KeepMissing = False,
     effort: flag.Effort = 1,
     false_alarm: Annotated[
         float,

@@ -2,7 +2,7 @@
 
 import re
 from fractions import Fraction
-from numbers import Real
+from numbers import Integral, Real
 from typing import Any
 
 from impl.limits import SMALLEST_EPSILON
@@ -14,6 +14,7 @@ MAX_DIGITS = 3000
 SMALLEST = Fraction(1, 10**300)
 """The fast code holds numbers as floats, which end near 10⁻³⁰⁸."""
 MAX_EFFORT = 10_000
+MAX_TRIALS = 1_000_000
 
 _NUMBER = re.compile(r"[+-]?(?:\d+ ?/ ?\d+|(?:\d+(?:\.\d*)?|\.\d+)(?:e([+-]?\d+))?)", re.I | re.A)
 
@@ -61,6 +62,11 @@ def require_effort(effort: Any) -> float:
     if not (_is_between(0, effort, MAX_EFFORT) and effort > 0):
         raise InputError(f"effort must be above 0 and at most {MAX_EFFORT:,}, not {quoted(effort)}")
     return float(effort)
+
+
+def require_trials(trials: Any) -> None:
+    if not isinstance(trials, Integral) or not 1 <= int(trials) <= MAX_TRIALS:
+        raise InputError(f"trials must be a whole number from 1 to {MAX_TRIALS:,}, not {trials!r}")
 
 
 def require_guarantee(eta: Any) -> float:

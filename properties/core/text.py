@@ -1,10 +1,14 @@
 """Text files, however they were saved, and users' words in messages."""
 
-from collections.abc import Collection
+import re
+import unicodedata
+import zlib
+from collections.abc import Callable, Collection
 from difflib import get_close_matches
 from itertools import islice
+from lzma import LZMAError
 from os import PathLike
-from pathlib import Path
+from typing import Any
 
 from properties.core.errors import InputError
 
@@ -13,23 +17,36 @@ ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32",
 
 
 def read_text(path: str | PathLike[str]) -> str:
-    """A file in UTF-8, UTF-16 or Windows-1252, with no byte-order mark and with \\n line ends."""
+    return decode(read_bytes(path, MAX_FILE_BYTES), path)
+
+
+def read_bytes(path: str | PathLike[str], most: int, opener: Callable[..., Any] = open) -> bytes:
+    """A file's content, which `opener` may unpack."""
+    try:
+        with opener(path, "rb") as file:
+            content: bytes = file.read(most + 1)
+    except (OSError, ValueError, EOFError, LZMAError, zlib.error) as error:
+        raise InputError(f"cannot read {path}: {getattr(error, 'strerror', 0) or error}") from None
+    require_bytes(path, len(content), most)
+    return content
+
+
+def require_bytes(path: str | PathLike[str], size: int, most: int) -> None:
+    if size > most:
+        raise InputError(f"{path} is past the limit of {most // 10**6:,} MB, as it is or unpacked")
+
+
+def decode(content: bytes, path: str | PathLike[str]) -> str:
+    """Text in UTF-8, UTF-16 or Windows-1252, with no byte-order mark and with \\n line ends."""
     import chardet
 
-    try:
-        with Path(path).open("rb") as file:
-            content = file.read(MAX_FILE_BYTES + 1)
-    except (OSError, ValueError) as error:
-        raise InputError(f"cannot read {path}: {getattr(error, 'strerror', error)}") from None
-    if len(content) > MAX_FILE_BYTES:
-        raise InputError(f"{path} is past the limit of {MAX_FILE_BYTES // 10**6} MB")
-    detected = chardet.detect(content, max_bytes=MAX_FILE_BYTES, include_encodings=ENCODINGS)
+    detected = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=ENCODINGS)
     try:
         text = content.decode(detected["encoding"] or "utf-8")
     except UnicodeDecodeError as error:
         raise InputError(
             f"{path} is not text in UTF-8, UTF-16 or Windows-1252 (see byte {error.start:,}): "
-            "save it as UTF-8, and a workbook as CSV"
+            "save it as UTF-8"
         ) from None
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
@@ -52,3 +69,17 @@ def counted(number: int, noun: str) -> str:
 def suggestion(word: str, known: Collection[str]) -> str:
     close = get_close_matches(word[:100], known, n=1)
     return f" (did you mean {quoted(close[0])}?)" if close else ""
+
+
+def visible(text: str) -> str:
+    """Spell out the characters that would steer a terminal or reorder a page. Lines stay lines."""
+    return "".join(
+        c if c.isprintable() or c == "\n" or unicodedata.category(c) == "Zs" else ascii(c)[1:-1]
+        for c in text
+    )
+
+
+def spreadsheet_text(text: str) -> str:
+    """Put a spreadsheet's mark for text before what it would compute. A number stays a number."""
+    is_formula = len(text) > 1 and text.lstrip().startswith(("=", "+", "-", "@"))
+    return f"'{text}" if is_formula and not re.fullmatch(r"[-+][\d.,]+(e[-+]?\d+)?", text) else text

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import product
-from typing import Any
+from typing import Any, Unpack
 
 from impl.assumption import Assumption
 from impl.running import Learner
@@ -15,7 +15,7 @@ from properties.core.numbers import require_epsilon, require_probability
 from properties.experiments.run_plan import LearnerSetup, RunPlan
 from properties.experiments.runs import Bound, Contest
 from properties.problems.conversion import as_written
-from properties.problems.loading import load_problem
+from properties.problems.loading import Reading, load_problem
 from properties.runtime.workers import Workers
 
 ALGORITHMS = {"finite": ("passive", "dbal", "cbal"), "sphere": ("passive", "dbal", "margin")}
@@ -40,6 +40,7 @@ def compare(
     jobs: int = 1,
     scheduler: str | None = None,
     memory: float | None = None,
+    **reading: Unpack[Reading],
 ) -> Contest:
     """Each learner's labels up to its own stop, its failure rate and its time, at each ε.
 
@@ -51,7 +52,12 @@ def compare(
     given = _several("epsilon", EPSILONS if epsilons is None else epsilons)
     targets = sorted({require_epsilon(epsilon) for epsilon in given}, reverse=True)
     loaded = load_problem(
-        problem, label=label, positive=positive, features=features, predictions=predictions
+        problem,
+        label=label,
+        positive=positive,
+        features=features,
+        predictions=predictions,
+        **reading,
     )
     plan = RunPlan(loaded, assume, constants, delta, trials, timeout, seed)
     chosen = ALGORITHMS[loaded.domain] if algorithms is None else algorithms

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from functools import cached_property, partial
-from typing import Any
+from typing import Any, Unpack
 
 from impl.assumption import Assumption
 from impl.limits import LimitReached
@@ -16,7 +16,7 @@ from properties.experiments.advice import advice, advice_without_runs
 from properties.experiments.forecast import forecast
 from properties.experiments.quantities import Curves, Quantities, curves, quantities
 from properties.problems.loaded import LoadedProblem
-from properties.problems.loading import load_problem
+from properties.problems.loading import Reading, load_problem
 
 
 @dataclass(frozen=True, repr=False)
@@ -76,6 +76,7 @@ def measure(
     positive: object = None,
     features: str | Iterable[str] | None = None,
     predictions: str | Iterable[str] | None = None,
+    **reading: Unpack[Reading],
 ) -> Measurement:
     """The best error, θ, σ(η), P[DIS(H)] and Φ(H, η), and whether active learning will pay.
 
@@ -88,7 +89,12 @@ def measure(
     eta = require_guarantee(eta)
     epsilon, delta = require_epsilon(epsilon), require_probability("delta", delta)
     loaded = load_problem(
-        problem, label=label, positive=positive, features=features, predictions=predictions
+        problem,
+        label=label,
+        positive=positive,
+        features=features,
+        predictions=predictions,
+        **reading,
     )
     model = loaded.require(assume or "agnostic")
     try:

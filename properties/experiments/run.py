@@ -1,7 +1,7 @@
 """`run`: let one learner learn one problem."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, Unpack
 
 from impl.assumption import Assumption
 from impl.running import Learner
@@ -9,7 +9,7 @@ from properties.core import progress
 from properties.core.numbers import require_epsilon, require_probability
 from properties.experiments.run_plan import RunPlan
 from properties.experiments.runs import Runs
-from properties.problems.loading import load_problem
+from properties.problems.loading import Reading, load_problem
 from properties.runtime.workers import Workers
 
 
@@ -31,6 +31,7 @@ def run(
     jobs: int = 1,
     scheduler: str | None = None,
     memory: float | None = None,
+    **reading: Unpack[Reading],
 ) -> Runs:
     """Run a learner `trials` times, each on fresh randomness and for at most `timeout` seconds.
 
@@ -41,7 +42,12 @@ def run(
     """
     epsilon, delta = require_epsilon(epsilon), require_probability("delta", delta)
     loaded = load_problem(
-        problem, label=label, positive=positive, features=features, predictions=predictions
+        problem,
+        label=label,
+        positive=positive,
+        features=features,
+        predictions=predictions,
+        **reading,
     )
     plan = RunPlan(loaded, assume, constants, delta, trials, timeout, seed)
     setup = plan.set_up(algorithm)

@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from numbers import Integral, Real
+from numbers import Real
 
 from impl.assumption import Assumption
 from impl.problem import Problem
@@ -12,6 +12,7 @@ from impl.running import Learner, Run, run_learner
 from impl.task import BaseTask, Conditions
 from properties.core import progress
 from properties.core.errors import InputError
+from properties.core.numbers import require_trials
 from properties.core.seeds import derive_seed
 from properties.experiments.runs import Outcome, PhaseSummary, Runs, Trial
 from properties.learners.resolving import NamedLearner, resolve_learner
@@ -24,7 +25,6 @@ from properties.runtime.process import OUT_OF_TIME, Stopped
 from properties.runtime.user_code import describe_error
 from properties.runtime.workers import Workers
 
-MAX_TRIALS = 1_000_000
 MAX_SECONDS = 1_000_000
 BATCH_SECONDS = 0.05
 """Quick runs go to a worker together, since sending one costs as much as making it."""
@@ -51,10 +51,7 @@ class RunPlan:
     seed: int
 
     def __post_init__(self) -> None:
-        if not isinstance(self.trials, Integral) or not 1 <= self.trials <= MAX_TRIALS:
-            raise InputError(
-                f"trials must be a whole number from 1 to {MAX_TRIALS:,}, not {self.trials!r}"
-            )
+        require_trials(self.trials)
         if not isinstance(self.timeout, Real) or not 0 < self.timeout <= MAX_SECONDS:
             raise InputError(
                 f"timeout must be above 0 and at most {MAX_SECONDS:,} s, not {self.timeout!r}"

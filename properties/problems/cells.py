@@ -1,6 +1,7 @@
 """The numbers in a sheet's columns, in whichever notation they were saved."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -43,6 +44,8 @@ POINT, COMMA = Notation(".", ","), Notation(",", ".")
 @dataclass(frozen=True)
 class NotNumeric:
     reason: str
+    strays: int = 0
+    """The cells that are neither numbers nor missing."""
 
 
 def read_numbers(sheet: Sheet, columns: Sequence[int]) -> dict[int, Floats | NotNumeric]:
@@ -59,7 +62,7 @@ def read_numbers(sheet: Sheet, columns: Sequence[int]) -> dict[int, Floats | Not
 def _readings(sheet: Sheet, column: int) -> dict[Notation, Floats] | NotNumeric:
     cells = sheet.columns[column]
     if isinstance(cells, np.ndarray):
-        readings = {POINT: cells, COMMA: cells}
+        readings = dict.fromkeys((POINT, COMMA), cells.astype(np.float64))
     else:
         rows = [row for row, cell in enumerate(cells) if cell.lower() not in MISSING]
         present = [cells[row] for row in rows]
@@ -95,14 +98,20 @@ def _undressed(cells: Sequence[str]) -> list[str]:
 
 
 def _first_stray(sheet: Sheet, column: int, cells: Mapping[int, str]) -> NotNumeric:
-    for row, cell in cells.items():
-        if not POINT.matches(cell) and not COMMA.matches(cell):
-            return NotNumeric(sheet.cell(column, row))
+    written = sheet.columns[column]
+    if stray := next(([r] for r, c in cells.items() if not _is_number(c)), None):
+        counts = Counter(written[row] for row in cells)
+        strays = sum(count for cell, count in counts.items() if not _is_number(*_undressed([cell])))
+        return NotNumeric(sheet.cell(column, stray[0]), strays)
     comma, point = (next(r for r in cells if not n.matches(cells[r])) for n in (POINT, COMMA))
     raise InputError(
         f"{sheet.source} mixes decimal commas and decimal points: {sheet.cell(column, comma)}, "
         f"and {sheet.cell(column, point)}"
     )
+
+
+def _is_number(cell: str) -> bool:
+    return bool(POINT.matches(cell) or COMMA.matches(cell))
 
 
 def _choose(

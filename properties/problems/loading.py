@@ -1,27 +1,36 @@
 """Load a problem from a file, a family's text, a DataFrame or a Python value."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from copy import copy
 from functools import partial
 from os import PathLike, fspath
 from os.path import exists
-from typing import Any
+from typing import Any, TypedDict
 
 import spec
 from impl.problem import Problem
 from impl.sphere import Sphere
 from properties.core.errors import InputError
-from properties.core.text import read_text
 from properties.problems.conversion import to_fast
-from properties.problems.dataset import named_columns, sheet_problem
+from properties.problems.dataset import sheet_problem
 from properties.problems.families import FAMILIES, load_family
+from properties.problems.formats import TableFile
 from properties.problems.loaded import LoadedProblem, loaded
 from properties.problems.notation import name_in
 from properties.problems.problem_file import parse_json, problem_from_json
-from properties.problems.sheet import Sheet, frame_sheet, read_sheet
+from properties.problems.sheet import Sheet, frame_sheet
 
-__all__ = ["LoadedProblem", "load_problem"]
+__all__ = ["LoadedProblem", "Reading", "given_flags", "load_problem"]
+
+
+class Reading(TypedDict, total=False):
+    """The further keywords of `load_problem`, which the commands pass on."""
+
+    header: bool | None
+    format: str | None
+    all_features: bool
+    keep_missing: bool
 
 
 def load_problem(
@@ -31,49 +40,69 @@ def load_problem(
     positive: object = None,
     features: str | Iterable[str] | None = None,
     predictions: str | Iterable[str] | None = None,
+    header: bool | None = None,
+    format: str | None = None,
+    all_features: bool = False,
+    keep_missing: bool = False,
 ) -> LoadedProblem:
     """Read a problem once, for any number of commands. Bad input raises InputError.
 
-    source: the path of a JSON or CSV file; a family such as "thresholds:n=100"; a DataFrame; a dict
-        with a JSON file's keys; a `spec.Problem` or an `impl.Problem`.
-    label: for a CSV file or a DataFrame, the column of labels.
-    positive: the label that counts as +1. It is needed unless there are exactly two.
+    source: the path of a JSON file or a table; a family such as "thresholds:n=100"; a DataFrame; a
+        dict with a JSON file's keys; a `spec.Problem` or an `impl.Problem`.
+    label: for a table, the column of labels: its name, its position from 1, or "last".
+    positive: what counts as +1: a label, several, or a comparison such as ">=7". It is needed
+        unless there are exactly two labels.
     features: the columns that stumps may cut. By default, every numeric one.
     predictions: columns that hold the outputs of your own models. They are then the class.
+    header: False if the first row is data, and True if it is names that look like data.
+    format: the table's format, if the file's suffix does not tell it.
+    all_features: use the text columns too.
+    keep_missing: keep a row that lacks a feature, and let it fall on either side of a cut.
     """
-    found = _open(source, None if label is None else str(label))
+    options = {"all_features": all_features, "keep_missing": keep_missing}
+    found = _open(source, format, None if label is None else str(label), header)
     if isinstance(found, LoadedProblem):
-        options = dict(label=label, positive=positive, features=features, predictions=predictions)  # noqa: C408
-        for option, value in options.items():
-            if value is not None:
-                raise InputError(f"--{option} is for a CSV file or a DataFrame, not {found.name}")
+        given = {"label": label, "positive": positive, "features": features, "format": format}
+        for flag in given_flags(given | options | {"predictions": predictions, "header": header}):
+            raise InputError(f"{flag} is for a CSV file or a DataFrame, not {found.name}")
         return found
-    if label is None:
+    column = found.label if label is None else found.find(label, "--label")
+    if column is None:
         raise InputError(
             f"{found.source}: name the column of labels with --label; "
             f"the columns are {found.listing()}"
         )
-    column = found.find(label, "--label")
-    outputs = (
-        [] if predictions is None else named_columns(found, predictions, "--predictions", column)
-    )
-    if features is None:
-        return sheet_problem(found, column, positive, [] if outputs else None, outputs)
-    inputs = named_columns(found, features, "--features", column)
-    return sheet_problem(found, column, positive, inputs, outputs)
+    if all_features and features is not None:
+        raise InputError("give --features or --all-features, not both")
+    reserved = {column: "label"}
+    outputs = [] if predictions is None else found.find_all(predictions, "--predictions", reserved)
+    inputs = None if features is None else found.find_all(features, "--features", reserved)
+    if inputs is None and outputs and not all_features:
+        inputs = []
+    return sheet_problem(found, column, positive, inputs, outputs, **options)
 
 
-def _open(source: Any, label: str | None) -> LoadedProblem | Sheet:
+def given_flags(keywords: Mapping[str, object]) -> Iterator[str]:
+    """The flag of each keyword of `load_problem` that is not at its default."""
+    for keyword, value in keywords.items():
+        if keyword == "header" and value is False:
+            yield "--no-header"
+        elif value is not None and (value is not False or keyword == "positive"):
+            yield f"--{keyword.replace('_', '-')}"
+
+
+def _open(
+    source: Any, format: str | None, label: str | None, header: bool | None
+) -> LoadedProblem | Sheet:
     if isinstance(source, LoadedProblem):
         return source
     if isinstance(source, str) and _names_a_family(source):
         return load_family(source)
     if isinstance(source, str | PathLike):
-        path = fspath(source)
-        text = read_text(path)
-        if path.lower().endswith(".json") or text.lstrip().startswith("{"):
-            return _from_exact(path, problem_from_json(parse_json(text, path), path))
-        return read_sheet(text, path, label)
+        file = TableFile(path := fspath(source), format, label, header)
+        if file.kind == "csv" and (file.suffix == ".json" or re.match(r"\s*{", file.text)):
+            return _from_exact(path, problem_from_json(parse_json(file.text, path), path))
+        return file.sheet()
     if isinstance(source, dict):
         source = problem_from_json(source, "the problem")
     if isinstance(source, spec.Problem):

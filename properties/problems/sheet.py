@@ -1,26 +1,21 @@
-"""Named columns of cells, from a CSV file or a DataFrame."""
+"""Named columns of cells, whatever they were read from."""
 
-import csv
-import io
 import re
 import unicodedata
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from impl.arrays import Floats
 from properties.core.errors import InputError
-from properties.core.text import counted, listed, quoted, suggestion
+from properties.core.text import listed, quoted, suggestion
 
 MAX_CELLS = 12_000_000
-OPENING_LINES = 50
-"""The separator and the header are looked for in this many lines that are not empty."""
-OPENING_CHARACTERS = 50_000
 
-Column = Sequence[str] | Floats
+Column = Sequence[str] | NDArray[Any]
 """Cells as they were written, or numbers with NaN for a missing one."""
 
 
@@ -30,21 +25,21 @@ class Sheet:
     names: Sequence[str]
     columns: Sequence[Column]
     lines: Sequence[int] | None = None
-    """Each row's line, if it comes from a file."""
-    separator: str = ","
+    """Each row's line, if it comes from a text file or a workbook."""
+    separator: str | None = None
     notes: tuple[str, ...] = ()
+    label: int | None = None
+    """The column of labels, in a format that has a place for it."""
 
     def find(self, name: object, purpose: str) -> int:
-        """The column of this name. Case and padding count only between two that are alike."""
+        """The column of this name, or else at this position, which counts from 1 or is `last`."""
         wanted = str(name).strip()
-        found = [i for i, known in enumerate(self.names) if known == wanted] or [
-            i for i, known in enumerate(self.names) if plain_name(known) == plain_name(wanted)
-        ]
+        found = self.named(wanted) or self.at(wanted)
         if not found:
             raise InputError(
                 f"{self.source} has no column {quoted(wanted)} for {purpose}"
                 f"{suggestion(wanted, self.names)}; its columns are {self.listing()}"
-                + ("" if self.lines is None else f" (split at {self.separator!r})")
+                + ("" if self.separator is None else f" (split at {self.separator!r})")
             )
         if len(found) > 1:
             raise InputError(
@@ -52,6 +47,37 @@ class Sheet:
                 f"{quoted(wanted)}; rename one"
             )
         return found[0]
+
+    def find_all(
+        self, names: str | Iterable[object], purpose: str, reserved: dict[int, str]
+    ) -> list[int]:
+        """The columns of some names or patterns, in a list or in one text with commas between.
+
+        `reserved` gives the role of each column that has another one. A pattern passes over them.
+        """
+        if isinstance(names, str | int):
+            names = [names] if names in self.names else str(names).strip(", ").split(",")
+        columns: list[int] = []
+        for name in (str(name).strip() for name in names):
+            matches = [] if self.named(name) else self._matching(name)
+            columns += [c for c in matches if c not in reserved] or [self.find(name, purpose)]
+        if not columns:
+            raise InputError(f"{purpose} names no column of {self.source}")
+        for column in reserved.keys() & columns:
+            raise InputError(
+                f"{self.listing([column])} is the {reserved[column]}, so it cannot be in {purpose}"
+            )
+        return list(dict.fromkeys(columns))
+
+    def named(self, wanted: str) -> list[int]:
+        """The columns of a name. Case and padding count only between two that are alike."""
+        return [i for i, known in enumerate(self.names) if known == wanted] or [
+            i for i, known in enumerate(self.names) if plain_name(known) == plain_name(wanted)
+        ]
+
+    def at(self, position: str) -> list[int]:
+        places = {str(i + 1): i for i in range(len(self.names))} | {"last": len(self.names) - 1}
+        return [places[position]] if position in places else []
 
     def listing(self, columns: Sequence[int] | None = None) -> str:
         chosen = range(len(self.names)) if columns is None else columns
@@ -65,48 +91,22 @@ class Sheet:
         content = str(self.columns[column][row])
         return f"{quoted(self.names[column])} has {quoted(content)} in {self.place(row)}"
 
+    def _matching(self, pattern: str) -> list[int]:
+        """`model_*` matches by its wildcards, and `model` matches model_0, model_1 and so on."""
+        return [
+            i
+            for i, known in enumerate(self.names)
+            if fnmatchcase(known, pattern) or re.fullmatch(rf"{re.escape(pattern)}_\d+", known)
+        ]
+
 
 def plain_name(name: str) -> str:
     return " ".join(re.split(r"[\s_]+", unicodedata.normalize("NFKC", name).casefold())).strip()
 
 
-def read_sheet(text: str, source: str, label: str | None) -> Sheet:
-    """The table in a CSV file. The label's name helps to tell a title from the header."""
-    text = text.replace("\0", "")
-    separator = _separator(text)
-    require_size(source, text.count(separator) + text.count("\n"))
-    lines, rows = _rows(text, source, separator)
-    if not rows:
-        raise InputError(f"{source} is empty")
-    start = _header(rows[:OPENING_LINES], label)
-    names, skipped, body = rows[start], lines[:start], {}
-    del names[_width(names) :]
-    while len(rows) > start + 1 and _width(rows[-1]) == 1 < len(names) and " " in rows[-1][0]:
-        # A remark below the table, which a spreadsheet pads to the full width.
-        rows.pop()
-        skipped.append(lines.pop())
-    for line, row in zip(lines[start + 1 :], rows[start + 1 :], strict=True):
-        fits = len(row) >= len(names) and not any(row[len(names) :])
-        if fits and row[: len(names)] != names:
-            body[line] = row
-        elif fits or len(row) == 1:
-            skipped.append(line)
-        else:
-            raise InputError(
-                f"{source}, line {line}: the row has {counted(len(row), 'cell')}, but the header "
-                f"in line {lines[start]} has {len(names)} (the separator is {separator!r})"
-            )
-    if not body:
-        raise InputError(f"{source} has no rows below its header in line {lines[start]}")
-    places = listed([str(line) for line in sorted(skipped)])
-    note = f"Skipped as a title, a remark or a repeated header: line {places}."
-    columns = list(zip(*body.values(), strict=False))[: len(names)]
-    return Sheet(source, names, columns, list(body), separator, (note,) if skipped else ())
-
-
-def frame_sheet(frame: Any, source: str) -> Sheet:
+def frame_sheet(frame: Any, source: str, most_cells: int = MAX_CELLS) -> Sheet:
     """A pandas or polars DataFrame."""
-    require_size(source, frame.shape[0] * frame.shape[1])
+    require_size(source, frame.shape[0] * frame.shape[1], most_cells)
     names = [str(name).strip() for name in frame.columns]
     cells = getattr(frame, "iloc", frame)
     return Sheet(source, names, [as_column(cells[:, i]) for i in range(len(names))])
@@ -115,55 +115,21 @@ def frame_sheet(frame: Any, source: str) -> Sheet:
 def as_column(values: Any) -> Column:
     array = np.asarray(values)
     if array.dtype.kind in "biuf":
-        return array.astype(np.float64)
-    return [str(value).strip() for value in array]
+        return array.view(np.uint8) if array.dtype == bool else array
+    return [as_text(value).strip() for value in array]
 
 
-def require_size(source: str, cells: int) -> None:
-    if cells > MAX_CELLS:
-        raise InputError(f"{source} has {cells:,} cells, past the limit of {MAX_CELLS:,}")
+def as_text(cell: object) -> str:
+    """A cell as one would type it: a whole number has no `.0`."""
+    if isinstance(cell, float | np.floating):
+        return str(cell).removesuffix(".0")
+    return (
+        cell.decode(errors="replace")
+        if isinstance(cell, bytes)
+        else str("" if cell is None else cell)
+    )
 
 
-def _separator(text: str) -> str:
-    import clevercsv
-
-    # Quoted and long cells say nothing about the separator, and slow the detector quadratically.
-    outline = re.sub(r'"[^"]*"|[^,;\t|"\n]{40,}', "x", text[:OPENING_CHARACTERS])
-    sample = "\n".join([line for line in outline.split("\n") if line.strip()][:OPENING_LINES])
-    dialect = clevercsv.Detector().detect(sample, delimiters=[",", ";", "\t", "|"])
-    return str((dialect and dialect.delimiter) or ",")
-
-
-def _rows(text: str, source: str, separator: str) -> tuple[list[int], list[list[str]]]:
-    """The rows that are not empty, with the line where each begins."""
-    # Only a strict reader notices a quote that swallows rows, but it allows no padding after one.
-    text = re.sub(rf'" +(?=[{separator}\n]|$)', '"', text)
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
-    lines, rows, line = [], [], 1
-    try:
-        for cells in reader:
-            if any(row := list(map(str.strip, cells))):
-                lines.append(line)
-                rows.append(row)
-            line = reader.line_num + 1
-    except csv.Error as error:
-        raise InputError(f"{source}, line {line}: {error}; is a quote left open?") from None
-    return lines, rows
-
-
-def _header(rows: list[list[str]], label: str | None) -> int:
-    """The first row as wide as most are, unless that lacks the label and a row of words has it."""
-    widths = list(map(_width, rows))
-    usual = max(Counter(widths).items(), key=lambda item: item[::-1])[0]
-    wide_first = sorted(range(len(rows)), key=lambda i: widths[i] < usual)
-    for i in wide_first if label else ():
-        has_numbers = any(re.fullmatch(r"[-+.,\d]+", cell) for cell in rows[i])
-        if plain_name(str(label)) in map(plain_name, rows[i]) and (
-            i == wide_first[0] or not has_numbers
-        ):
-            return i
-    return wide_first[0]
-
-
-def _width(row: list[str]) -> int:
-    return max(i + 1 for i, cell in enumerate(row) if cell)
+def require_size(source: str, cells: int, most_cells: int = MAX_CELLS) -> None:
+    if cells > most_cells:
+        raise InputError(f"{source} has {cells:,} cells, past the limit of {most_cells:,}")

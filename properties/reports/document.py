@@ -1,11 +1,12 @@
 """What a report is made of. Every string in it is plain text, which each renderer escapes."""
 
 import math
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
+
+from properties.core.text import visible
 
 
 @dataclass(frozen=True)
@@ -125,11 +126,3 @@ def number(value: float, digits: int = 3) -> str:
     if isinstance(value, int) or 10 ** (digits - 1) <= abs(value) < 1e6:
         return f"{round(value):,}"
     return f"{value:.{digits}g}"
-
-
-def visible(text: str) -> str:
-    """Spell out the characters that would steer a terminal or reorder a page. Lines stay lines."""
-    return "".join(
-        c if c.isprintable() or c == "\n" or unicodedata.category(c) == "Zs" else ascii(c)[1:-1]
-        for c in text
-    )

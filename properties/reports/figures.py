@@ -15,7 +15,8 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.mathtext import math_to_image
 from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 
-from properties.reports.document import Chart, Picture, Series, Toned, number, text_of, visible
+from properties.core.text import visible
+from properties.reports.document import Chart, Picture, Series, Toned, number, text_of
 
 Format = Literal["svg", "pdf"]
 

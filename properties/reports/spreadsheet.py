@@ -3,6 +3,7 @@
 import csv
 import io
 
+from properties.core.text import spreadsheet_text
 from properties.reports.document import Cell, Span, Table, text_of
 
 
@@ -24,9 +25,4 @@ def _parts(cell: Cell) -> tuple[Cell, ...]:
 
 
 def _field(cell: Cell) -> str | float:
-    if isinstance(cell, int | float):
-        return cell
-    text = text_of(cell)
-    # A spreadsheet would compute these. The apostrophe is its mark for text.
-    computed = len(text) > 1 and text.lstrip().startswith(("=", "+", "-", "@"))
-    return f"'{text}" if computed else text
+    return cell if isinstance(cell, int | float) else spreadsheet_text(text_of(cell))

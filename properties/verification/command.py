@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any
+from typing import Any, Unpack
 
 from impl.assumption import Assumption
 from impl.promises import several
@@ -16,6 +16,7 @@ from properties.core.tolerances import FALSE_ALARM
 from properties.learners.resolving import resolve_learner
 from properties.problems.classes import require_classes
 from properties.problems.conversion import as_written
+from properties.problems.loading import Reading
 from properties.problems.noise import noise_model
 from properties.runtime.workers import Workers
 from properties.verification import duties, request, sources
@@ -48,6 +49,7 @@ def verify(
     jobs: int = 1,
     scheduler: str | None = None,
     memory: float | None = None,
+    **reading: Unpack[Reading],
 ) -> Report:
     """Search for a problem on which a learner breaks a promise.
 
@@ -66,7 +68,13 @@ def verify(
     only_epsilon = None if epsilon is None else as_written(require_epsilon(epsilon))
     only_delta = None if delta is None else as_written(require_probability("delta", delta))
     own = sources.own_problems(
-        problems, search, label=label, positive=positive, features=features, predictions=predictions
+        problems,
+        search,
+        label=label,
+        positive=positive,
+        features=features,
+        predictions=predictions,
+        **reading,
     )
     named = resolve_learner(learner, constants=constants, domain=request.domain_of(own))
     domain = request.domain_of(own) or named.promises.domain

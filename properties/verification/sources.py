@@ -13,7 +13,7 @@ from properties.core.search import Search
 from properties.core.seeds import derive_seed
 from properties.problems import strategies
 from properties.problems.loaded import FiniteProblem, LoadedProblem
-from properties.problems.loading import load_problem
+from properties.problems.loading import given_flags, load_problem
 from properties.problems.noise import NoiseModel
 from properties.runtime.generation import sample
 from properties.verification.building import positions
@@ -25,8 +25,8 @@ DRAWN_PROBLEMS = 130
 def own_problems(given: Any, search: Search, **columns: Any) -> list[LoadedProblem]:
     """The user's problems: one, several, or those that a Hypothesis strategy gives."""
     if given is None:
-        if unused := [key for key, value in columns.items() if value is not None]:
-            raise InputError(f"--{unused[0]} is for a CSV file, and no problem was given")
+        for flag in given_flags(columns):
+            raise InputError(f"{flag} is for a CSV file, and no problem was given")
         return []
     if isinstance(given, SearchStrategy):
         sources = _drawn(given, search)

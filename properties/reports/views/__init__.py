@@ -10,7 +10,8 @@ def view(value: object, *, full: bool, replays: Mapping[int, str] | None = None)
     """`replays` gives, by a result's position, the command that replays its saved witness."""
     from properties.experiments.measure import Measurement
     from properties.experiments.runs import Contest, Runs
-    from properties.reports.views import catalogue, learning, measurement, verdicts
+    from properties.experiments.selection.result import Selection
+    from properties.reports.views import catalogue, learning, measurement, selection, verdicts
 
     match value:
         case Report():
@@ -21,6 +22,8 @@ def view(value: object, *, full: bool, replays: Mapping[int, str] | None = None)
             return learning.of_contest(value, full)
         case Measurement():
             return measurement.of_measurement(value, full)
+        case Selection():
+            return selection.of_selection(value, full)
         case catalogue.Catalogue():
             return catalogue.of_catalogue(value)
     raise TypeError(f"no view of {type(value).__name__}")

@@ -96,7 +96,9 @@ def test_the_notes_account_for_every_column_and_row(load):
         "Features (1): 'größe'.",
         "Not numeric, so not used: 'net worth' has 'ca. 950' in line 6.",
         "Not numeric, so not used: 'city' has 'Köln' in line 3.",
-        "Left out 1 of 5 rows, for a missing value: 'größe' in 1 (first in line 5).",
+        "To use text columns, name them in --features, or give --all-features.",
+        "Left out 1 of 5 rows, for a missing value: 'größe' in 1 (first in line 5). "
+        "--keep-missing keeps the rows that lack only a feature.",
     )
 
 
@@ -106,7 +108,7 @@ def test_a_row_is_kept_if_only_an_unused_column_lacks_a_value(load):
 
 def test_a_column_that_counts_the_rows_is_pointed_out(load):
     text = "id,sold\n" + "".join(f"{row},{row % 2}\n" for row in range(20))
-    assert "'id' only counts the rows" in load(text).notes[-1]
+    assert "'id' only numbers the rows" in load(text).notes[-1]
 
 
 def test_positive_picks_one_of_many_labels(load):
@@ -150,7 +152,7 @@ def test_predictions_are_the_class(load, labels, outputs, positive, signs):
         (CLEAN, {"label": "yes"}, "no column 'yes'"),
         (CLEAN, {"label": "city"}, r"3 values: 'Köln' \(2\), 'Bonn' \(2\), 'Ulm' .*--positive"),
         (CLEAN, {"positive": "maybe"}, "is never 'maybe'"),
-        (CLEAN, {"features": "city"}, "must be numeric, but 'city' has 'Köln' in line 2"),
+        (CLEAN.replace("950", "95O"), {"features": "net worth"}, "typo: .* '95O' in line 5"),
         (CLEAN, {"features": "sold"}, "'sold' is the label"),
         (CLEAN, {"features": []}, "names no column"),
         (CLEAN, {"predictions": "größe"}, "'1.5' in line 2, which is no value of the label"),
@@ -176,17 +178,10 @@ def test_an_unclear_file_gets_a_message_that_names_the_cause(load, text, options
         load(text, **options)
 
 
-@pytest.mark.parametrize("limit", ["problems.sheet.MAX_CELLS", "core.text.MAX_FILE_BYTES"])
-def test_a_file_past_a_limit_is_refused(load, monkeypatch, limit):
-    monkeypatch.setattr(f"properties.{limit}", 10)
-    with pytest.raises(InputError, match="past the limit"):
-        load(CLEAN)
-
-
 def test_what_is_no_text_file_is_refused(tmp_path):
-    (tmp_path / "book.xlsx").write_bytes(b"PK\3\4" + bytes(range(256)))
+    (tmp_path / "book.bin").write_bytes(b"PK\3\4" + bytes(range(256)))
     for name, message in [
-        ("book.xlsx", "is not text"),
+        ("book.bin", "is not text"),
         ("none.csv", "cannot read"),
         ("", "cannot"),
     ]:

@@ -10,7 +10,7 @@ from matplotlib.colors import to_rgb
 from matplotlib.image import imread
 
 from properties import InputError
-from properties.reports.document import visible
+from properties.core.text import visible
 from properties.reports.figures import PALETTE, SHADES
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")

@@ -5,10 +5,11 @@ from xml.etree import ElementTree
 
 import pytest
 
+from properties.core.text import visible
 from properties.experiments.compare import compare
 from properties.experiments.measure import measure
 from properties.experiments.run import run
-from properties.reports.document import Span, Table, visible
+from properties.reports.document import Span, Table
 from properties.reports.latex import PREAMBLE, to_latex
 from properties.reports.views import view
 

@@ -1,0 +1,1 @@
+"""`select`: choose among trained models on an unlabeled pool, with few labels."""

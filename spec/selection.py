@@ -1,0 +1,88 @@
+"""Choosing a model on a finite pool, where each row has one true label.
+
+The test is a betting martingale for sampling without replacement (Waudby-Smith and Ramdas 2020),
+with unequal weights. docs/proofs/selection.md has the proof.
+"""
+
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from math import prod
+
+Model = Sequence[object]
+"""A prediction for each row."""
+
+BETS = {
+    Fraction(1, 2**halvings): Fraction(percent, 100)
+    for halvings, percent in {0: 40, 1: 28, 2: 24, 4: 5, 6: 1, 8: 1, 10: 1}.items()
+}
+"""Each bet λ, with its share of the first wealth."""
+LARGEST_STAKE = Fraction(98, 100)
+LEAST_WEIGHT = 2
+
+
+def mistakes(model: Model, labels: Sequence[object]) -> int:
+    return sum(said != label for said, label in zip(model, labels, strict=True))
+
+
+def excess_error(model: Model, models: Sequence[Model], labels: Sequence[object]) -> Fraction:
+    """The model's error on the pool, less that of the best model."""
+    least = min(mistakes(other, labels) for other in models)
+    return Fraction(mistakes(model, labels) - least, len(labels))
+
+
+def order_probability(order: Sequence[int], weights: Sequence[int]) -> Fraction:
+    """Each next row is drawn from those that are left, in proportion to its weight."""
+    drawn = [weights[row] for row in order]
+    return prod((Fraction(w, sum(drawn[i:])) for i, w in enumerate(drawn)), start=Fraction(1))
+
+
+def rejects(
+    model: Model,
+    rival: Model,
+    excess: int,
+    known: Mapping[int, object],
+    order: Sequence[int],
+    weights: Sequence[int],
+    level: Fraction,
+) -> bool:
+    """Test the claim that the model makes at least `excess` more mistakes than the rival.
+
+    If it is true, then with probability 1 − level over the order, no known labels reject it.
+    """
+    rows = [row for row in order if model[row] != rival[row]]
+    scores = [
+        1 + (model[row] == known[row]) - (rival[row] == known[row]) if row in known else 0
+        for row in rows
+    ]
+    total = len(rows) - excess
+    if sum(scores) > total:
+        return True
+    wealth = dict(BETS)
+    for i, (row, score) in enumerate(zip(rows, scores, strict=True)):
+        mean = Fraction(total - sum(scores[:i]), len(rows) - i)
+        ratio = score / mean if score else Fraction(0)
+        for bet in BETS:
+            stake = min(bet * len(rows) / (len(rows) - i), LARGEST_STAKE)
+            wealth[bet] *= 1 + stake * LEAST_WEIGHT / weights[row] * (ratio - 1)
+        if sum(wealth.values()) >= 1 / level:
+            return True
+    return False
+
+
+def excess_bound(
+    model: Model,
+    models: Sequence[Model],
+    known: Mapping[int, object],
+    order: Sequence[int],
+    weights: Sequence[int],
+    delta: Fraction,
+) -> Fraction:
+    """The largest excess error that the tests leave open. Models that predict alike count once."""
+    level = delta / max(len(set(map(tuple, models))) - 1, 1)
+    open_claims = [
+        excess
+        for rival in models
+        for excess in range(1, len(order) + 1)
+        if not rejects(model, rival, excess, known, order, weights, level)
+    ]
+    return Fraction(max(open_claims, default=0), len(order))
