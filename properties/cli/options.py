@@ -93,5 +93,5 @@ ReportFile = Annotated[
 ]
 Export = Annotated[
     Path | None,
-    Option(metavar="DIR", help="Write figures as PDF and SVG, tables as LaTeX and CSV."),
+    Option(metavar="DIR", help="Write figures as PDF, SVG and PNG, tables as LaTeX and CSV."),
 ]

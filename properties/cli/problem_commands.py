@@ -66,7 +66,9 @@ def run(
 
 def compare(
     context: Context,
-    problem: flag.Problem,
+    problem: Annotated[
+        list[str], Argument(metavar="PROBLEM...", help=flag.PROBLEM_FORMS, show_default=False)
+    ],
     algorithms: Annotated[
         list[str] | None,
         Option(
@@ -78,6 +80,14 @@ def compare(
     epsilons: Annotated[
         list[str] | None,
         Option("--epsilon", metavar="NUMBER,...", help="By default 0.1, 0.03 and 0.01."),
+    ] = None,
+    sweep: Annotated[
+        str | None,
+        Option(metavar="NAME=A,B,...", help="Vary delta or a family's flip, n or d, not epsilon."),
+    ] = None,
+    bounds: Annotated[
+        list[str] | None,
+        Option("--bound", metavar="FORMULA", help="Draw this bound on the labels. Repeatable."),
     ] = None,
     delta: flag.Delta = 0.05,
     assume: flag.Assume = None,
@@ -103,6 +113,7 @@ def compare(
     """Run several learners side by side."""
     dispatch(
         context,
+        bounds=bounds or (),
         algorithms=flag.listed(algorithms) if algorithms else None,
         epsilons=[flag.number(text) for text in flag.listed(epsilons)] if epsilons else None,
     )

@@ -31,5 +31,5 @@ class Displayable:
         Displayable._renderer().write_report(self, path)
 
     def export(self, directory: StrPath) -> list[Path]:
-        """Write each figure as PDF and SVG, and each table as LaTeX and CSV. Returns the files."""
+        """Write each figure as PDF, SVG and PNG, each table as LaTeX and CSV. Returns the files."""
         return Displayable._renderer().export(self, directory)

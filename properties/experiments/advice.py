@@ -33,6 +33,12 @@ SHUFFLED_SIZE = 30_000_000
 def advice(
     loaded: LoadedProblem, found: Quantities, costs: Forecast, epsilon: float, seed: int
 ) -> str:
+    doubt = _doubt(loaded.problem, costs, seed) if loaded.domain == "finite" else None
+    answer = _answer(loaded, found, costs, epsilon)
+    return f"{doubt} {answer}" if doubt else answer
+
+
+def _answer(loaded: LoadedProblem, found: Quantities, costs: Forecast, epsilon: float) -> str:
     passive, active = costs.passive, costs.active
     if not passive.labels and not active.labels:
         return (
@@ -50,7 +56,7 @@ def advice(
         answer = f"No: at ε = {epsilon:g}, active learning will not save labels."
     sentences = [answer, _evidence(costs)]
     if loaded.domain == "finite":
-        sentences += _reasons(loaded.problem, found, costs, epsilon, seed)
+        sentences += _reasons(loaded.problem, found, costs, epsilon)
     else:
         sentences.append("Both rely on noiseless labels, and margin's constants are empirical.")
     return " ".join(sentences)
@@ -86,15 +92,29 @@ def _evidence(costs: Forecast) -> str:
     )
 
 
-def _reasons(
-    problem: Problem, found: Quantities, costs: Forecast, epsilon: float, seed: int
-) -> list[str]:
-    if costs.pool is not None and _is_no_better_than_chance(problem, seed):
-        return [
-            f"The labels cannot be told from coin flips: the best error, {found.best_error:.3g}, "
-            "is one that the class also reaches on shuffled labels. Either it finds no pattern in "
-            "them, or there are too few rows to show one."
-        ]
+def _doubt(problem: Problem, costs: Forecast, seed: int) -> str | None:
+    """Say so if the class finds nothing in the labels, since a saving then means little."""
+    best, used = f"{problem.best_error:.3g}", problem.mass > 0
+    for sign, name in ((-1, "−1"), (1, "+1")):
+        constant = np.full(len(used), sign, dtype=np.int8)
+        if (problem.hypotheses.distances(constant, used)[problem.optimal] == 0).any():
+            return (
+                f"A constant is the best hypothesis: none beats saying {name} everywhere, which "
+                f"has error {best}."
+            )
+    if costs.pool is None or not _is_no_better_than_chance(problem, seed):
+        return None
+    if problem.best_error < NEARLY_COIN_FLIPS:
+        opening = "The class finds no pattern in the labels"
+    else:
+        opening = "The labels cannot be told from coin flips"
+    return (
+        f"{opening}: it reaches its best error, {best}, on shuffled labels too. There may be too "
+        "few rows to show a pattern."
+    )
+
+
+def _reasons(problem: Problem, found: Quantities, costs: Forecast, epsilon: float) -> list[str]:
     if costs.saving >= CLEAR_SAVING:
         return [*_pool_size(costs)]
     return [*_obstacle(problem, found, epsilon), *_pool_size(costs)] or [

@@ -1,7 +1,7 @@
 """`pacspec measure`: the quantities of one problem, and whether active learning will pay."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from functools import cached_property, partial
 from typing import Any, Unpack
 
@@ -15,6 +15,7 @@ from properties.core.version import __version__
 from properties.experiments.advice import advice, advice_without_runs
 from properties.experiments.forecast import forecast
 from properties.experiments.quantities import Curves, Quantities, curves, quantities
+from properties.learners.floor import label_floor, worst_target_floor
 from properties.problems.loaded import LoadedProblem
 from properties.problems.loading import Reading, load_problem
 
@@ -35,6 +36,12 @@ class Measurement(Quantities, Displayable):
     passive_labels: int | None = None
     """A median over runs. Where no label is random, each point counts once."""
     active_labels: int | None = None
+    floor: float | None = None
+    """A lower bound on the mean calls to the oracle of any learner that is told `assume`."""
+    worst_target_floor: float | None = None
+    """Fano's lower bound, for the hardest target in the class."""
+    floor_multiples: dict[str, float] = field(default_factory=dict)
+    """For each learner that was run, its median calls as a multiple of `floor`."""
     _peak: float = 0.0
 
     @property
@@ -101,6 +108,10 @@ def measure(
         found, peak = quantities(loaded.problem, eta)
     except LimitReached as limit:
         raise InputError(f"{loaded.name} is too large to measure: {limit}") from None
+    floor = fano = None
+    if loaded.domain == "finite":
+        floor = label_floor(loaded.problem, model, epsilon, delta)
+        fano = worst_target_floor(loaded.problem, epsilon, delta)
     measured = partial(
         Measurement,
         **vars(found),
@@ -110,6 +121,8 @@ def measure(
         epsilon=epsilon,
         delta=delta,
         assume=str(model),
+        floor=floor,
+        worst_target_floor=fano,
         _peak=peak,
     )
     try:
@@ -121,4 +134,7 @@ def measure(
         saves_labels=costs.saves_labels,
         passive_labels=costs.passive.labels,
         active_labels=costs.active.labels,
+        floor_multiples={
+            c.learner: c.calls / floor for c in (costs.passive, costs.active) if floor
+        },
     )

@@ -1,15 +1,19 @@
 """Run a learner many times on one problem. `run` does it once, and `compare` for each row."""
 
+import math
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from numbers import Real
 
+import numpy as np
+
 from impl.assumption import Assumption
 from impl.problem import Problem
 from impl.running import Learner, Run, run_learner
 from impl.task import BaseTask, Conditions
+from impl.transcript import Reported
 from properties.core import progress
 from properties.core.errors import InputError
 from properties.core.numbers import require_trials
@@ -26,6 +30,7 @@ from properties.runtime.user_code import describe_error
 from properties.runtime.workers import Workers
 
 MAX_SECONDS = 1_000_000
+MOST_PHASES = 60
 BATCH_SECONDS = 0.05
 """Quick runs go to a worker together, since sending one costs as much as making it."""
 
@@ -146,10 +151,22 @@ def _trial(
         PhaseSummary(phase.target, phase.candidates, float(phase.sampled_mass), phase.labels)
         for phase in account.phases
     )
+    if not phases and isinstance(problem, Problem):
+        phases = tuple(_reported_phases(problem, account.reports))
     index = int(run.answer) if fault is None and isinstance(problem, Problem) else None
     return Trial(
         outcome, account.labels, account.distinct_labels, run.excess, index, fault, phases, seconds
     )
+
+
+def _reported_phases(problem: Problem, reports: Sequence[Reported]) -> Iterator[PhaseSummary]:
+    """A phase for each report, or for each of evenly spaced ones if there are too many."""
+    step = math.ceil(len(reports) / MOST_PHASES) or 1
+    candidates, labels = np.ones(len(problem.hypotheses), dtype=bool), 0
+    for report in reports[::-step][::-1]:
+        region = float(problem.mass @ problem.hypotheses.disagreement(candidates))
+        candidates, bought, labels = report.candidates, report.labels - labels, report.labels
+        yield PhaseSummary(report.excess, int(candidates.sum()), region, bought, reported=True)
 
 
 def _judged(problem: object, run: Run, epsilon: float) -> tuple[Outcome, str | None]:

@@ -22,7 +22,10 @@ class PhaseSummary:
     candidates: int | None
     """|V_k|, or None for an infinite class."""
     sampled_mass: float
+    """In a phase that is `reported`, the mass on which the earlier candidates differ."""
     labels: int
+    reported: bool = False
+    """Whether it is known only from the learner's calls of `task.report`."""
 
 
 @dataclass(frozen=True)
@@ -60,6 +63,17 @@ class Runs(Displayable):
     seed: int
     notes: tuple[str, ...]
     runs: tuple[Trial, ...] = field(default=(), repr=False)
+    floor: float | None = field(default=None, compare=False)
+    """In `compare`, a lower bound on the mean labels of any learner that is told the same."""
+    _panel: int = field(default=0, compare=False, repr=False)
+    _value: float = field(default=0.0, compare=False, repr=False)
+    """In `compare`, the problem's place in the list, and the value of the swept setting."""
+
+    @property
+    def floor_multiple(self) -> float | None:
+        """The mean labels, as a multiple of the floor."""
+        mean = statistics.fmean(run.labels for run in self.runs)
+        return mean / self.floor if self.floor else None
 
     @property
     def failures(self) -> int:
@@ -117,7 +131,7 @@ class Runs(Displayable):
 
 @dataclass(frozen=True)
 class Bound:
-    """A number of labels for each ε, to draw beside the measured ones."""
+    """A number of labels for each value of the sweep, to draw beside the measured ones."""
 
     name: str
     labels: dict[float, float]
@@ -126,15 +140,30 @@ class Bound:
 
 
 @dataclass(frozen=True)
+class Panel:
+    """One of the problems of a comparison."""
+
+    problem: str
+    bounds: tuple[Bound, ...]
+    floors: tuple[Bound, ...]
+
+
+@dataclass(frozen=True)
 class Contest(Displayable):
-    """Several learners on one problem: a row for each learner and ε."""
+    """Several learners side by side: a row for each problem, learner and value of the sweep."""
 
     problem: str
     delta: float
     seed: int
     notes: tuple[str, ...]
-    bounds: tuple[Bound, ...] = field(default=(), repr=False)
+    sweep: str = "epsilon"
+    """The setting that varies."""
+    _panels: tuple[Panel, ...] = field(default=(), repr=False)
     rows: tuple[Runs, ...] = field(default=(), repr=False)
+
+    @property
+    def bounds(self) -> tuple[Bound, ...]:
+        return tuple(bound for panel in self._panels for bound in panel.bounds)
 
     @property
     def exit_status(self) -> int:
@@ -142,8 +171,21 @@ class Contest(Displayable):
         return 1 if 1 in statuses else max(statuses, default=3)
 
     def to_json(self) -> Json:
-        rows = [row._summary() | {"seconds": row.seconds} for row in self.rows]
-        return _envelope("compare", self) | {"rows": rows}
+        more = ("seconds", "problem", "delta", "floor", "floor_multiple")
+        rows = [
+            row._summary() | {key: getattr(row, key) for key in more} | {"value": row._value}
+            for row in self.rows
+        ]
+        bounds = [
+            {
+                "problem": panel.problem,
+                "name": bound.name,
+                "labels": [*map(list, bound.labels.items())],
+            }
+            for panel in self._panels
+            for bound in (*panel.bounds, *panel.floors)
+        ]
+        return _envelope("compare", self) | {"sweep": self.sweep, "rows": rows, "bounds": bounds}
 
 
 def _envelope(command: str, value: Runs | Contest) -> Json:

@@ -1,7 +1,7 @@
 """The bound that a learner declares on its labels."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from functools import partial
 from typing import Any
@@ -27,7 +27,11 @@ MOST_OPTIMA = 16
 
 
 class LabelBound:
-    def __init__(self, text: str, model: Assumption) -> None:
+    def __init__(
+        self, text: str, model: Assumption, given: Mapping[str, Any] | None = None
+    ) -> None:
+        """`given` has the values of further names, such as the parameters of a family."""
+        given = given or {}
         if not isinstance(text, str):
             raise InputError(f"the label bound must be a formula in a string, not {text!r:.60}")
         if text.lstrip().startswith(("O(", "Otilde(")):
@@ -36,9 +40,10 @@ class LabelBound:
                 'or audit it as a claim with over = "runs"'
             )
         self.text = text
-        names = ("epsilon", "delta", "d", *MEASURED, *NOISE)
+        names = ("epsilon", "delta", "d", *MEASURED, *NOISE, *given)
         self._formula = parse_formula(text, names, "the label bound", functions={"sigma": 1})
         self._noise = {name: getattr(model, name, None) for name in self._formula.names & {*NOISE}}
+        self._noise |= {name: given[name] for name in self._formula.names & given.keys()}
         for name, value in sorted(self._noise.items()):
             if value is None:
                 raise InputError(f"the label bound uses {name}, which the model {model} lacks")

@@ -113,13 +113,12 @@ def _workbook(file: TableFile) -> Sheet:
 def _arff(file: TableFile) -> Sheet:
     import arff
 
-    # Weka allows a tab after a keyword, and padding around a value. The library does not.
-    text = re.sub(r"(?im)^\s*(@\w+)\t", r"\1 ", file.text)
-    table = arff.loads(text, return_type=arff.DENSE_GEN)
-    names, rows = [name for name, _ in table["attributes"]], []
-    for row in table["data"]:
-        rows.append(row)
-        file.require_cells(len(rows) * len(names))
+    # Weka allows a tab after a keyword, and the library does not.
+    text = re.sub(r"(?im)^[ \t]*(@\w+)\t", r"\1 ", file.text)
+    attributes = len(re.findall(r"(?im)^[ \t]*@attribute", text))
+    file.require_cells(attributes * (text.count("\n") - attributes))
+    table = arff.loads(text)
+    names, rows = [name for name, _ in table["attributes"]], table["data"]
     columns = [
         np.array(cells, dtype=float) if kind in ("REAL", "NUMERIC", "INTEGER") else as_column(cells)
         for (_, kind), cells in zip(table["attributes"], zip(*rows, strict=True), strict=False)

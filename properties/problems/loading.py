@@ -21,7 +21,7 @@ from properties.problems.notation import name_in
 from properties.problems.problem_file import parse_json, problem_from_json
 from properties.problems.sheet import Sheet, frame_sheet
 
-__all__ = ["LoadedProblem", "Reading", "given_flags", "load_problem"]
+__all__ = ["LoadedProblem", "Reading", "given_flags", "is_family", "load_problem"]
 
 
 class Reading(TypedDict, total=False):
@@ -96,7 +96,7 @@ def _open(
 ) -> LoadedProblem | Sheet:
     if isinstance(source, LoadedProblem):
         return source
-    if isinstance(source, str) and _names_a_family(source):
+    if is_family(source):
         return load_family(source)
     if isinstance(source, str | PathLike):
         file = TableFile(path := fspath(source), format, label, header)
@@ -117,8 +117,10 @@ def _open(
     )
 
 
-def _names_a_family(text: str) -> bool:
+def is_family(text: object) -> bool:
     """A file of that name comes first. A misspelt family is told from a path by its shape."""
+    if not isinstance(text, str):
+        return False
     shaped = name_in(text) in FAMILIES or re.match(r"\s*\w{2,}\s*:[^\\/]*=", text)
     return bool(shaped) and not exists(text)  # noqa: PTH110 (Path.exists raises on a long name)
 

@@ -3,6 +3,7 @@
 import io
 import warnings
 from collections.abc import Iterator
+from colorsys import hsv_to_rgb
 from contextlib import contextmanager
 from typing import Any, Literal
 
@@ -10,6 +11,7 @@ import matplotlib.style
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
+from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.mathtext import math_to_image
@@ -18,14 +20,14 @@ from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 from properties.core.text import visible
 from properties.reports.document import Chart, Picture, Series, Toned, number, text_of
 
-Format = Literal["svg", "pdf"]
+Format = Literal["svg", "pdf", "png"]
 
 PALETTE = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")
 """Okabe and Ito's colours, which stay apart for colour-blind readers."""
 
 SHADES = {"positive": "#fbd9b5", "negative": "#cfe3f3"}
 
-_MARKERS = "osD^vP*"
+_MARKERS = "osD^vP*X<>ph"
 _MOST_MARKERS = 24
 _STYLE = {
     "font.size": 9,
@@ -35,12 +37,14 @@ _STYLE = {
     "grid.color": "#e8e8e8",
     "legend.frameon": False,
     "pdf.fonttype": 42,
+    "savefig.dpi": 300,
     "mathtext.fontset": "dejavusans",
 }
 # Without a date, the same results give the same bytes.
 _METADATA: dict[str, dict[str, Any]] = {
     "svg": dict.fromkeys(["Creator", "Date", "Format", "Type"]),
     "pdf": {"CreationDate": None},
+    "png": {"Software": None},
 }
 
 
@@ -107,9 +111,17 @@ def _label_plainly(axis: Axis) -> None:
     axis.set_minor_formatter(NullFormatter())
 
 
+def appearance(index: int) -> tuple[str, Any]:
+    """A colour and a marker that no other index has."""
+    # Past the palette, steps of the golden angle keep any number of hues apart.
+    hue, brightness = (0.75 + 0.381966 * (index - len(PALETTE))) % 1, 0.5 + 0.15 * (index % 3)
+    color = PALETTE[index] if index < len(PALETTE) else to_hex(hsv_to_rgb(hue, 0.8, brightness))
+    turn, points = divmod(index - len(_MARKERS), 5)
+    return color, _MARKERS[index] if index < len(_MARKERS) else (3 + points, 1, 23 * turn + 11)
+
+
 def _plot(axes: Axes, series: Series, sparse: bool) -> Any:
-    index = (series.color or 0) % len(PALETTE)
-    color = "#666666" if series.color is None else PALETTE[index]
+    color, marker = ("#666666", "o") if series.color is None else appearance(series.color)
     marked = series.style == "points" or (series.style == "line" and sparse)
     if series.low:
         axes.vlines(series.x, series.low, series.high, color=color, linewidth=1, alpha=0.6)
@@ -119,7 +131,7 @@ def _plot(axes: Axes, series: Series, sparse: bool) -> Any:
         color=color,
         linestyle={"line": "-", "dashed": "--", "points": ""}[series.style],
         linewidth=1.1 if series.style == "dashed" else 1.5,
-        marker=_MARKERS[index] if marked else "_" if len(series.x) == 1 else "",
+        marker=marker if marked else "_" if len(series.x) == 1 else "",
         markersize=4.5 if marked else 24,
         clip_on=False,
     )

@@ -42,5 +42,5 @@ def _files(block: Block) -> Iterator[tuple[str, str | bytes]]:
         yield f"{block.name}.tex", to_latex(block)
         yield f"{block.name}.csv", to_csv(block)
     if isinstance(block, Chart | Picture):
-        yield f"{block.name}.pdf", draw(block, "pdf")
-        yield f"{block.name}.svg", draw(block, "svg")
+        for kind in ("pdf", "svg", "png"):
+            yield f"{block.name}.{kind}", draw(block, kind)

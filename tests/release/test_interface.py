@@ -137,6 +137,9 @@ def json_keys():
 
 def accepts_every_old_call(old, new):
     """Old parameters keep their kinds, defaults and positions, and new ones are optional."""
+    required = [p[:2] for p in old if p[2] is None]
+    # One that was required may gain a default.
+    new = [[*p[:2], None] if p[:2] in required else p for p in new]
     positional = [p for p in old if p[1].startswith("POSITIONAL")]
     return (
         new[: len(positional)] == positional

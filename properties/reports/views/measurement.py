@@ -21,6 +21,17 @@ def of_measurement(measured: Measurement, full: bool) -> Document:
     ]
     known = [row for row in rows if row[-1] is not None]
     blocks: list[Block] = [Table("geometry", "Geometry", ("quantity", "symbol", "value"), known, 7)]
+    floors = [
+        (f"any learner that is told {measured.assume}, here", measured.floor),
+        ("any learner, at the worst target (Fano)", measured.worst_target_floor),
+        *(
+            (f"{name}, as a multiple of the first", x)
+            for name, x in measured.floor_multiples.items()
+        ),
+    ]
+    if floors := [row for row in floors if row[1]]:
+        title = f"Floors on the calls to the oracle, at ε = {measured.epsilon:g}"
+        blocks.append(Table("floors", title, ("for", "value"), floors))
     if full:
         blocks += _geometry_chart(measured, eta)
     return Document(

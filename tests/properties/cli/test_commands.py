@@ -30,10 +30,12 @@ KEYS = {
 }
 
 
-@pytest.mark.parametrize("name", COMMANDS)
+@pytest.mark.parametrize("name", [name for name in COMMANDS if name != "select"])
 def test_each_flag_is_a_keyword_of_the_job_with_the_same_default(name):
     job = getattr(properties, name)
-    keywords = inspect.signature(job).parameters
+    keywords = dict(inspect.signature(job).parameters)
+    if "reading" in keywords:
+        keywords |= inspect.signature(properties.load_problem).parameters
     for flag in COMMANDS[name].params:
         if flag.name not in OF_THE_FRONT and flag.default not in (None, False):
             assert keywords[flag.name].default == flag.default

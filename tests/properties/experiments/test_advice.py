@@ -105,3 +105,11 @@ def test_runs_that_reach_a_limit_decide_nothing():
 def test_the_sphere_is_run_where_it_can_be(text, epsilon, answer, saves):
     found = measure(text, epsilon=epsilon)
     assert (found.advice.partition(":")[0], found.saves_labels) == (answer, saves)
+
+
+def test_a_best_constant_is_said_first_and_rare_labels_are_no_coin_flips():
+    rng = np.random.default_rng(1)
+    labels = np.arange(395) % 20 == 10
+    advice = measure(make_problem(np.arange(395) + rng.random(395), labels)).advice
+    assert advice.startswith("A constant is the best hypothesis: none beats saying −1")
+    assert "coin flip" not in advice

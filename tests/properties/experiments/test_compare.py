@@ -1,6 +1,7 @@
 import math
 import statistics
 
+import numpy as np
 import pytest
 from scipy.stats import binomtest
 
@@ -8,6 +9,7 @@ from impl.promises import promises
 from properties import InputError
 from properties.experiments.compare import compare
 from properties.experiments.run import run
+from properties.reports.figures import appearance
 
 NOISY = "thresholds:n=200,flip=0.1"
 COIN = {"positive": [0.75], "hypotheses": [[1], [-1]]}
@@ -76,3 +78,69 @@ def test_each_domain_has_its_own_default_learners():
 def test_bad_input_is_refused(options):
     with pytest.raises(InputError, match=r"epsilon|algorithm"):
         compare(COIN, **options)
+
+
+def test_a_family_is_swept_with_a_bound_over_its_parameters():
+    contest = compare(
+        ["thresholds:flip=0.1, n=7", "singletons"],
+        algorithms="dbal",
+        sweep="n=20,10",
+        epsilons=[0.2],
+        bounds="n/(1 - 2*flip)",
+        trials=2,
+    )
+    assert [row.problem for row in contest.rows] == [
+        *(
+            "thresholds:flip=0.1,n=10",
+            "thresholds:flip=0.1,n=20",
+            "singletons:n=10",
+            "singletons:n=20",
+        )
+    ]
+    assert contest.rows[1] == run("thresholds:flip=0.1,n=20", epsilon=0.2, trials=2)
+    own = [bound["labels"] for bound in contest.to_json()["bounds"] if "flip" in bound["name"]]
+    assert own == [[[10, 12.5], [20, 25]], [[10, 10], [20, 20]]]
+
+
+def test_delta_is_swept_and_each_row_has_its_floor():
+    contest = compare(COIN, algorithms="dbal", sweep={"delta": [1e-6, 0.1]}, trials=3)
+    loose, strict = contest.to_json()["rows"]
+    assert (loose["delta"], strict["delta"], strict["epsilon"]) == (0.1, 1e-6, 0.01)
+    assert loose["floor"] < strict["floor"] < strict["median_labels"]
+    mean = statistics.mean(trial.labels for trial in contest.rows[1].runs)
+    assert strict["floor_multiple"] == pytest.approx(mean / strict["floor"])
+
+
+@pytest.mark.parametrize(
+    ("problem", "options", "message"),
+    [
+        (COIN, {"sweep": "flip=0,0.1"}, "only epsilon and delta"),
+        (NOISY, {"sweep": "d=2,3"}, "unknown parameter 'd'"),
+        (NOISY, {"sweep": "flip"}, "one setting with its values"),
+        (NOISY, {"sweep": "delta=0.1,2"}, "delta must lie"),
+        (NOISY, {"sweep": "n=5,6", "epsilons": [0.1, 0.2]}, "one setting is swept at a time"),
+        (NOISY, {"bounds": ["2*q"]}, "q"),
+    ],
+)
+def test_a_bad_sweep_is_refused(problem, options, message):
+    with pytest.raises(InputError, match=message):
+        compare(problem, **options)
+
+
+def test_a_learner_that_reports_gets_a_phase_table_and_a_plot(tmp_path):
+    def reporting(task, epsilon, delta):
+        for least in (1, 3):
+            task.label([least, 0, 0, 0])
+            task.report(np.arange(5) >= least, 1 / least)
+        return 4
+
+    result = run("thresholds:n=4,target=1", algorithm=reporting)
+    phases = [(p.epsilon, p.candidates, p.sampled_mass, p.labels) for p in result.runs[0].phases]
+    assert phases == [(1, 4, 1, 1), (1 / 3, 2, 0.75, 3)]
+    files = {file.name: file.read_bytes() for file in result.export(tmp_path)}
+    assert files["run-region.png"].startswith(b"\x89PNG") and "run-phases.tex" in files
+
+
+def test_any_number_of_learners_differ_in_colour_and_in_marker():
+    colours, markers = zip(*map(appearance, range(100)), strict=True)
+    assert len(set(colours)) == len(set(markers)) == 100

@@ -22,8 +22,8 @@ def read(path):
 def test_every_figure_and_table_is_exported_and_text_stays_text(report, hostile, tmp_path):
     files = report.export(tmp_path / "paper")
     assert sorted(files) == sorted((tmp_path / "paper").iterdir())
-    kinds = {"verdicts": "tex csv", "1-witness": "tex csv pdf svg"}
-    kinds |= {"1-failures": "pdf svg", "1-labels": "pdf svg"}
+    kinds = {"verdicts": "tex csv", "1-witness": "tex csv pdf svg png"}
+    kinds |= {"1-failures": "pdf svg png", "1-labels": "pdf svg png"}
     assert {file.name for file in files} == {
         f"audit-{name}.{kind}" for name in kinds for kind in kinds[name].split()
     }
