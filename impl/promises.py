@@ -21,6 +21,7 @@ class Promises:
     classes: tuple[str, ...] = ()
     lemmas: tuple[str, ...] = ()
     expected_labels: str | None = None
+    adapts_to: tuple[str, ...] = ()
 
 
 def promises(
@@ -33,6 +34,7 @@ def promises(
     classes: str | Iterable[str] = (),
     lemmas: str | Iterable[str] = (),
     expected_labels: str | None = None,
+    adapts_to: str | Iterable[str] = (),
 ) -> Callable[[LearnerT], LearnerT]:
     """Declare what `verify` should hold a learner to.
 
@@ -44,6 +46,7 @@ def promises(
     classes: the only hypothesis classes that it is for, such as ["thresholds"].
     lemmas: claims about its phases, each of which holds with probability 1 − δ.
     expected_labels: a formula that bounds the mean of its labels.
+    adapts_to: noise models, such as "rcn", that it serves at whatever parameters it is told.
     """
     model = Assumption(assume) if isinstance(assume, str) else assume
     declared = Promises(
@@ -55,6 +58,7 @@ def promises(
         several(classes),
         several(lemmas),
         expected_labels,
+        several(adapts_to),
     )
 
     def declare(learner: LearnerT) -> LearnerT:

@@ -16,6 +16,7 @@ from spec.confidence import (
 )
 from spec.disagreement import (
     ball,
+    capacity_function,
     confidence_set,
     diameter,
     disagreement_coefficient,
@@ -53,6 +54,7 @@ __all__ = [
     "ball",
     "best_error",
     "best_hypothesis",
+    "capacity_function",
     "certify",
     "confidence_coefficient",
     "confidence_set",

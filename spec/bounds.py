@@ -23,6 +23,8 @@ nu, flip = sympy.symbols("nu flip", nonnegative=True)
 region = sympy.Symbol("region", positive=True)
 """The mass that a phase samples from: P[DIS(V_{k−1})] in DBAL, φ_k in CBAL."""
 sigma = sympy.Function("sigma")
+tau, h = sympy.symbols("tau h", positive=True)
+"""Alexander's capacity function at ε, and Massart's margin: |2·P[Y = +1 | x] − 1| ≥ h."""
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,13 @@ class Order:
 
     rate: sympy.Expr
     hides_logarithms: bool = True
+
+
+@dataclass(frozen=True)
+class LowerOrder:
+    """Ω(rate): on some problem, every learner needs a constant times this."""
+
+    rate: sympy.Expr
 
 
 def _table(*rates: sympy.Expr) -> Mapping[str, Order]:
@@ -122,6 +131,10 @@ UNIFORM_DEVIATION = Order(sqrt(d / m))
 SPHERE_THETA = Order(sqrt(d), hides_logarithms=False)
 SPHERE_SIGMA = Order(sympy.Min(sqrt(d), log(1 / epsilon)), hides_logarithms=False)
 """θ and σ(ε) for homogeneous halfspaces on the uniform sphere. Slides, "Comparison"."""
+
+PASSIVE_LOWER_BOUND = LowerOrder(((1 - delta) * d * log(tau) + log(1 / delta)) / (epsilon * h**2))
+ACTIVE_LOWER_BOUND = LowerOrder(((1 - delta) * d * log(tau) + tau * log(1 / delta)) / h**2)
+"""The labels to come within the distance ε of h* (Raginsky and Rakhlin 2011; not proved here)."""
 
 VERSION_SPACE_ERROR = Explicit((4 * d * log(2 * E * n / d) + log(2 / delta)) / n)
 """Notes, Theorem 1: the largest error in the version space of n examples. It needs n ≥ d."""

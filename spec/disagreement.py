@@ -81,6 +81,11 @@ def critical_radii(problem: Problem, center: Hypothesis, floor: Fraction) -> lis
     return sorted(r for r in distances | {floor} if r > 0 and r >= floor)
 
 
+def capacity_function(problem: Problem, r: Fraction) -> Fraction:
+    """Alexander's τ(r) = P[DIS(B(h*, r))] / r (Raginsky and Rakhlin 2011). Its supremum is θ."""
+    return disagreement_mass(problem, ball(problem, best_hypothesis(problem), r)) / r
+
+
 def disagreement_coefficient(
     problem: Problem, center: Hypothesis | None = None, floor: Fraction = Fraction(0)
 ) -> Fraction:

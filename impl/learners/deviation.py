@@ -1,4 +1,4 @@
-"""The stopping rules that A², DHM and IWAL share: Bernstein's bound, and the size for the ERM."""
+"""The stopping rules that several learners share: Bernstein's bound, and the size for the ERM."""
 
 import math
 import sys
@@ -14,14 +14,14 @@ def erm_size(hypotheses: int, epsilon: float, delta: float) -> int:
     return math.ceil(min(2 * nats / epsilon / epsilon, sys.float_info.max))
 
 
-def excess_bound(
+def bernstein_bounds(
     gaps: Floats, distances: Floats, variances: Floats, weights: Floats | float, c: float
-) -> float:
-    """The most by which any rival can beat the leader, from n iid comparisons with each.
+) -> Floats:
+    """The most by which each rival can beat the leader, from n iid comparisons with it.
 
     For each rival: `gaps` is the observed error less the leader's, `distances` is ρ, `variances`
     bounds one comparison's second moment and `weights` its size. The bound on a given rival fails
     with probability at most exp(−n·c).
     """
     bernstein = np.sqrt(2 * c * variances) + c * weights / 3 - gaps
-    return float(np.minimum(bernstein, distances).max())
+    return np.asarray(np.minimum(bernstein, distances))

@@ -14,7 +14,7 @@ from itertools import count
 import numpy as np
 
 from impl.arrays import Floats, Mask
-from impl.learners.deviation import erm_size, excess_bound
+from impl.learners.deviation import bernstein_bounds, erm_size
 from impl.task import Task
 
 
@@ -43,8 +43,10 @@ def dhm_steps(task: Task, delta: float, most: int = sys.maxsize) -> Iterator[Ste
         inferred = (batch > 0) & ~hypotheses.disagreement(rivals)
 
         apart = hypotheses.distances(labels, task.mass)[rivals]
-        excess = excess_bound(gaps[rivals] / seen, apart, apart, 1, nats / seen) if seen else 1
-        yield Step(leader, min(excess, float(apart.max())), inferred)
+        bounds = (
+            bernstein_bounds(gaps[rivals] / seen, apart, apart, 1, nats / seen) if seen else apart
+        )
+        yield Step(leader, float(bounds.max()), inferred)
         if seen == most:
             return
 

@@ -15,7 +15,7 @@ from itertools import count
 import numpy as np
 
 from impl.arrays import Floats
-from impl.learners.deviation import erm_size, excess_bound
+from impl.learners.deviation import bernstein_bounds, erm_size
 from impl.task import Task
 
 C1, C2 = 5 + 2 * math.sqrt(2), 5
@@ -51,7 +51,7 @@ def iwal_steps(task: Task, delta: float) -> Iterator[Step]:
         wrong = np.where(labels > 0, queried - positives, positives) / chances / size
         right = queried / chances / size - wrong
         batch_gaps = hypotheses.distances(labels, right - wrong)
-        excess = excess_bound(
+        bounds = bernstein_bounds(
             batch_gaps,
             hypotheses.distances(labels, task.mass),
             hypotheses.distances(labels, task.mass / chances),
@@ -59,7 +59,7 @@ def iwal_steps(task: Task, delta: float) -> Iterator[Step]:
             (math.log(k * (k + 1)) - math.log(delta)) / size,
         )
         batch_errors = wrong.sum() + batch_gaps
-        yield Step(size, chances, int(queried.sum()), batch_errors, leader, excess)
+        yield Step(size, chances, int(queried.sum()), batch_errors, leader, float(bounds.max()))
         errors = (seen * errors + size * batch_errors) / (seen + size)
         seen += size
 

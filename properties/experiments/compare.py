@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import product
 from os import PathLike
 from typing import Any, Unpack
 
 from impl.assumption import Assumption
+from impl.learners.catalogue import BUILT_IN
 from impl.promises import several
 from impl.running import Learner
 from properties.core import progress
@@ -59,7 +59,8 @@ def compare(
     """Each learner's labels up to its own stop, its failure rate and its time, at each ε.
 
     problem: what `load_problem` takes, or a list of those.
-    algorithms: by default passive, dbal and cbal, or margin for cbal on the sphere.
+    algorithms: by default passive, dbal and cbal, or margin for cbal on the sphere. "all" stands
+        for each built-in learner whose promise applies.
     epsilons: by default 0.1, 0.03 and 0.01, or only 0.01 if another setting is swept.
     sweep: vary delta or a family's parameter in place of ε, as in "flip=0,0.1" or {"n": [10, 100]}.
     bounds: formulas for a number of labels, to draw beside the measured ones.
@@ -101,7 +102,11 @@ def compare(
                 timeout,
                 seed,
             )
-            setups = _named_apart(list(map(plan.set_up, chosen or ALGORITHMS[loaded.domain])))
+            setups = _named_apart([*_setups(plan, chosen or ALGORITHMS[loaded.domain])])
+            if not setups:
+                raise InputError(
+                    f"no built-in learner promises anything on {loaded.name} as assumed"
+                )
             points.append(_Point(panel, swept.number(value), given["epsilon"], plan, setups))
     groups = [[point for point in points if point.panel == at] for at in range(len(sources))]
     panels = tuple(
@@ -117,8 +122,10 @@ def compare(
     rows = []
     with Workers(jobs, scheduler, memory, shared) as workers:
         for group in groups:
-            for at, point in product(range(len(group[0].setups)), group):
-                rows.append(point.row(point.setups[at], workers))
+            pairs = [(point, setup) for point in group for setup in point.setups]
+            names = [setup.learner.name for _, setup in pairs]
+            for point, setup in sorted(pairs, key=lambda pair: names.index(pair[1].learner.name)):
+                rows.append(point.row(setup, workers))
                 progress.found(rows[-1])
     all_notes = tuple(dict.fromkeys(note for row in rows for note in row.notes))
     return replace(blank, notes=all_notes, rows=tuple(rows))
@@ -225,6 +232,15 @@ def _several(name: str, given: Any) -> list[Any]:
     if not values:
         raise InputError(f"give at least one {name}")
     return values
+
+
+def _setups(plan: RunPlan, learners: Iterable[str | Learner]) -> Iterator[LearnerSetup]:
+    for learner in learners:
+        if learner == "all":
+            every = (name for name, forms in BUILT_IN.items() if plan.problem.domain in forms)
+            yield from (setup for setup in map(plan.set_up, every) if setup.promised)
+        else:
+            yield plan.set_up(learner)
 
 
 def _named_apart(setups: Sequence[LearnerSetup]) -> list[LearnerSetup]:

@@ -69,13 +69,15 @@ class RunPlan:
         name, declared = learner.name, learner.promises
         if declared.domain == "sphere" != self.problem.domain:
             raise InputError(f"{name} learns halfspaces: give it a problem such as sphere:d=10")
-        notes = []
+        notes, assumption = [], noise_model(self.assume or declared.assume)
+        relied_on = assumption if assumption.name in declared.adapts_to else declared.assume
         try:
-            self.problem.require(declared.assume or Assumption())
+            self.problem.require(relied_on or Assumption())
         except InputError:
             notes.append(
                 f"{name} assumes {declared.assume}, which this problem does not meet, "
                 "so its promise does not apply."
+                + "".join(f" It also serves {kind}: see --assume." for kind in declared.adapts_to)
             )
         if declared.classes and not class_of(self.problem, declared.classes):
             notes.append(
@@ -87,7 +89,6 @@ class RunPlan:
         promised = not notes
         if self.constants != "tight" and learner.constants is None:
             notes.append(f"{name} has no {self.constants} constants, and runs as it is.")
-        assumption = noise_model(self.assume or declared.assume)
         return LearnerSetup(learner, assumption, promised, tuple(notes))
 
     def result(self, setup: LearnerSetup, epsilon: float, runs: Sequence[Trial]) -> Runs:

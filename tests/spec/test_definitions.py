@@ -6,7 +6,7 @@ import pytest
 import sympy
 
 import spec
-from spec import classes
+from spec import classes, families
 from spec.simplex import maximize
 
 LINE = spec.Problem(
@@ -118,3 +118,9 @@ def test_floats_are_refused():
         spec.Problem((0.5, 0.5), (F(0), F(0)), ((1, 1),))
     with pytest.raises(TypeError, match="exact"):
         spec.confidence_coefficient(LINE, 0.1)
+
+
+def test_the_capacity_function_falls_between_radii_and_peaks_at_theta():
+    problem = families.singletons(n=4, flip=F(0))
+    values = [spec.capacity_function(problem, F(r, 8)) for r in (1, 2, 4, 8)]
+    assert values == [0, 4, 2, 1] and max(values) == spec.disagreement_coefficient(problem)

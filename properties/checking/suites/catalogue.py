@@ -7,6 +7,7 @@ from properties.checking.suites.continuous import CONTINUOUS
 from properties.checking.suites.decisions import DECISIONS
 from properties.checking.suites.facts import FACTS
 from properties.checking.suites.families import FAMILIES
+from properties.checking.suites.floor import FLOOR
 from properties.checking.suites.geometry import GEOMETRY
 from properties.checking.suites.guarantees import GUARANTEES
 from properties.checking.suites.halfspaces import HALFSPACES
@@ -42,6 +43,7 @@ GROUPS: dict[str, dict[str, tuple[Property, ...]]] = {
         "symmetries": SYMMETRIES,
         "guarantees": GUARANTEES,
         "algorithms": ALGORITHMS,
+        "floor": FLOOR,
     },
 }
 SUITES = {name: suite for group in GROUPS.values() for name, suite in group.items()}

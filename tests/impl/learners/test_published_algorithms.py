@@ -1,4 +1,4 @@
-"""A², DHM, IWAL and the cluster-based learners."""
+"""The learners for any noise outside the phase loop, and the cluster-based ones."""
 
 import math
 
@@ -18,7 +18,8 @@ from impl.running import run_learner
 from impl.task import Conditions, Task
 from properties.statistical.sequential import rate_interval
 
-AGNOSTIC, CLUSTERING = ["a2", "dhm", "iwal"], ["plal", "hierarchical"]
+IN_EPOCHS = ["robust_cal", "rademacher", "iwal_loss", "active_cover"]
+AGNOSTIC, CLUSTERING = ["a2", "dhm", "iwal", *IN_EPOCHS], ["plal", "hierarchical"]
 WATCHED = Conditions(Assumption(), watch_disagreement=True)
 LEVEL = 1e-6
 """The chance that one statistical assertion fails on correct code."""
@@ -71,7 +72,8 @@ def test_failures_are_within_delta(name, case):
     assert rate_interval(failures, 100, LEVEL)[0] <= 0.1
 
 
-@pytest.mark.parametrize("name", AGNOSTIC)
+# The slacks of the other two do not shrink with the variance, as that of `passive` does.
+@pytest.mark.parametrize("name", ["a2", "dhm", "iwal", "robust_cal", "active_cover"])
 def test_it_needs_fewer_labels_than_passive_learning_on_noisy_thresholds(name):
     # IWAL's labels grow as the root of its stream, which pays only at a small ε.
     active, passive = (run(n, line(100_000, 0.1), 1e-5, 1e-6) for n in (name, "passive"))
@@ -79,8 +81,9 @@ def test_it_needs_fewer_labels_than_passive_learning_on_noisy_thresholds(name):
     assert active.transcript.labels < passive.transcript.labels
 
 
-def test_a2_labels_only_inside_its_reports():
-    account = run("a2", line(100, 0.2), 0.01).transcript
+@pytest.mark.parametrize("name", ["a2", *IN_EPOCHS])
+def test_it_labels_only_inside_its_reports(name):
+    account = run(name, line(100, 0.2), 0.01).transcript
     assert len(account.reports) > 3
     assert account.outside_disagreement is None
 

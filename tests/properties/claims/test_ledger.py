@@ -24,6 +24,8 @@ POINT = {"epsilon": 0.013, "epsilon_k": 0.031, "delta": 0.07, "flip": 0.17, "nu"
         "n": 370,
         "t": 9001,
         "k": 2,
+        "tau": 2.7,
+        "h": 0.6,
     }
 }
 AS_PHASE = {bounds.epsilon_k: bounds.epsilon, bounds.delta_k: bounds.delta}
@@ -52,6 +54,9 @@ TIES = [
     *rows("dbal-labels-{}", bounds.DBAL_LABELS),
     *rows("cbal-region-{}", bounds.CBAL_REGION),
     *rows("cbal-labels-{}", bounds.CBAL_LABELS),
+    ("active-lower-bound-within-passive", bounds.PASSIVE_LOWER_BOUND.rate),
+    ("active-lower-bound-within-passive", bounds.ACTIVE_LOWER_BOUND.rate),
+    ("active-lower-bound-within-dbal", bounds.ACTIVE_LOWER_BOUND.rate),
     ("theorem-1-in-runs", bounds.VERSION_SPACE_ERROR.formula),
     ("lemma-1-in-runs", bounds.HALVING_LABELS.formula.subs(bounds.n, bounds.t)),
     ("theorem-2-in-runs", bounds.CAL_ERROR.formula),

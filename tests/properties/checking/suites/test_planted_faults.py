@@ -206,6 +206,10 @@ FAULTS = {
     "repeating-a-hypothesis-changes-nothing": (THETA, theta_plus(lambda p: p.errors.mean())),
     "a-point-of-mass-zero-changes-nothing": (THETA, theta_plus(lambda p: p.mass.min())),
     "flipping-all-signs-changes-nothing": (THETA, theta_plus(lambda p: abs(p.positive[0]))),
+    "mean-labels-are-above-the-floor": (
+        "properties.checking.suites.floor:_with_floor",
+        result(lambda found: (found[0], 20 * found[1])),
+    ),
     "phases-keep-an-optimum": (f"{PHASE}.keep", argument(1, one_fewer)),
     "phases-meet-their-targets": (f"{PHASE}.is_done", instead(lambda phase: True)),
 }
