@@ -1,4 +1,4 @@
-"""A claim: one comparison, what it is about, and the values for which it is asserted."""
+"""A claim: its comparisons, what it is about, and the values for which it is asserted."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -7,7 +7,7 @@ from typing import Any, Protocol
 from properties.claims.domains import Domain
 from properties.core.results import Json, Result, Verdict
 from properties.core.tolerances import FALSE_ALARM
-from properties.formulas.expressions import Relation
+from properties.formulas.expressions import Expression, Relation
 from properties.formulas.vocabulary import Range
 
 
@@ -22,6 +22,8 @@ class Context:
     """The user's own learner, as the command line or the caller named it."""
     keeps_queries: bool = False
     """Whether a proof's details hold what z3 was asked, as SMT-LIB."""
+    best: str = ""
+    """The constant whose best value is wanted, if any."""
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,7 @@ class Claim:
     over: str
     subject: "Subject"
     relation: Relation
-    """Under O or Õ it has <=, and its right side is their argument with max(1, ln x) for ln x."""
+    """Under O or Õ it has <=, and its right side is their argument, with the floors put in."""
     hidden: str
     """O, Otilde, or empty where the constants are explicit."""
     assumptions: tuple[Relation, ...]
@@ -45,6 +47,22 @@ class Claim:
     """Parameters whose logarithms Õ hides, beyond the usual ones."""
     sequences: tuple[Relation, ...] = ()
     """The assumptions on every term of a free sequence."""
+    reading: Json = field(default_factory=dict)
+    """The whole claim as it was read, in text and in LaTeX."""
+    steps: tuple["Claim", ...] = ()
+    """The comparisons of a chain, each a claim. The chain's other fields are its first step's."""
+    step: str = ""
+    """Its name as a step of a chain."""
+    defaulted: frozenset[str] = frozenset()
+    """The parameters whose type the author did not give."""
+    unfloored: Expression | None = None
+    """The right side as it was written, if a logarithm in it has got a floor."""
+    conventions: frozenset[str] = frozenset()
+    """Which of `log` and `= O` it has, which authors use in two ways."""
+
+    @property
+    def parts(self) -> tuple["Claim", ...]:
+        return self.steps or (self,)
 
     @property
     def domain(self) -> Domain:
@@ -56,7 +74,7 @@ class Claim:
         table = self.table
         statement, source = " ".join(table["statement"].split()), table.get("source", "")
         expected = verdict is Verdict.REFUTED and "expect" in table
-        details |= {"over": self.over, "assume": table.get("assume", [])}
+        details |= {"over": self.over, "assume": table.get("assume", []), **self.reading}
         details |= {"note": table["note"]} if "note" in table else {}
         return Result(self.id, verdict, evidence, witness, statement, source, expected, details)
 

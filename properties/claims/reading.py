@@ -1,65 +1,146 @@
-"""Check and parse the keys of one claim."""
+"""Check the keys of one claim, and read what it asserts."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from properties.claims.claim import Claim
-from properties.claims.domains import narrowed
+from properties.claims.domains import Domain
+from properties.claims.language.definitions import Definitions
+from properties.claims.language.description import describe
+from properties.claims.language.hidden_terms import bounds_of, floored, outside_logarithms
+from properties.claims.language.sequences import apart
+from properties.claims.language.texts import Texts, read_texts
+from properties.claims.language.variables import narrowed_by, variables_of
 from properties.claims.subjects import SUBJECTS
 from properties.core.errors import InputError
 from properties.core.results import Json
-from properties.formulas.expressions import ONE, Call, Expression, Name, Relation
-from properties.formulas.functions import FUNCTIONS
-from properties.formulas.syntax import Source, suggestion
+from properties.formulas.expressions import ONE, Call, Name, Relation, call
+from properties.formulas.parsing.clauses import Comparison
+from properties.formulas.parsing.scope import suggestion
+from properties.formulas.parsing.spelling import spelled
+from properties.formulas.run_values import OF_PHASE
+from properties.formulas.syntax import explicit
 from properties.formulas.vocabulary import PARAMETERS, Range
 
-MAX_ASSUMPTIONS = 40
+MAX_ASSUMPTIONS = MAX_STEPS = 40
+USUAL_CONSTANTS = frozenset({"beta", "C"})
 _TEXT_KEYS = ("id", "statement", "over", "source", "expect", "note", "skip")
+_LIST_KEYS = {"assume": '["n >= d"]', "let": '["t real > 0"]', "constants": '["kappa"]'}
 _UNPARSED = Relation(ONE, "==", ONE)
 
 
-def read_claim(table: object, place: str) -> Claim:
-    """Check and parse one [[claim]] table."""
+def read_claim(table: object, place: str, unknown: str = "") -> Claim:
+    """Check and parse one [[claim]] table. The name `unknown` needs no declaration."""
     table = _checked(table, place)
     over = table.get("over", "numbers")
-    subject = SUBJECTS[over]
+    blank = Claim(table["id"], over, SUBJECTS[over], _UNPARSED, "", (), {}, table, place)
     if "skip" in table:
-        return Claim(table["id"], over, subject, _UNPARSED, "", (), {}, table, place)
-    statement = Source(table["statement"], f"{place}, statement", subject.computed)
-    relation, hidden = statement.statement()
-    if hidden:
-        relation = replace(relation, right=relation.right.rewrite(_at_least_one))
-    sources = [
-        Source(text, f"{place}, assumption {number}", subject.computed)
-        for number, text in enumerate(table.get("assume", ()), 1)
-    ]
-    assumed = [(source, assumption) for source in sources for assumption in source.relations()]
-    ranges = {**PARAMETERS, **subject.parameters}
-    _reject_typos(statement, sources, [*ranges, *subject.computed], over)
-    names = {name for source in (statement, *sources) for name in source.columns}
-    parameters = {name: ranges.get(name, Range()) for name in sorted(names - set(subject.computed))}
-    for _, assumption in assumed:
-        if (name := _declared_integer(assumption)) in parameters:
-            parameters[name] = parameters[name].whole
-    for source, assumption in assumed:
-        parameters = narrowed(parameters, assumption)
-        for name in (name for name in parameters if parameters[name].is_empty):
-            usual = f" The usual range is {ranges[name].describe(name)}." if name in ranges else ""
-            source.fail(f"no value of {name} satisfies the assumptions.{usual}", 0)
-    assumptions = tuple(assumption for _, assumption in assumed)
-    return Claim(
-        table["id"],
-        over,
-        subject,
-        relation,
-        hidden,
-        assumptions,
-        parameters,
-        table,
-        place,
-        frozenset({"beta", "C"}),
+        return blank
+    usual = {**({unknown: Range()} if unknown else {}), **PARAMETERS, **blank.subject.parameters}
+    texts = read_texts(table, place, blank.subject.computed, usual)
+    own = texts.scope.functions.keys() - blank.subject.computed.keys()
+    definitions = Definitions(texts.declared.comparisons, texts.assumed.comparisons, own)
+    links = [definitions.into(link.comparison) for link in texts.links]
+    premises = [[definitions.into(premise) for premise in link.premises] for link in texts.links]
+    asserted = [link.relation for link in links]
+    conditions, sequences = apart([*definitions.rest, *_whole(texts)], asserted, texts.statement)
+    conditions = [replace(c, relation=explicit(c)) for c in conditions]
+    assumed = [condition.relation for condition in conditions]
+    computed = _computed(blank, texts, definitions, [*asserted, *assumed])
+    variables = variables_of(texts, asserted, [*assumed, *sequences], usual, computed)
+    domain = Domain(narrowed_by(variables.ranges, conditions), tuple(assumed), tuple(sequences))
+    if over != "numbers" and any(r.terms for r in (*asserted, *assumed, *sequences)):
+        raise InputError(f"{place}: a sequence with no definition needs a claim over numbers")
+    blank = replace(
+        blank,
+        constants=_constants(table, texts, domain, computed, place),
+        sequences=domain.sequences,
+        defaulted=variables.defaulted,
+        conventions=frozenset({"log"} if "log with no base" in texts.scope.called else ()),
     )
+    steps = [
+        step
+        for number, (link, more) in enumerate(zip(links, premises, strict=True), 1)
+        for step in _steps(blank, link, more, domain, number if len(links) > 1 else 0)
+    ]
+    if len(steps) > MAX_STEPS:
+        raise InputError(f"{place}: a chain has at most {MAX_STEPS} steps")
+    reading = describe(steps, domain, any(step.unfloored for step in steps))
+    steps = [replace(step, reading=reading) for step in steps]
+    return steps[0] if len(steps) == 1 else replace(steps[0], steps=tuple(steps), step="")
+
+
+def _steps(
+    blank: Claim, link: Comparison, premises: Sequence[Comparison], domain: Domain, number: int
+) -> Iterator[Claim]:
+    domain = domain.given(*map(explicit, premises))
+    for bound in bounds_of(link, domain):
+        relation, right = bound.relation, bound.relation.right
+        if bound.hidden and bound.takes_floor:
+            relation = replace(relation, right=floored(right, domain, blank.subject.computed))
+        names = relation.names.union(*(r.names for r in (*domain.assumptions, *domain.sequences)))
+        is_tilde = "tilde" in link.source.typed.replace("Otilde", "")
+        inside = {*outside_logarithms(right)} & domain.parameters.keys() - blank.constants
+        yield replace(
+            blank,
+            relation=relation,
+            hidden=bound.hidden,
+            assumptions=domain.assumptions,
+            parameters={name: span for name, span in domain.parameters.items() if name in names},
+            logarithmic=frozenset(inside if is_tilde else ()),
+            unfloored=right if right != relation.right else None,
+            conventions=blank.conventions | ({"= O"} if bound.is_one_sided else set()),
+            step=_step_name(link, number, bound.role, blank.table.get("line")),
+        )
+
+
+def _step_name(link: Comparison, number: int, role: str, line: int | None) -> str:
+    step, half = f"step {number}" if number else "", f"the {role} bound" if role else ""
+    if number:
+        places = [f"line {line + link.source.line_of(link.at)}"] if line else []
+        places += link.source.labels_at(link.at)
+        step += f" ({', '.join(places)})" if places else ""
+    return " of ".join(filter(None, (half, step)))
+
+
+def _whole(texts: Texts) -> Iterator[Comparison]:
+    """That the terms of a sequence are integers, as a condition."""
+    for subject, kind in (texts.assumed.types | texts.declared.types).items():
+        if isinstance(subject, Call) and kind == "integer":
+            source, at = texts.place_of(subject.function)
+            yield Comparison(Relation(subject, "==", call("floor", subject)), source, at)
+
+
+def _computed(
+    blank: Claim, texts: Texts, definitions: Definitions, relations: Sequence[Relation]
+) -> set[str]:
+    """Over runs, k is the phase, unless the claim makes it a number of its own."""
+    computed = set(blank.subject.computed)
+    parts = (part for relation in relations for part in relation.walk())
+    has_phases = any(getattr(p, "name", getattr(p, "function", "")) in OF_PHASE for p in parts)
+    is_fixed = any(r.operator == "==" and Name("k") in (r.left, r.right) for r in relations[1:])
+    if Name("k") in texts.declared.subjects or (is_fixed and not has_phases):
+        computed.discard("k")
+    for name in sorted(computed):
+        if name in definitions or Name(name) in texts.declared.subjects:
+            source, at = texts.place_of(name)
+            source.fail(f"over {blank.over}, {name} has a value of its own: use assume", at)
+    return computed
+
+
+def _constants(
+    table: Json, texts: Texts, domain: Domain, computed: set[str], place: str
+) -> frozenset[str]:
+    """Over runs the key may instead name the learner's constants, in one word."""
+    if not isinstance(table.get("constants"), list):
+        return frozenset(texts.scope.constants) or USUAL_CONSTANTS
+    names = {spelled(name.strip(" $\\").removeprefix("var")) for name in table["constants"]}
+    known = [*domain.parameters, *computed]
+    for name in sorted(names - {*known}):
+        raise InputError(f"{place}, constants: the claim has no {name!r}.{suggestion(name, known)}")
+    if table.get("over", "numbers") != "numbers" and not names <= USUAL_CONSTANTS:
+        raise InputError(f"{place}, constants: only a claim over numbers can have this list")
+    return frozenset(names | texts.scope.constants)
 
 
 def _checked(table: object, place: str) -> Json:
@@ -71,7 +152,7 @@ def _checked(table: object, place: str) -> Json:
     over = table.get("over", "numbers")
     if over not in SUBJECTS:
         raise InputError(f"{place}: over must be one of {', '.join(SUBJECTS)}, not {over!r}")
-    keys = (*_TEXT_KEYS, "assume", *SUBJECTS[over].settings)
+    keys = (*_TEXT_KEYS, *_LIST_KEYS, "line", *SUBJECTS[over].settings)
     for key in (key for key in table if key not in keys):
         advice = suggestion(str(key), keys) or f" The keys: {', '.join(keys)}."
         raise InputError(f"{place}: unknown key {key!r} in a claim over {over}.{advice}")
@@ -80,44 +161,17 @@ def _checked(table: object, place: str) -> Json:
             raise InputError(f"{place}: the claim has no {key}")
     if table.get("expect", "refuted") != "refuted":
         raise InputError(f'{place}: expect can only be "refuted", not {table["expect"]!r}')
-    assume = table.get("assume", [])
-    assume = [assume] if isinstance(assume, str) else assume
-    if not isinstance(assume, list | tuple) or not all(isinstance(text, str) for text in assume):
-        raise InputError(f'{place}: assume must be a list of comparisons, such as ["n >= d"]')
-    if len(assume) > MAX_ASSUMPTIONS:
-        raise InputError(f"{place}: a claim has at most {MAX_ASSUMPTIONS} assumptions")
-    return table | ({"assume": list(assume)} if "assume" in table else {})
-
-
-def _at_least_one(part: Expression) -> Expression:
-    entry = FUNCTIONS.get(part.function) if isinstance(part, Call) else None
-    return Call("max", (ONE, part)) if entry and entry.logarithm else part
-
-
-def _declared_integer(assumption: Relation) -> str:
-    """The j of `j == floor(j)`, or else the empty text."""
-    for side in (assumption.left, assumption.right):
-        rounded = {Call("floor", (side,)), Call("ceil", (side,))}
-        is_rounded = not rounded.isdisjoint((assumption.left, assumption.right))
-        if isinstance(side, Name) and assumption.operator == "==" and is_rounded:
-            return side.name
-    return ""
-
-
-def _reject_typos(
-    statement: Source, assumptions: Sequence[Source], known: Sequence[str], over: str
-) -> None:
-    uses = Counter(name for source in assumptions for name in source.columns)
-    for source in (statement, *assumptions):
-        for name, column in source.columns.items():
-            if name in known:
-                continue
-            advice = suggestion(name, [*known, *statement.columns, *uses])
-            if not uses[name]:
-                homes = [home for home, subject in SUBJECTS.items() if name in subject.computed]
-                if homes:
-                    advice = f' It has a value with over = "{homes[0]}", not over {over}.'
-                remedy = f' A new parameter needs a bound in assume, such as "{name} > 0".'
-                source.fail(f"unknown name {name!r}, a likely typo.{advice}{remedy}", column)
-            if advice and len(name) > 2 and uses[name] == 1 and name not in statement.columns:
-                source.fail(f"{name!r} is used nowhere else, a likely typo.{advice}", column)
+    if type(table.get("line", 1)) is not int:
+        raise InputError(f"{place}: line must be the number of a line")
+    lists = {}
+    for key in (key for key in _LIST_KEYS if key in table):
+        if isinstance(texts := table[key], str) and key in SUBJECTS[over].settings:
+            continue
+        texts = [texts] if isinstance(texts, str) else texts
+        if not isinstance(texts, list | tuple) or not all(isinstance(t, str) for t in texts):
+            noun = {"assume": "comparisons", "let": "declarations"}.get(key, "names")
+            raise InputError(f"{place}: {key} must be a list of {noun}, such as {_LIST_KEYS[key]}")
+        if len(texts) > MAX_ASSUMPTIONS:
+            raise InputError(f"{place}: a claim has at most {MAX_ASSUMPTIONS} assumptions")
+        lists[key] = list(texts)
+    return table | lists

@@ -3,17 +3,20 @@
 from collections.abc import Mapping
 
 from properties.claims.claim import Auditor, Subject
+from properties.formulas.expressions import AT_RADIUS
 from properties.formulas.vocabulary import PROBABILITY, Range
 
 _GEOMETRY = {
     **dict.fromkeys(("theta", "theta_sup", "nu", "vc", "star"), 0),
-    **{"sigma": 1, "dis": 1, "phi": 2},
+    **{"sigma": 1, "dis": 1, "phi": 2, AT_RADIUS: 1},
 }
 _FINITE = _GEOMETRY | {
     **dict.fromkeys(("points", "hypotheses", "radius_V", "diam_V", "dis_V", "excess_V"), 0),
     "phi_V": 1,
 }
-_RUN = dict.fromkeys(("labels", "excess", "epsilon_k", "labels_k", "d", "flip", "beta"), 0)
+_RUN = dict.fromkeys(
+    ("labels", "excess", "epsilon_k", "labels_k", "size_V", "k", "d", "flip", "beta"), 0
+)
 
 
 def _numbers() -> Auditor:

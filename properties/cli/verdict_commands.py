@@ -106,12 +106,24 @@ def audit(
     claims: Annotated[
         str | None,
         Argument(
-            metavar="[CLAIMS]", help="A claims file or one statement. By default, the ledger."
+            metavar="[CLAIMS]",
+            help="A claims file, a LaTeX draft or one statement. By default, the ledger.",
         ),
     ] = None,
     assume: Annotated[
         list[str] | None,
         Option(metavar="COMPARISON", help="A condition of the statement. Repeatable."),
+    ] = None,
+    let: Annotated[
+        list[str] | None,
+        Option(metavar="DECLARATION", help="A type, a range or a definition. Repeatable."),
+    ] = None,
+    best: Annotated[
+        str | None,
+        Option(metavar="NAME", help="Find the least or greatest value of this constant."),
+    ] = None,
+    proofs: Annotated[
+        str | None, Option(metavar="DIR", help="Write each proof by z3 here, as SMT-LIB.")
     ] = None,
     over: Annotated[
         str,
@@ -130,7 +142,11 @@ def audit(
         str | None, Option(metavar="MODEL", help="Over runs: the model that the learner is told.")
     ] = None,
     constants: Annotated[
-        str | None, Option(metavar="tight|published", help="Over runs: the learner's constants.")
+        str | None,
+        Option(
+            metavar="NAME,...",
+            help="What O's constant may depend on. Over runs: tight or published.",
+        ),
     ] = None,
     effort: flag.Effort = 1,
     seed: flag.Seed = 0,
@@ -142,7 +158,7 @@ def audit(
     export: flag.Export = None,
 ) -> None:
     """Prove, support or refute bounds."""
-    dispatch(context, assume=assume or (), only=flag.listed(only))
+    dispatch(context, assume=assume or (), let=let or (), only=flag.listed(only))
 
 
 def replay(

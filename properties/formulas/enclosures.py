@@ -7,13 +7,16 @@ from typing import Any
 
 from properties.core.tolerances import ROUNDING
 from properties.formulas.exact import Value
+from properties.formulas.expressions import AT_RADIUS
 from properties.formulas.intervals import Imprecise, Undefined, between, bounds
 
 Bounds = tuple[Fraction, Fraction]
 """A lower and an upper bound, equal where the value is exact."""
 
-GROWS_WITH = {"dis": (True,), "phi": (True, False), "phi_V": (False,), "sigma": (False,)}
-"""Each computed function grows with a radius and falls with η, and is constant from 1 on."""
+GROWS_WITH = {"dis": (True,), "phi": (True, False), "phi_V": (False,), "sigma": (False,)} | {
+    AT_RADIUS: (False,)
+}
+"""Whether each computed function grows with each argument. All but θ(r) are constant from 1 on."""
 
 
 def around(value: float, error: Fraction | float | None = None) -> Bounds:
@@ -24,13 +27,15 @@ def around(value: float, error: Fraction | float | None = None) -> Bounds:
     return max(middle - reach, Fraction(0)), middle + reach
 
 
-def float_function(function: Callable[..., float]) -> Callable[..., float]:
+def float_function(function: Callable[..., float], *, clipped: bool = True) -> Callable[..., float]:
     """A computed function for `floats.approximate`. It has no value at a negative argument."""
 
     def at(*arguments: Any) -> float:
         if not all(argument >= 0 for argument in arguments):
             return math.nan
-        return function(*(min(float(argument), 1.0) for argument in arguments))
+        return function(
+            *(min(float(argument), 1.0 if clipped else math.inf) for argument in arguments)
+        )
 
     return at
 
@@ -64,4 +69,8 @@ def _ends(name: str, argument: Value) -> tuple[Fraction, ...]:
         raise Undefined(f"{name} of a negative number")
     if low is None or high is None or low < 0:
         raise Imprecise
+    if name == AT_RADIUS:
+        if isinstance(argument, float):
+            raise Imprecise
+        return low, high
     return min(low, Fraction(1)), min(high, Fraction(1))

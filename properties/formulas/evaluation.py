@@ -9,7 +9,7 @@ import numpy as np
 
 from properties.formulas import intervals
 from properties.formulas.expressions import BINDERS, Call, Expression, Name, Number, Relation
-from properties.formulas.functions import FUNCTIONS, OPERATORS, lookup
+from properties.formulas.functions import FUNCTIONS, OPERATORS, lookup, without_cancellation
 from properties.formulas.intervals import Arithmetic, Imprecise, Real, Undefined, signs
 
 Value = Real | float
@@ -67,6 +67,8 @@ def evaluate(
         return _checked(value)
     assert isinstance(expression, Call)
     function = expression.function
+    if function == "-" and (precise := without_cancellation(expression)) is not expression:
+        return evaluate(precise, values, arithmetic, long_sum)
     if function in BINDERS:
         return _repeated(expression, values, arithmetic, long_sum)
     arguments = [

@@ -1,6 +1,6 @@
 """The tree that a formula is parsed into. It is data: nothing in it can run."""
 
-from collections.abc import Callable, Container, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import reduce
@@ -16,6 +16,8 @@ BINDERS = {"sum": 1, "prod": 1, "recurrence": 2}
 sum and prod take (term, k, first, last). recurrence(step, k, a, first, last, initial) starts with
 a = initial at k = first, and takes `step` for the next a until k = last.
 """
+AT_RADIUS = "theta_at"
+"""The function θ(r). The name `theta` is its value at 0."""
 OPPOSITE = {"<=": ">", "<": ">=", ">=": "<", ">": "<=", "==": "!=", "!=": "=="}
 SIGNS = {"<": {-1}, "<=": {-1, 0}, "==": {0}, ">=": {0, 1}, ">": {1}, "!=": {-1, 1}}
 """The signs of left − right with which each comparison holds."""
@@ -64,6 +66,14 @@ class Expression:
             for argument in self.arguments:
                 yield from argument.walk()
         yield self
+
+    @property
+    def depth(self) -> int:
+        level: Iterable[Expression] = [self]
+        depth = 0
+        while calls := {id(part): part for part in level if isinstance(part, Call)}:
+            level, depth = [a for part in calls.values() for a in part.arguments], depth + 1
+        return depth
 
     @property
     def names(self) -> frozenset[str]:
@@ -251,11 +261,26 @@ def chained(operator: str, parts: Sequence[Expression]) -> Expression:
     return reduce(lambda x, y: Call(operator, (x, y)), parts)
 
 
-def _written(expression: Expression, context: int, *, fully: bool = False) -> str:
-    def part(inner: Expression, binding: int = 0) -> str:
+def signed_chain(operator: str, signs: Sequence[str], parts: Sequence[Expression]) -> Expression:
+    """A sum with + and −, or a product with * and /. The first sign is not read."""
+    if len(parts) > _FLAT * 2:
+        inverse = {"-": Expression.__neg__, "/": ONE.__truediv__}
+        pairs = zip(signs[1:], parts[1:], strict=True)
+        return chained(
+            operator, [parts[0], *(inverse[s](p) if s in inverse else p for s, p in pairs)]
+        )
+    value = parts[0]
+    for sign, part in zip(signs[1:], parts[1:], strict=True):
+        value = Call(str(sign), (value, part))
+    return value
+
+
+def _written(expression: Expression, context: float, *, fully: bool = False) -> str:
+    def part(inner: Expression, binding: float = 0) -> str:
         return _written(inner, binding, fully=fully)
 
-    binding, text = _TIGHTEST, ""
+    binding: float = _TIGHTEST
+    text = ""
     match expression:
         case Number(value):
             text = _numeral(value)
@@ -267,13 +292,16 @@ def _written(expression: Expression, context: int, *, fully: bool = False) -> st
         case Call(function, (left, right)) if function in _BINDING:
             binding = _BINDING[function]
             sign = f" {function} " if function in "+-" else function
-            text = part(left, binding + (function == "^")) + sign + part(right, binding + 1)
+            # A term of a sum needs no brackets to show where its quotient ends.
+            after = binding + (0.5 if function in "+-" else 1)
+            text = part(left, binding + (function == "^")) + sign + part(right, after)
         case Call("recurrence", (_, _, sequence, _, index, _)):
             text = part(Call(f"{sequence}_", (index,)))
         case Call(function, (index,)) if function.endswith("_"):
             text = function + (part(index) if len(part(index)) == 1 else f"{{{part(index)}}}")
         case Call(function, arguments):
-            text = f"{function}({', '.join(map(part, arguments))})" if arguments else function
+            name = "theta" if function == AT_RADIUS else function
+            text = f"{name}({', '.join(map(part, arguments))})" if arguments else name
     is_quotient = isinstance(expression, Call) and expression.function == "/"
     is_doubtful = fully and context == binding == _BINDING["/"] and (is_quotient or "/" in text)
     return f"({text})" if binding < context or is_doubtful else text

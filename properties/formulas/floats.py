@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from properties.formulas.expressions import Call, Expression, Name, Number, Relation
-from properties.formulas.functions import lookup
+from properties.formulas.functions import lookup, without_cancellation
 from properties.formulas.intervals import to_float
 
 SUMMED_TERMS = 100
@@ -57,6 +57,8 @@ def _evaluate(expression: Expression, values: Mapping[str, Any]) -> Any:
     assert isinstance(expression, Call)
     if expression.function == "inf":
         return np.inf
+    if (precise := without_cancellation(expression)) is not expression:
+        return _evaluate(precise, values)
     entry = lookup(expression.function)
     of_arguments = entry.floats if entry else values[expression.function]
     return of_arguments(*(_evaluate(argument, values) for argument in expression.arguments))

@@ -12,7 +12,17 @@ from typing import Any
 import numpy as np
 
 from properties.formulas import special
-from properties.formulas.expressions import ONE, PI, ZERO, E, Expression, Relation, call, number
+from properties.formulas.expressions import (
+    ONE,
+    PI,
+    ZERO,
+    Call,
+    E,
+    Expression,
+    Relation,
+    call,
+    number,
+)
 from properties.formulas.intervals import Arithmetic, Real
 
 
@@ -36,6 +46,8 @@ class Function:
     lemmas: Callable[..., dict[str, list[Relation]]] | None = None
     """Named facts for z3, given its value and arguments. Throughout its domain, all the comparisons
     are defined and one in each list holds."""
+    complement: Callable[..., Expression] | None = None
+    """A formula for 1 minus its value, which stays precise where that is tiny."""
     increasing: bool = False
     """It never falls as an argument grows."""
     positive: bool = False
@@ -243,7 +255,6 @@ FUNCTIONS: dict[str, Function] = {
             ([Relation(x, "==", ZERO)], ONE),
         ],
         positive=True,
-        latex=(r"\left(", r"\right)!"),
     ),
     "binom": Function(
         2,
@@ -287,6 +298,7 @@ FUNCTIONS: dict[str, Function] = {
         special.binomial_cdf_floats,
         special.binomial_cdf,
         domain=lambda _, n, p: [Relation(n, ">=", ZERO), _whole(n), *_within(p, 0, 1)],
+        complement=lambda k, n, p: call("binomial_cdf", n - call("floor", k) - 1, n, 1 - p),
         lemmas=lambda y, k, n, p: {
             "sign": _at_most(ZERO, y),
             "probability": _at_most(y, ONE),
@@ -302,6 +314,7 @@ FUNCTIONS: dict[str, Function] = {
         domain=everywhere,
         derivative=lambda x: call("exp", -(x**2) / 2) / call("sqrt", 2 * PI),
         lemmas=_normal_lemmas,
+        complement=lambda x: call("normal_cdf", -x),
         increasing=True,
         positive=True,
     ),
@@ -363,6 +376,14 @@ OPERATORS = {
     # The domain of a power depends on whether its exponent is an integer: see the prover.
     "^": Function(2, np.power, Arithmetic.power),
 }
+
+
+def without_cancellation(expression: Call) -> Expression:
+    match expression:
+        case Call("-", (one, Call(name, parts))) if one == ONE and name in FUNCTIONS:
+            complement = FUNCTIONS[name].complement
+            return complement(*parts) if complement else expression
+    return expression
 
 
 def lookup(name: str) -> Function | None:

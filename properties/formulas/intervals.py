@@ -315,6 +315,8 @@ def _decimal(end: Ball, digits: int) -> str:
         return f"{sign}10^({_decimal(arb(exponent * 30103 // 10**5), 3)})"
     mantissa, _, power = end.str(digits, radius=False).partition("e")
     mantissa = mantissa.rstrip("0").rstrip(".") if "." in mantissa else mantissa
+    if power and 0 < int(power) < 6:
+        return f"{float(f'{mantissa}e{power}'):.{max(digits, 6)}g}"
     return f"{mantissa}e{int(power)}" if power else str(mantissa)
 
 

@@ -13,7 +13,7 @@ from impl.sphere import Sphere
 from properties.core.errors import InputError
 from properties.core.tolerances import PROMISE_SLACK
 from properties.formulas.enclosures import float_function
-from properties.formulas.expressions import Call
+from properties.formulas.expressions import AT_RADIUS, Call
 from properties.formulas.floats import approximate
 from properties.formulas.quantities import Quantities
 from properties.formulas.syntax import parse_formula
@@ -24,6 +24,10 @@ NOISE = tuple(dict.fromkeys(name for model in NOISE_MODELS.values() for name in 
 MEASURED = ("hypotheses", "points", "nu", "theta", "theta_sup", "vc", "star")
 COSTLY = {"sigma", "theta_sup", "vc", "star"}
 MOST_OPTIMA = 16
+_HIDDEN = (
+    "no run can refute a label bound with hidden constants: write the constants out, "
+    'or audit it as a claim with over = "runs"'
+)
 
 
 class LabelBound:
@@ -34,21 +38,18 @@ class LabelBound:
         given = given or {}
         if not isinstance(text, str):
             raise InputError(f"the label bound must be a formula in a string, not {text!r:.60}")
-        if text.lstrip().startswith(("O(", "Otilde(")):
-            raise InputError(
-                "no run can refute a label bound with hidden constants: write the constants out, "
-                'or audit it as a claim with over = "runs"'
-            )
         self.text = text
         names = ("epsilon", "delta", "d", *MEASURED, *NOISE, *given)
-        self._formula = parse_formula(text, names, "the label bound", functions={"sigma": 1})
+        self._formula = parse_formula(
+            text, names, "the label bound", functions={"sigma": 1, "theta": 1}, if_hidden=_HIDDEN
+        )
         self._noise = {name: getattr(model, name, None) for name in self._formula.names & {*NOISE}}
         self._noise |= {name: given[name] for name in self._formula.names & given.keys()}
         for name, value in sorted(self._noise.items()):
             if value is None:
                 raise InputError(f"the label bound uses {name}, which the model {model} lacks")
         calls = {part.function for part in self._formula.walk() if isinstance(part, Call)}
-        self._measured = (self._formula.names | calls) & {*MEASURED, "sigma"}
+        self._measured = (self._formula.names | calls) & {*MEASURED, "sigma", AT_RADIUS}
 
     def at(self, problem: LoadedProblem, epsilon: Fraction, delta: Fraction) -> float:
         """Its most lenient reading on a problem, or NaN if it has no value there."""
@@ -77,7 +78,7 @@ class LabelBound:
 
     def _finite(self, problem: Problem) -> Iterator[dict[str, Any]]:
         """Any optimal hypothesis may be called h*, and θ differs between them."""
-        centered = self._measured & {"theta", "sigma"}
+        centered = self._measured & {"theta", AT_RADIUS, "sigma"}
         centers = problem.optimal.nonzero()[0].tolist() if centered else [problem.best]
         for center in centers if len(centers) <= MOST_OPTIMA else ():
             measured = Quantities(problem, center).floats(self._measured)
@@ -90,4 +91,14 @@ def _sphere(sphere: Sphere) -> dict[str, Any]:
     d, theta = sphere.dimension, sphere_geometry.disagreement_coefficient(sphere.dimension)
     sigma = float_function(partial(sphere_geometry.confidence_coefficient, d))
     known = {"d": d, "vc": d, "nu": sphere.flip, "theta": theta, "theta_sup": theta, "sigma": sigma}
-    return dict.fromkeys(MEASURED, math.inf) | known
+    at_radius = float_function(partial(_sphere_theta_at, d), clipped=False)
+    return dict.fromkeys(MEASURED, math.inf) | known | {AT_RADIUS: at_radius}
+
+
+def _sphere_theta_at(d: int, r: float) -> float:
+    """P[DIS] is concave in the radius, so the least radius gives the supremum."""
+    from impl import sphere_geometry
+
+    if not r:
+        return sphere_geometry.disagreement_coefficient(d)
+    return float(sphere_geometry.disagreement_mass(d, min(r, 1))) / r

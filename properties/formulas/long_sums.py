@@ -154,6 +154,8 @@ class _Terms:
                 return a.multiply(self._at(y, span), self._elasticity(x, span))
             case Call("^", (x, y)):
                 return self._elasticity(Call("exp", (y * Call("ln", (x,)),)), span)
+            case Call("max", (x, y)) if len(order := signs(self._at(x - y, span))) < 3:
+                return self._elasticity(x if 1 in order else y, span)
             case Call("exp", (x,)):
                 return a.multiply(self._at(x, span), self._elasticity(x, span))
             case Call("ln", (x,)):

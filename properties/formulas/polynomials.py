@@ -68,3 +68,9 @@ class Polynomials:
         if term.is_Pow:
             return parts[0] ** parts[1]
         raise Unsupported
+
+
+def tidied(expression: Expression) -> Expression:
+    """A formula that is equal wherever this one is defined, with like terms collected."""
+    algebra = Polynomials()
+    return algebra.expression(sympy.expand(algebra.term(expression)))

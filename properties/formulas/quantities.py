@@ -12,6 +12,7 @@ from impl.arrays import Floats, Mask
 from impl.problem import Problem
 from properties.core.tolerances import ROUNDING, SOLVER_GAP
 from properties.formulas.enclosures import Bounds, around, claim_values, float_function
+from properties.formulas.expressions import AT_RADIUS
 from properties.problems.capacity import largest_shattered_set, largest_star
 
 
@@ -26,7 +27,10 @@ class Quantities:
 
     def floats(self, names: Collection[str]) -> dict[str, Any]:
         values = {name: getattr(self, name) for name in names}
-        return {name: float_function(v) if callable(v) else v for name, v in values.items()}
+        return {
+            name: float_function(v, clipped=name != AT_RADIUS) if callable(v) else v
+            for name, v in values.items()
+        }
 
     def enclosures(self, names: Collection[str]) -> dict[str, Any]:
         """The same values, each widened by what rounding and the solver can move it."""
@@ -35,6 +39,7 @@ class Quantities:
             "phi": self._phi_bounds,
             "phi_V": lambda eta: self._abstention_bounds(self._members, eta),
             "sigma": self._sigma_bounds,
+            AT_RADIUS: self._theta_bounds,
         }
         values = {name: functions.get(name) or around(getattr(self, name)) for name in names}
         if "excess_V" in values and self.excess_V:
@@ -45,6 +50,9 @@ class Quantities:
     @cached_property
     def theta(self) -> float:
         return geometry.disagreement_coefficient(self._problem, center=self._center)
+
+    def theta_at(self, r: float) -> float:
+        return geometry.disagreement_coefficient(self._problem, center=self._center, floor=r)
 
     @cached_property
     def theta_sup(self) -> float:
@@ -117,6 +125,10 @@ class Quantities:
         value = geometry.minimum_abstention(self._problem, float(eta), candidates=members)
         low, high = around(value, SOLVER_GAP * region)
         return low, min(high, max(Fraction(0), region - 2 * eta))
+
+    def _theta_bounds(self, r: Fraction) -> Bounds:
+        """Unlike P[DIS], θ(r) is continuous in r."""
+        return around(self.theta_at(float(r)))
 
     def _sigma_bounds(self, eta: Fraction) -> Bounds:
         if self._dis_bounds(Fraction(1))[1] <= 2 * eta:

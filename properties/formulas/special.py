@@ -97,11 +97,26 @@ def binomial_cdf(a: Arithmetic, k: Real, n: Real, p: Real) -> Real:
             total = a.add(total, a.multiply(_choose(a, int(n), i), chance))
         return total
     if n > _MOST_TRIALS:
-        return _UNIT
+        return _far_tail(a, k, n, p)
     tail = a.at_ends(
         lambda q: q.beta_lower(int(n - k), int(k + 1), regularized=True), a.subtract(_1, p)
     )
     return a.min(a.max(tail, _0), _1)
+
+
+def _far_tail(a: Arithmetic, k: Fraction, n: Fraction, p: Real) -> Real:
+    """Away from the mean the terms fall faster than a geometric series."""
+    if not isinstance(p, Fraction):
+        return _UNIT
+    is_below = k < n * p
+    if not is_below:
+        k, p = n - k - 1, 1 - p
+    a, ratio = _finer(a, n), k * (1 - p) / ((n - k + 1) * p)
+    top, left, right = (_ln_gamma(a, m + 1) for m in (n, k, n - k))
+    chance = a.add(a.multiply(k, a.ln(p)), a.multiply(n - k, a.ln(1 - p)))
+    last = a.exp(a.add(a.subtract(top, a.add(left, right)), chance))
+    tail = a.min(a.hull(last, a.divide(last, 1 - ratio)), _1)
+    return tail if is_below else a.subtract(_1, tail)
 
 
 def normal_cdf(a: Arithmetic, x: Real) -> Real:

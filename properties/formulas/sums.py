@@ -70,9 +70,39 @@ def form_of(total: Call, integers: frozenset[str], prefix: str) -> Form | None:
     if total.function != "sum":
         return None
     try:
-        return _Summation(total, integers, prefix).form()
+        return _by_logarithms(total, integers, prefix) or _Summation(total, integers, prefix).form()
     except (Unsupported, sympy.PolynomialError, NotImplementedError):
         return None
+
+
+def _as_one_power(part: Expression) -> Expression:
+    match part:
+        case Call("sqrt", (Call("^", (base, exponent)),)) if (rational(base) or 0) > 0:
+            return base ** (exponent / 2)
+    return part
+
+
+def _by_logarithms(total: Call, integers: frozenset[str], prefix: str) -> Form | None:
+    """Σ 1/(k·lnᵖ k), whose terms fall from k = 2 on, lies between two integrals."""
+    algebra, (term, k) = Polynomials(), total.arguments[:2]
+    if call("ln", k) not in term.walk():
+        return None
+    scaled, logarithm = sympy.cancel(algebra.term(term * k)), algebra.symbol(call("ln", k))
+    weight, power = scaled.as_coeff_exponent(logarithm)
+    first, last = limits(total, integers)
+    if power >= 0 or algebra.expression(weight).names & k.names or (last == INF and power == -1):
+        return None
+    p = int(power)
+
+    def area(x: Expression) -> Expression:
+        if x == INF:
+            return ZERO
+        return call("ln", call("ln", x)) if p == -1 else call("ln", x) ** (p + 1) / (p + 1)
+
+    lower, name = area(last) - area(first), f"{prefix}0"
+    upper = lower + call("ln", first) ** p / first
+    estimate = Estimate((Relation(first, ">=", number(2)),), lower, upper)
+    return Form(algebra.expression(weight) * Name(name), (), {name: [estimate]})
 
 
 class _Summation:
@@ -86,7 +116,9 @@ class _Summation:
         self.guards: list[Relation] = []
         self.unknowns: dict[str, list[Estimate]] = {}
         term, index = total.arguments[:2]
-        self.term = term.substitute(dict.fromkeys(index.names, first + _STEP))
+        self.term = term.rewrite(_as_one_power).substitute(
+            dict.fromkeys(index.names, first + _STEP)
+        )
 
     def form(self) -> Form:
         term = self.algebra.term(self.term)

@@ -49,7 +49,7 @@ class Range:
             if end is not None
         ]
 
-    def narrowed(self, operator: str, bound: Fraction) -> "Range":
+    def narrowed(self, operator: str, bound: Fraction | int) -> "Range":
         """The part that stands in this relation to a number. Integer ranges stay closed."""
         low, high, low_open, high_open = self.low, self.high, self.low_open, self.high_open
         strict = "=" not in operator
@@ -67,6 +67,25 @@ class Range:
 
     def relations(self, name: str) -> list[Relation]:
         return [Relation(Name(name), operator, Number(end)) for operator, end in self._ends]
+
+    def is_within(self, name: str) -> bool:
+        """Whether it lies in the usual range of this name."""
+        narrowed = self
+        for operator, end in PARAMETERS[name]._ends:
+            narrowed = narrowed.narrowed(operator, end)
+        return narrowed == self
+
+    def in_words(self, name: str) -> str:
+        """With its type, as in `real x in (0, 1]`."""
+        ends = [Number(end) for _, end in self._ends]
+        if len(ends) < 2:
+            signs = {">=": "≥", "<=": "≤"}
+            part = "".join(f" {signs.get(sign, sign)} {Number(end)}" for sign, end in self._ends)
+        elif self.low == self.high:
+            return f"{name} = {ends[0]}"
+        else:
+            part = f" in {'[('[self.low_open]}{ends[0]}, {ends[1]}{'])'[self.high_open]}"
+        return f"{'integer' if self.integer else 'real'} {name}{part}"
 
     def describe(self, name: str) -> str:
         low, high = (

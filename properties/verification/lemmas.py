@@ -10,21 +10,21 @@ from impl.limits import LimitReached
 from impl.running import Run
 from properties.core.errors import InputError
 from properties.formulas.exact import decide
-from properties.formulas.expressions import Call, Expression, Name, Relation
+from properties.formulas.expressions import AT_RADIUS, Call, Expression, Name, Relation
 from properties.formulas.floats import approximate, slack
 from properties.formulas.intervals import Undefined
 from properties.formulas.label_bound import COSTLY, MEASURED, MOST_OPTIMA, NOISE
 from properties.formulas.run_values import OF_PHASE, OF_RUN, Phase, phases_of, rounded
-from properties.formulas.syntax import Source
+from properties.formulas.syntax import parse_lemma
 from properties.learners.transcripts import report_rounding
 from properties.problems.conversion import as_written
 from properties.problems.noise import NoiseModel
 from properties.verification.setting import Setting
 
-FUNCTIONS = {"previous": 1, "sigma": 1, "dis": 1, "phi": 2, "phi_V": 1}
-OF_PROBLEM = frozenset({*MEASURED, "sigma", "dis", "phi"})
+FUNCTIONS = {"previous": 1, "sigma": 1, "dis": 1, "phi": 2, "phi_V": 1, AT_RADIUS: 1}
+OF_PROBLEM = frozenset({*MEASURED, "sigma", "dis", "phi", AT_RADIUS})
 KNOWN = OF_PROBLEM | OF_RUN | {"k", "epsilon", "delta", "d", *NOISE}
-CENTERED = frozenset({"theta", "sigma", "dis", "phi", "radius_V"})
+CENTERED = frozenset({"theta", AT_RADIUS, "sigma", "dis", "phi", "radius_V"})
 """These depend on which optimal hypothesis is called h*."""
 EARLIER = "previous "
 """A name's value in the phase before has this in front, which no name of a user's can."""
@@ -37,14 +37,21 @@ class Lemma:
         if not isinstance(text, str):
             raise InputError(f"a lemma must be a comparison in a string, not {text!r:.60}")
         self.text, self._model = text, model
-        relations = Source(text, "the lemma", FUNCTIONS).relations()
+        links = parse_lemma(text, KNOWN - FUNCTIONS.keys(), FUNCTIONS | {"theta": 1}, "the lemma")
+        relations = [relation for premises, claimed in links for relation in (*premises, claimed)]
         parts = [part for relation in relations for part in relation.walk()]
         calls = {part.function for part in parts if isinstance(part, Call)} & FUNCTIONS.keys()
         self._names = frozenset(calls - {"previous"}).union(*(r.names for r in relations))
-        self._relations = [relation.rewrite(_without_previous) for relation in relations]
+        self._links = [
+            (
+                [premise.rewrite(_without_previous) for premise in premises],
+                claimed.rewrite(_without_previous),
+            )
+            for premises, claimed in links
+        ]
         self._needed = {
             part.name if isinstance(part, Name) else part.function
-            for relation in self._relations
+            for relation in (relation.rewrite(_without_previous) for relation in relations)
             for part in relation.walk()
             if (isinstance(part, Name) and part.name in relation.names)
             or (isinstance(part, Call) and part.function.split()[-1] in FUNCTIONS)
@@ -74,13 +81,16 @@ class Lemma:
     ) -> tuple[bool, str | None]:
         rows, was_tested = list(self._rows(center, case, run, phases, rigorous=False)), False
         for k, values in enumerate(rows):
-            for relation in self._relations if self._needed <= values.keys() else ():
+            for premises, relation in self._links if self._needed <= values.keys() else ():
+                if not all(_seems_true(premise, values) for premise in premises):
+                    continue
                 margin = float(slack(relation, values))
                 was_tested |= not math.isnan(margin)
                 if margin < 0 or (margin == 0 and not relation.admits(0)):
                     exact = list(self._rows(center, case, run, phases[: k + 1], rigorous=True))[k]
                     with suppress(Undefined):
-                        if decide(relation, exact) is False:
+                        applies = all(decide(premise, exact) for premise in premises)
+                        if applies and decide(relation, exact) is False:
                             return True, self._described(relation, rows[: k + 1], phases[: k + 1])
         return was_tested, None
 
@@ -141,6 +151,11 @@ class Lemma:
             )
             lines.append(f"phase {phase.number}: {', '.join(shown) or 'nothing was noted'}")
         return "\n".join(lines)
+
+
+def _seems_true(relation: Relation, values: Mapping[str, Any]) -> bool:
+    margin = float(slack(relation, values))
+    return margin > 0 or (margin == 0 and relation.admits(0))
 
 
 def _without_previous(part: Expression) -> Expression:

@@ -11,7 +11,16 @@ from properties.claims.domains import LENIENT, Domain, narrowed
 from properties.claims.proofs.prover import Prover
 from properties.claims.proofs.steps import fresh
 from properties.formulas.exact import evaluate
-from properties.formulas.expressions import INF, ONE, Call, Expression, Name, Relation, call
+from properties.formulas.expressions import (
+    AT_RADIUS,
+    INF,
+    ONE,
+    Call,
+    Expression,
+    Name,
+    Relation,
+    call,
+)
 from properties.formulas.functions import lookup
 from properties.formulas.intervals import between, signs
 from properties.formulas.vocabulary import PARAMETERS, Range
@@ -40,8 +49,16 @@ def on_part(claim: Claim, part: Part) -> Claim | None:
                 value += 0 * call("sqrt", argument)
         return value
 
-    relation = claim.relation.rewrite(closed)
-    assumptions = [given.rewrite(closed) for given in claim.assumptions]
+    def by_regions(piece: Expression) -> Expression:
+        """P[DIS] is concave in r, but for its jump to 1 where r reaches an interval's width."""
+        if name_of(piece) != AT_RADIUS:
+            return piece
+        (r,) = _arguments(piece)
+        ratio = call("dis", r) / r
+        return call("max", ratio, 1 / call("max", r, Name("width"))) if "width" in own else ratio
+
+    relation = claim.relation.rewrite(by_regions).rewrite(closed)
+    assumptions = [given.rewrite(by_regions).rewrite(closed) for given in claim.assumptions]
     if claim.hidden == "Otilde" and (theta := part.exact.get("theta", ONE)).names:
         # Õ allows logarithms of θ, so the number engine has to know it by name.
         ranges["theta"] = PARAMETERS["theta"]

@@ -15,6 +15,7 @@ from impl import geometry
 from impl.arrays import Floats, Signs
 from impl.crp import solve_crp
 from properties.formulas.enclosures import Bounds, claim_values
+from properties.formulas.expressions import AT_RADIUS
 from properties.problems.capacity import largest_shattered_set, largest_star
 from properties.problems.conversion import to_fast
 from spec.capacity import is_shattered, is_star
@@ -46,6 +47,9 @@ class Certified:
             "phi": lambda r, eta: self._abstention(self._ball(r), eta),
             "phi_V": partial(self._abstention, self._candidates),
             "sigma": self._sigma,
+            AT_RADIUS: lambda r: _exactly(
+                spec.disagreement_coefficient(self.problem, self._best, r)
+            ),
         }
         return claim_values({name: functions.get(name) or self._constant(name) for name in names})
 

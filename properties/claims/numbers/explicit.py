@@ -1,6 +1,6 @@
 """Audit a claim with explicit constants: search, try to prove, then search further."""
 
-from collections.abc import Container, Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
@@ -17,6 +17,7 @@ from properties.claims.orders.directions import (
     Direction,
     candidates,
     follow,
+    single_moves,
     starting_points,
 )
 from properties.claims.orders.exponentials import log_ratio
@@ -39,7 +40,8 @@ from properties.formulas.vocabulary import Range
 
 FIRST_POINTS, FURTHER_POINTS = 60, 1000
 """Points tried before the search for a proof, and after it has failed."""
-CURVES = 100
+CURVES, PATIENCE = 100, 290
+MANY_PARAMETERS = 7
 _CORES = (10**6, 1000, 10)
 _CORE_BOXES = 500
 
@@ -59,7 +61,11 @@ class Audit:
         relations = (self.goal, *self.domain.side_conditions)
         self._constants = list(dict.fromkeys(_constants(relations)))
         self._samples = samples(
-            self.domain.parameters, self.domain.assumptions, Random(self.seed), self._landmarks()
+            self.domain.parameters,
+            self.domain.assumptions,
+            Random(self.seed),
+            self._landmarks(),
+            round(PATIENCE * min(1, self.effort)) + 10,
         )
 
     def verdict(self) -> Result:
@@ -74,7 +80,7 @@ class Audit:
             self.search_closely()
             proof = prover.proof(goal) if is_defined else None
         if not proof or not self.is_inhabited():
-            self.sample(FURTHER_POINTS // 4 if self.goal.sums else FURTHER_POINTS)
+            self.sample(FURTHER_POINTS // 4 if self.is_slow else FURTHER_POINTS)
             if refutation := self.by_directions(CURVES):
                 return refutation
         if self.judge.undefined:
@@ -85,6 +91,35 @@ class Audit:
             return self.nothing_evaluated()
         return self._supported()
 
+    def searched(
+        self, *, closely: bool = False, curves: bool = True, moving: Sequence[str] | None = None
+    ) -> Result | None:
+        """A refutation from a short search. With `moving`, only those parameters follow curves."""
+        try:
+            self.sample(FIRST_POINTS if closely or not self.is_slow else FIRST_POINTS // 6)
+            if len(self.domain.parameters) <= MANY_PARAMETERS:
+                self.try_degenerate_values()
+            if closely and not self.claim.hidden:
+                self.search_closely()
+            if not (curves and self.points and (closely or self.claim.hidden)):
+                return None
+            bases = starting_points(self.domain, self.points)[: 3 if closely else 1]
+            return next(
+                filter(None, map(self.along, single_moves(self.domain, bases, moving))), None
+            )
+        except Counterexample as found:
+            return self.refuted(self.judge.simplified(found.point))
+
+    def any_proof(self, *, thorough: bool = True) -> Proof | None:
+        """A proof that both sides are defined and that the claim holds, with no search."""
+        with suppress(Counterexample):
+            return self.find_proof(thorough) if self.is_defined else None
+        return None
+
+    def find_proof(self, thorough: bool) -> Proof | None:
+        prover, goal = Prover(effort=self.effort), Goal(self.goal, self.domain)
+        return prover.proof(goal, thorough=False) or (prover.proof(goal) if thorough else None)
+
     def search_closely(self) -> None:
         self._try_irrationals()
         self.sample(FIRST_POINTS)
@@ -93,6 +128,15 @@ class Audit:
     def try_degenerate_values(self) -> None:
         for point in degenerate_points(self.domain.parameters, self.points[:2]):
             self.judge.examine(as_constants(point))
+
+    @property
+    def is_slow(self) -> bool:
+        """Whether a sum makes each point dear."""
+        return any(relation.sums for relation in (self.goal, *self.domain.assumptions))
+
+    def draw(self, count: int) -> list[Point]:
+        """Points for advice, and fewer where they are dear."""
+        return list(islice(self._samples, count // 6 if self.is_slow else count))
 
     def sample(self, count: int) -> None:
         points = list(islice(self._samples, round(count * self.effort) + 1))
@@ -271,7 +315,9 @@ class Audit:
             core = replace(self.domain, parameters=ranges)
             if any(span.is_empty for span in ranges.values()):
                 continue
-            if cover(self.goal, core, self.judge.suspect, _CORE_BOXES):
+            if cover(
+                self.goal, core, self.judge.suspect, _CORE_BOXES // (5 if self.is_slow else 1)
+            ):
                 part = f"interval enclosure proves it, where defined, on a part: {core.describe()}"
                 evidence += f"\n{part}"
                 break
@@ -294,7 +340,7 @@ def proved(claim: Claim, proof: Proof, scope: str, context: Context) -> Result:
 def _constants(relations: tuple[Relation, ...]) -> Iterator[Expression]:
     for relation in relations:
         for part in relation.walk():
-            if not part.names and not part.sums and part not in (INF, ZERO):
+            if not (part.names or part.sums or part.terms) and part not in (INF, ZERO):
                 yield part
 
 

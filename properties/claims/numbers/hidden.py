@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache, partial, reduce
-from operator import mul
+from functools import cache, partial
 
 from properties.claims.claim import Claim, Context
 from properties.claims.numbers.explicit import FIRST_POINTS, Audit
+from properties.claims.orders.allowance import allowance
 from properties.claims.orders.directions import (
     VARIABLE,
     Direction,
@@ -24,10 +24,7 @@ from properties.core.results import Result, Verdict
 from properties.formulas.exact import enclose, show
 from properties.formulas.expressions import (
     INF,
-    ONE,
-    E,
     Expression,
-    Name,
     Relation,
     call,
 )
@@ -35,18 +32,6 @@ from properties.formulas.polynomials import Unsupported
 
 JOINT_MOVES = 600
 _EXPLICIT_CONSTANT = 1000
-_LOGARITHMIC = {
-    **{name: Name(name) for name in ("d", "theta")},
-    **{name: 1 / Name(name) for name in ("epsilon", "delta")},
-    "flip": 1 / (1 - 2 * Name("flip")),
-}
-
-
-def allowance(claim: Claim) -> Expression:
-    """Õ allows any power of this. A parameter that the claim lacks is taken where it is least."""
-    factors = [factor for name, factor in _LOGARITHMIC.items() if name in claim.parameters]
-    factors += [1 + Name(name) ** 2 for name in sorted(claim.logarithmic)]
-    return call("ln", E + reduce(mul, factors)) if factors and claim.hidden == "Otilde" else ONE
 
 
 class OrderAudit(Audit):
@@ -85,9 +70,8 @@ class OrderAudit(Audit):
             return self.undefined()
         if not self.is_inhabited():
             return self.nothing_evaluated()
-        explicit = replace(self.bound, right=_EXPLICIT_CONSTANT * self.bound.right)
-        if is_defined and (proof := Prover().proof(Goal(explicit, self.domain))):
-            return self.proved(Proof(f"the constant {_EXPLICIT_CONSTANT}", self.bound, (proof,)))
+        if is_defined and (proof := self._by_constant()):
+            return self.proved(proof)
         evidence = f"no proof was found; the ratio is bounded along {self.bounded:,} curves"
         if unresolved or not self.bounded:
             evidence += f", and could not be followed along {unresolved:,}"
@@ -111,12 +95,21 @@ class OrderAudit(Audit):
         with suppress(ArithmeticError):
             ratio = (self.bound.left / self.bound.right).substitute(direction)
             seen = [show(enclose(ratio, {VARIABLE: 10**p}, 1200), 3) for p in (6, 60)]
-            evidence += f"\nit is {seen[0]} at s = 1e6, and {seen[1]} at s = 1e60"
+            if not any("between" in value for value in seen):
+                evidence += f"\nit is {seen[0]} at s = 1e6, and {seen[1]} at s = 1e60"
         return evidence
 
     def compared(self, point: Constants) -> str:
         left, right = (show(enclose(x, point, 12_000)) for x in (self.bound.left, self.bound.right))
         return f"the left side is {left} and the bound is {right}, so no constant is enough"
+
+    def find_proof(self, thorough: bool) -> Proof | None:
+        return self.by_orders() or (self._by_constant() if thorough else None)
+
+    def _by_constant(self) -> Proof | None:
+        explicit = replace(self.bound, right=_EXPLICIT_CONSTANT * self.bound.right)
+        proof = Prover().proof(Goal(explicit, self.domain))
+        return proof and Proof(f"the constant {_EXPLICIT_CONSTANT}", self.bound, (proof,))
 
     def by_orders(self) -> Proof | None:
         if INF in self.bound.walk() and not self.bound.sums:
@@ -129,7 +122,7 @@ class OrderAudit(Audit):
             answer = sizes.solve()
         except Unsupported:
             return None
-        if answer.model:
+        if answer.model and self.points:
             bases = starting_points(self.domain, self.points)
             self._hints = suggested(sizes, answer.model, self.domain, bases)
         if not answer.contradictory:

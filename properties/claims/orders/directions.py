@@ -1,13 +1,13 @@
 """Curves along which parameters run to the ends of their ranges, and a ratio's growth on them."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from itertools import chain, islice, product
 from random import Random
 
 from properties.claims.domains import Domain
-from properties.claims.orders.exponentials import log_ratio
+from properties.claims.orders.exponentials import cancelled, log_ratio
 from properties.claims.orders.minorants import SHARE, Minorant
 from properties.claims.orders.series import (
     BOUNDED,
@@ -71,6 +71,9 @@ def growth(
         except Imprecise:
             if not is_defined:
                 raise
+        with suppress(Imprecise):
+            top, bottom = (cancelled(side, values, integers) for side in (left, goal.right))
+            return _rate(top, bottom, spare)
         gap = log_ratio(left, goal.right, values, integers)
         return _exponential_rate(gap, expand(call("ln", allowance), values, integers))
 
@@ -93,6 +96,8 @@ def _exponential_rate(gap: Series, spare: Series) -> str:
         return ""
     if min(eventual_signs(gap)) < 1:
         raise Imprecise
+    if _written(gap[0][0]) == "ln(s)":
+        return "a power of s"
     return f"exp(c*{_written(gap[0][0])}), for some c > 0,"
 
 
@@ -135,16 +140,19 @@ def candidates(
 ) -> Iterator[Direction]:
     """Different directions, the simplest first. `count` of them are random."""
     joint, seen = _joint_moves(domain, bases, rng), set()
-    simple = chain(_single_moves(domain, bases), islice(joint, count // 10))
+    simple = chain(single_moves(domain, bases), islice(joint, count // 10))
     for direction in chain(simple, hints, islice(joint, count)):
         if (key := describe(direction)) not in seen:
             seen.add(key)
             yield direction
 
 
-def _single_moves(domain: Domain, bases: Sequence[Constants]) -> Iterator[Direction]:
+def single_moves(
+    domain: Domain, bases: Sequence[Constants], only: Container[str] | None = None
+) -> Iterator[Direction]:
     """One parameter moves, and the others stay. At log₂ s, a power such as 4ⁿ is exact in s."""
-    for speed, base, name in product((_S, _LN_S, call("log2", _S)), bases, _moving(domain)):
+    names = [name for name in _moving(domain) if only is None or name in only]
+    for speed, base, name in product((_S, _LN_S, call("log2", _S)), bases, names):
         for curve in _curves(domain.parameters[name], speed):
             yield {**base, name: curve}
 

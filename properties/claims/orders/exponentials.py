@@ -1,29 +1,58 @@
-"""Compare two products along a curve by their logarithms, where one grows too fast for a series."""
+"""Cancel large terms exactly before a series is taken, and compare products by logarithms."""
 
 from collections.abc import Mapping
+from fractions import Fraction
+
+import sympy
 
 from properties.claims.orders.series import Series, eventual_case, eventually, expand
 from properties.claims.proofs.logarithms import logarithm
-from properties.formulas.expressions import ZERO, Expression, Relation
+from properties.formulas.evaluation import rational
+from properties.formulas.expressions import ZERO, Call, Expression, Relation, call, chained
 from properties.formulas.intervals import Imprecise
-from properties.formulas.polynomials import Polynomials
+from properties.formulas.polynomials import Polynomials, tidied
 
 
 def log_ratio(
     top: Expression, bottom: Expression, values: Mapping[str, Series], integers: frozenset[str]
 ) -> Series:
-    """ln(top/bottom), for two formulas that are known to have a value.
+    """ln(top/bottom). Raises ArithmeticError unless it has a value from some s on."""
+    return cancelled(call("ln", top / bottom), values, integers)
 
-    Raises ArithmeticError unless both are positive from some s on.
-    """
+
+def cancelled(
+    formula: Expression, values: Mapping[str, Series], integers: frozenset[str]
+) -> Series:
+    """The series of a formula whose parts have a value, with each logarithm split into a sum."""
+    factors: list[Expression] = []
 
     def by_case(part: Expression) -> Expression:
         value = eventual_case(part, values, integers)
         return part if value is None else value.rewrite(by_case)
 
-    factors: list[Expression] = []
-    ratio = logarithm((top / bottom).rewrite(by_case), lambda _: True, factors)
+    def split(part: Expression) -> Expression:
+        if not isinstance(part, Call) or part.function in ("sum", "prod", "recurrence"):
+            return part
+        if part.function != "ln":
+            return Call(part.function, tuple(map(split, part.arguments)))
+        if (value := rational(part.arguments[0])) is not None and 0 < value < 10**6:
+            return _by_primes(value)
+        argument = (
+            tidied(part.arguments[0]) if _is_polynomial(part.arguments[0]) else part.arguments[0]
+        )
+        parts = logarithm(argument, lambda _: True, factors)
+        return parts if parts == call("ln", argument) else split(parts)
+
+    algebra, plain = Polynomials(), split(formula.rewrite(by_case))
     if not all(eventually(Relation(factor, ">", ZERO), values, integers) for factor in factors):
         raise Imprecise
-    algebra = Polynomials()
-    return expand(algebra.expression(algebra.term(ratio).expand()), values, integers)
+    return expand(algebra.expression(algebra.term(plain).expand()), values, integers)
+
+
+def _is_polynomial(part: Expression) -> bool:
+    return all(p.function in ("+", "-", "*") for p in part.walk() if isinstance(p, Call))
+
+
+def _by_primes(value: Fraction) -> Expression:
+    powers = sympy.factorrat(sympy.Rational(value), limit=50, use_rho=False)
+    return chained("+", [int(n) * call("ln", int(prime)) for prime, n in powers.items()])

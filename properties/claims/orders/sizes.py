@@ -278,3 +278,11 @@ class Sizes:
         for (a, x), (b, y) in permutations(scales.values(), 2):
             larger = [(a.sign, "!="), (a.size, ">"), (a.size - b.size, ">")]
             self._facts.when(larger, (x - large * y, ">"))
+
+
+def is_bounded(quantity: Expression, domain: Domain) -> bool:
+    """Whether it is proved to stay below some constant, wherever it is defined."""
+    try:
+        return Sizes(Relation(quantity, "<=", ONE), ONE, domain).solve().contradictory
+    except (ArithmeticError, KeyError):
+        return False

@@ -15,7 +15,8 @@ _SUSPECTS = 12
 
 def cover(goal: Relation, domain: Domain, suspect: Suspect, budget: int) -> int:
     """The number of boxes that show the goal wherever it is defined, or 0 if the budget ends."""
-    conditions = domain.side_conditions
+    # To forget an assumption is sound, and one with a sum is too slow for each box.
+    conditions = [condition for condition in domain.side_conditions if not condition.sums]
     names = sorted(goal.names.union(*(condition.names for condition in conditions)))
     queue, decided = deque([(dict(domain.parameters), 0)]), 0
     for _ in range(budget):

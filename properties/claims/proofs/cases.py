@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from properties.claims.domains import Domain, instances
 from properties.claims.proofs.steps import Goal, Step, fresh
-from properties.formulas.expressions import Call, Expression
+from properties.formulas.expressions import Call, Expression, Name, Relation, call, number
 from properties.formulas.functions import FUNCTIONS
-from properties.formulas.polynomials import Polynomials
+from properties.formulas.polynomials import Polynomials, tidied
 from properties.formulas.vocabulary import Range
 
 
@@ -16,11 +16,34 @@ def by_cases(goal: Goal) -> Iterator[Step]:
         entry = FUNCTIONS.get(part.function) if isinstance(part, Call) else None
         if isinstance(part, Call) and entry and entry.cases:
             goals = (
-                Goal(goal.relation.replaced({part: value}), goal.domain.given(*conditions))
+                Goal(
+                    goal.relation.replaced({part: value.rewrite(_with_tidy_factorials)}),
+                    goal.domain.given(*conditions),
+                )
                 for conditions, value in entry.cases(*part.arguments)
             )
             yield Step(f"the cases of {part.function}", tuple(goals), decisive=not entry.lemmas)
             return
+
+
+def _with_tidy_factorials(part: Expression) -> Expression:
+    """(2n − n)! is then plainly the n! that stands beside it."""
+    if isinstance(part, Call) and part.function == "factorial":
+        return call("factorial", tidied(part.arguments[0]))
+    return part
+
+
+def least_value_apart(goal: Goal) -> Iterator[Step]:
+    """Many bounds hold with equality at the least value of an integer, and with room after it."""
+    for name in sorted(goal.relation.names & goal.domain.integers)[:1]:
+        if (low := goal.domain.parameters[name].low) is not None:
+            least = {name: number(low)}
+            at = Goal(
+                goal.relation.substitute(least),
+                goal.domain.given(Relation(Name(name), "==", least[name])),
+            )
+            later = Goal(goal.relation, goal.domain.given(Relation(Name(name), ">", least[name])))
+            yield Step(f"taking {Name(name)} = {least[name]} apart", (at, later))
 
 
 def naming_terms(goal: Goal) -> Step:

@@ -44,7 +44,7 @@ def _on(name: str, goal: Goal) -> Step | None:
         ):
             return None
         offsets.setdefault(opened, {})[whole] = offset
-    if span.low is None or not offsets:
+    if span.low is None or not (offsets or any(name in term.names for term in relation.terms)):
         return None
     conditions = [finite(relation.left, domain), finite(relation.right, domain)]
     now: dict[Expression, Expression] = {}
@@ -66,7 +66,11 @@ def _on(name: str, goal: Goal) -> Step | None:
             later = _advanced(opened, value, n, least, offset + 1)
             following[whole.substitute({name: n + 1})] = later
     successor = relation.substitute({name: n + 1}).replaced(following)
-    base = Goal(relation.substitute({name: number(Fraction(span.low))}), others)
+    totals = {total: Range() for total in wider.parameters.keys() - domain.parameters.keys()}
+    base = Goal(
+        relation.substitute({name: number(Fraction(span.low))}),
+        others.given(**dict(sorted(totals.items()))),
+    )
     return Step(
         f"induction on {n}",
         (base, Goal(successor, wider.given(relation.replaced(now)))),

@@ -9,13 +9,14 @@ from functools import partial
 from itertools import chain
 
 from properties.claims.domains import Domain
+from properties.claims.proofs.binomials import binomial_steps
 from properties.claims.proofs.boxes import cover
-from properties.claims.proofs.cases import by_cases, naming_terms
+from properties.claims.proofs.cases import by_cases, least_value_apart, naming_terms
 from properties.claims.proofs.induction import induction_steps
 from properties.claims.proofs.logarithms import in_logarithms
 from properties.claims.proofs.monotonicity import reductions
 from properties.claims.proofs.refinement import Suspect, refute_negation
-from properties.claims.proofs.steps import Goal, Proof, Step, finite
+from properties.claims.proofs.steps import EMPTY, Goal, Proof, Step, finite
 from properties.claims.proofs.summands import (
     by_formula,
     by_sign,
@@ -80,13 +81,19 @@ class Prover:
             return found
         if INF in (goal.relation.left, goal.relation.right):
             return None
-        found = self.rewritten(goal, partial(self._without_sums, thorough=thorough))
+        finish = partial(self._without_sums, thorough=thorough)
+        quickly = partial(
+            self._quiet.rewritten, finish=partial(self._quiet._without_sums, thorough=False)
+        )
+        found = self._first(goal, binomial_steps(goal), quickly) or self.rewritten(goal, finish)
         if not found and goal.relation.sums:
             found = self._first(goal, by_sign(goal), self._quiet._quickly)
         if not found and thorough:
             finish = partial(self._quiet._without_sums, thorough=True)
             prove = partial(self._quiet.rewritten, finish=finish)
             found = self._first(goal, induction_steps(goal), prove)
+            if not found and len(goal.relation.names) == 1:
+                found = self._first(goal, least_value_apart(goal), prove)
         return found
 
     def rewritten(self, goal: Goal, finish: Method) -> Proof | None:
@@ -101,11 +108,11 @@ class Prover:
             if (steps_left := steps_left - 1) < 0:
                 return None
             if any(span.is_empty for span in goal.domain.parameters.values()):
-                return Proof("an empty range", goal.relation)
+                return Proof(EMPTY, goal.relation)
             if goal.relation.sums:
                 steps = sum_steps(goal, lambda g: self._quiet._quickly(g) is not None)
                 return self._first(goal, steps, prove)
-            if goal.relation.terms:
+            if any(r.terms for r in (goal.relation, *goal.domain.assumptions)):
                 return self._first(goal, [naming_terms(goal)], prove)
             for step in by_cases(goal):
                 if (found := self._first(goal, [step], prove)) or step.decisive:
@@ -227,7 +234,7 @@ class Prover:
 def _at_once(goal: Goal) -> Proof | None:
     relation = goal.relation
     if any(span.is_empty for span in goal.domain.parameters.values()):
-        return Proof("an empty range", relation)
+        return Proof(EMPTY, relation)
     if INF in (relation.left, relation.right):
         is_true = relation.admits((relation.left == INF) - (relation.right == INF))
         return Proof("each side being defined", relation) if is_true else None

@@ -8,6 +8,9 @@ from properties.claims.domains import Domain
 from properties.claims.proofs.solver import Query
 from properties.formulas.expressions import INF, Expression, Name, Relation
 
+EMPTY = "an empty range"
+"""The method for a case that cannot arise."""
+
 
 @dataclass(frozen=True)
 class Goal:
@@ -58,7 +61,7 @@ class Proof:
     @property
     def methods(self) -> list[str]:
         """The main line of the argument, each method once."""
-        later = (method for part in self.parts for method in part.methods)
+        later = (m for part in self.parts for m in part.methods if m != EMPTY)
         return list(dict.fromkeys([self.method, *later]))
 
     def walk(self) -> Iterator["Proof"]:

@@ -142,7 +142,9 @@ def by_sign(goal: Goal) -> Iterator[Step]:
     """Enough for most side conditions, such as that a sum in a denominator is not 0."""
     whole, name = goal.relation.sums[-1], fresh("total", goal.domain)
     for sign in (">", ">="):
-        known = goal.domain.given(Relation(name, sign, number(0)), **{name.name: Range()})
+        # An assumption on the same sum is then about its name.
+        assumed = [a.replaced({whole: name}) for a in goal.domain.assumptions if whole in a.sums]
+        known = goal.domain.given(Relation(name, sign, number(0)), *assumed, **{name.name: Range()})
         named = Goal(goal.relation.replaced({whole: name}), known)
         yield Step("the sign of the terms", (named,), sign_conditions(whole, sign, goal.domain))
 

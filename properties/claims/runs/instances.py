@@ -16,6 +16,7 @@ from properties.claims.computed.judging import computed_names
 from properties.claims.computed.parameters import Parameters
 from properties.claims.continuous import numerical
 from properties.core.errors import InputError
+from properties.formulas.expressions import AT_RADIUS
 from properties.formulas.quantities import Quantities
 from properties.formulas.run_values import OF_PHASE, OF_RUN, phases_of, rounded
 from properties.learners.resolving import NamedLearner, resolve_learner
@@ -67,7 +68,7 @@ class Instance:
             )
             computed["theta_sup"] = computed["theta"]
         else:
-            quantities, rest = _quantities(self.family), names - OF_RUN - exact.keys()
+            quantities, rest = _quantities(self.family), names - OF_RUN - {"k"} - exact.keys()
             computed = quantities.enclosures(rest) if rigorous else quantities.floats(rest)
         return computed | {
             n: exact[n] if rigorous else float(exact[n] or 0) for n in names & exact.keys()
@@ -82,14 +83,14 @@ class Instance:
             "labels": run.transcript.labels,
             "excess": rounded(run.excess or 0) if rigorous else run.excess,
         }
-        if not names & OF_PHASE:
+        if not names & {*OF_PHASE, "k"}:
             yield whole
             return
         assert self.loaded.domain == "finite"
         problem = self.loaded.problem
         for phase in phases_of(run.transcript):
             if values := phase.values(problem, problem.best, names, rigorous=rigorous):
-                yield whole | values
+                yield whole | values | {"k": phase.number}
 
 
 def families_of(claim: Claim) -> list[str]:
@@ -110,6 +111,7 @@ def instance_of(claim: Claim, family: str, own_learner: Any = None) -> Instance:
         _require_values(claim, family, domain)
         target = _built_in_name(claim) if own_learner is None else own_learner
         constants = claim.table.get("constants", "tight")
+        constants = "tight" if isinstance(constants, list) else constants
         learner = resolve_learner(target, constants=constants, domain=domain)
         if learner.promises.domain == "sphere" != domain:
             raise InputError(f"{learner.name} learns halfspaces: give it a family such as sphere")
@@ -132,7 +134,11 @@ def _built_in_name(claim: Claim) -> str:
 
 def _require_values(claim: Claim, family: str, domain: str) -> None:
     names = computed_names(claim)
-    lacking = names & (OF_PHASE | {"points", "hypotheses", "star"}) if domain == "sphere" else set()
+    lacking = (
+        names & (OF_PHASE | {"k", "points", "hypotheses", "star", AT_RADIUS})
+        if domain == "sphere"
+        else set()
+    )
     settings = parse_family(family)[1]
     lacking |= {name for name in names & {"flip", "beta"} if settings.get(name) is None}
     if lacking:

@@ -41,7 +41,7 @@ class Setting:
     def is_admitted(self) -> bool:
         """The assumptions that no run can change certainly hold."""
         claim = self.instance.claim
-        fixed = tuple(a for a in claim.assumptions if not computed_names(claim, a) & OF_RUN)
+        fixed = tuple(a for a in claim.assumptions if not computed_names(claim, a) & {*OF_RUN, "k"})
         # With a statement that is always false, only the assumptions decide whether it fails.
         assumed = replace(claim, relation=Relation(ONE, "<", ONE), hidden="", assumptions=fixed)
         values = self.instance.fixed_values(computed_names(assumed), rigorous=True)

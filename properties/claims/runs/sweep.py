@@ -18,7 +18,7 @@ from properties.claims.runs.instances import Instance, families_of, instance_of
 from properties.claims.runs.settings import Setting, setting_at, within
 from properties.core.results import Result, Verdict
 from properties.core.seeds import derive_seed
-from properties.formulas.expressions import number
+from properties.formulas.expressions import AT_RADIUS, number
 from properties.problems.families import FAMILIES, parse_family
 from properties.statistical.single import Coins
 
@@ -32,7 +32,19 @@ DELTA = Fraction(1, 20)
 FLIPS = tuple(map(Fraction, ["1/20", "9/20"]))
 BETAS = tuple(map(Fraction, ["1/2", "2"]))
 
-_OF_SHAPE = {"theta", "theta_sup", "sigma", "dis", "phi", "star", "points", "hypotheses", "d", "vc"}
+_OF_SHAPE = {
+    "theta",
+    AT_RADIUS,
+    "theta_sup",
+    "sigma",
+    "dis",
+    "phi",
+    "star",
+    "points",
+    "hypotheses",
+    "d",
+    "vc",
+}
 
 
 def sweep(claim: Claim, context: Context, rng: Random) -> Result:

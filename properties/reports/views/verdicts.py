@@ -1,9 +1,11 @@
 """The report of `check`, `verify`, `audit` or `replay`."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from itertools import accumulate
 
-from properties.core.results import Report, Result, Verdict
+from properties.core.results import Json, Report, Result, Verdict
 from properties.reports.document import (
     Block,
     Cell,
@@ -18,7 +20,20 @@ from properties.reports.document import (
 from properties.reports.views.rates import multiples_chart
 from properties.reports.views.witness import picture_of
 
-_COLUMNS = ("verdict", "id", "statement", "over", "note", "evidence", "source", "replay")
+_COLUMNS = (
+    "verdict",
+    "id",
+    "statement",
+    "ranges",
+    "reading",
+    "over",
+    "note",
+    "evidence",
+    "source",
+    "replay",
+)
+MAX_NESTING, MAX_TYPESET = 8, 3000
+"""Matplotlib's parser is slow on longer formulas, and overflows the stack on deeper ones."""
 _KNOWN = "refuted as recorded"
 _URGENCY = ("refuted", "undecided", _KNOWN, "proved", "supported", "skipped")
 
@@ -68,7 +83,7 @@ def _row(result: Result, full: bool, replay: str | None) -> list[Cell]:
     return [
         Toned(result.verdict.value, "known" if kind == _KNOWN else kind),
         result.id,
-        _statement(result, typeset=full and bool(world)) if told else None,
+        *(_statement(result, typeset=full) if told else [None] * 3),
         f"over {world}" if world not in (None, "numbers") else None,
         result.details.get("note"),
         result.evidence
@@ -78,15 +93,27 @@ def _row(result: Result, full: bool, replay: str | None) -> list[Cell]:
     ]
 
 
-def _statement(result: Result, *, typeset: bool) -> Cell:
-    conditions = result.details.get("assume", ())
-    text = result.statement + (f", if {' and '.join(conditions)}" if conditions else "")
-    if typeset:
-        from properties.reports.formulas import formula
+def _statement(result: Result, *, typeset: bool) -> list[Cell]:
+    """The statement, the ranges of its variables, and what else was read into it."""
+    if "reading" not in result.details:
+        conditions = result.details.get("assume", ())
+        return [
+            result.statement + (f", if {' and '.join(conditions)}" if conditions else ""),
+            None,
+            None,
+        ]
+    lines, forms = result.details["reading"].splitlines(), result.details["latex"]
+    cells: list[Cell] = [
+        Formula(text, latex) if typeset and can_typeset(latex) else text
+        for text, latex in zip(lines, forms, strict=False)
+    ]
+    return [*[*cells, None][:2], "\n".join(lines[len(forms) :])]
 
-        if latex := formula(result.statement, conditions, result.details["over"]):
-            return Formula(text, latex)
-    return text
+
+def can_typeset(latex: str) -> bool:
+    marks = re.findall(r"[{}]|\\left|\\right", latex)
+    depths = accumulate(1 if mark in ("{", r"\left") else -1 for mark in marks)
+    return latex.isascii() and len(latex) <= MAX_TYPESET and max(depths, default=0) <= MAX_NESTING
 
 
 def _figures(result: Result, number: int) -> Iterator[Block]:
@@ -96,6 +123,8 @@ def _figures(result: Result, number: int) -> Iterator[Block]:
     rates, title = result.details.get("failure_rates", ()), f"Failure rate against δ: {result.id}"
     if chart := multiples_chart(f"{number}-failures", title, rates):
         yield chart
+    if plot := result.details.get("plot"):
+        yield _sides(f"{number}-sides", result, plot)
     if sweep := result.details.get("sweep"):
         title = f"Labels against 1/ε: {result.id}"
         bound = "its bound"
@@ -103,6 +132,17 @@ def _figures(result: Result, number: int) -> Iterator[Block]:
             bound += " × the implied constant"
         series = list(_curves(sweep, bound))
         yield Chart(f"{number}-labels", title, "1/ε", "labels", series, log_x=True, log_y=True)
+
+
+def _sides(name: str, result: Result, plot: Json) -> Chart:
+    x, left, right = plot["x"], plot["left"], plot["right"]
+    series = [Series("left side", x, left, 0), Series("right side", x, right, 1, "dashed")]
+    if plot["marked"] in x:
+        at, label = x.index(plot["marked"]), "witness" if result.witness else "tightest point"
+        series.append(Series(label, [x[at]] * 2, [left[at], right[at]], None, "points"))
+    log_x, log_y = (0 < 200 * min(values) < max(values) for values in (x, left + right))
+    title = " ".join(filter(None, (f"Both sides of {result.id}", plot["place"])))
+    return Chart(name, title, plot["name"], "value", series, log_x, log_y)
 
 
 def _curves(sweep: list[dict[str, float]], bound: str) -> Iterator[Series]:

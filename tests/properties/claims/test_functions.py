@@ -18,8 +18,8 @@ from properties.formulas.floats import approximate
 from properties.formulas.functions import FUNCTIONS, Function, everywhere
 from properties.formulas.intervals import Imprecise, Undefined, to_float
 from properties.formulas.syntax import parse_formula
+from properties.formulas.typesetting import statement as latex
 from properties.formulas.vocabulary import Range
-from properties.reports.formulas import formula as latex
 
 GRID = [Fraction(x) for x in ("-7/3", "0", "1/5", "1", "9/2")]
 SMALL = Fraction(1, 1000)
@@ -52,7 +52,9 @@ def values(name):
 @each_function
 def test_it_is_parsed_and_typeset(name):
     assert parse_formula(str(applied(name)), "xyzw", "test") == applied(name)
-    assert "".join(FUNCTIONS[name].latex[:1]) in latex(f"{applied(name)} <= 1", [], "numbers")
+    assert "".join(FUNCTIONS[name].latex[:1]) in latex(
+        [([], Relation(applied(name), "<=", ONE))], []
+    )
 
 
 @each_function
@@ -72,6 +74,8 @@ def test_an_entry_agrees_with_its_enclosure(name):
         if entry.derivative and point["x"] not in (0, 1):
             slope = (approximate(f, {"x": float(point["x"]) + 1e-7}) - value) / 1e-7
             assert approximate(entry.derivative(Name("x")), point) == pytest.approx(slope, 1e-4)
+        if entry.complement:
+            assert approximate(entry.complement(*f.arguments), point) == pytest.approx(1 - value)
         cases = entry.cases(*f.arguments) if entry.cases else []
         applying = [v for conditions, v in cases if all(decide(c, point) for c in conditions)]
         assert bool(applying) == bool(cases)

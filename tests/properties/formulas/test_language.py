@@ -15,6 +15,7 @@ from properties.formulas.syntax import parse_formula
 
 SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=250)
 WORDS = "n epsilon x 0 1 9 1e999 .5 inf e ( ) , + - * / ^ <= == > ln( sum( min( O( sigma( ' [ ² ε"
+WORDS += r" \frac \sum_{k=1}^n \ln { } ] | _ a_k ! \\ & \quad \in \sqrt => \lesssim \Theta( \hat"
 FORMULAS = st.recursive(
     st.sampled_from(["n", "0", "1", "9", "1/3", "1e-999", "inf", "e"]),
     lambda part: st.builds(
@@ -36,20 +37,19 @@ def claim(statement, *assume, **keys):
 @pytest.mark.parametrize(
     ("statement", "column", "cause"),
     [
-        ("n <= 2 d", 8, "operator is missing"),
+        ("n <= 2 3", 8, "operator is missing"),
         ("n <= d +", 9, "is missing"),
         ("n <= (d + 1", 6, "never closed"),
         ("n <= d)", 7, "closes nothing"),
         ("n + 1", 6, "expected a comparison"),
-        ("1 <= n <= d", 11, "one comparison"),
         ("n <= 0,5", 7, "comma"),
         ("n <= lg(d)", 6, "unknown function 'lg'"),
         ("n <= ln(d, 2)", 6, "takes 1 argument"),
         ("n <= sqrt", 6, "is a function"),
         ("n <= 1/epsilom", 8, "Did you mean epsilon"),
         ("vc <= n", 1, 'over = "problems"'),
-        ("n <= 1 + O(d)", 10, "whole right side"),
-        ("n >= O(d)", 6, "upper bound"),
+        ("n <= sqrt(O(d))", 3, "as a term"),
+        ("n >= O(d)", 3, "upper bound"),
         ("n <= sum(k, 2, 1, n)", 13, "name of the index"),
         ("n <= 9^9^9^9", 8, "too large"),
         ("n <= exp(exp(exp(9)))", 10, "too large"),
@@ -59,8 +59,8 @@ def claim(statement, *assume, **keys):
         ("n <= " + "1+" * 5000 + "1", 5001, "longer"),
         ("n <= __import__('os').getpid()", 17, "unexpected"),
         ("n <= d.real", 7, "unexpected"),
-        ("n <= (lambda: 1)()", 13, "unexpected"),
-        ("n <= d if d else n", 8, "operator is missing"),
+        ("n <= (lambda: 1)()", 18, "is missing"),
+        ("n <= d if d else n", 19, "expected a comparison"),
     ],
     ids=lambda value: str(value)[:30],
 )
@@ -107,6 +107,7 @@ def test_the_index_of_a_sum_is_its_own():
     st.one_of(
         st.text(max_size=20),
         st.lists(st.sampled_from(WORDS.split()), max_size=12).map("".join),
+        st.lists(st.sampled_from([*WORDS.split(), "if", "real", "and"]), max_size=9).map(" ".join),
         st.builds("{} <= {}".format, FORMULAS, FORMULAS),
     )
 )
@@ -114,7 +115,9 @@ def test_only_input_errors_come_out(text):
     with suppress(InputError):
         assert claim(text).relation.operator
     with suppress(InputError):
-        assert claim("n >= 1", text, over="problems").assumptions
+        assert claim("n >= 1", text, over="problems").reading
+    with suppress(InputError):
+        assert claim("n >= a_k", let=[text]).reading
 
 
 @SEEDED

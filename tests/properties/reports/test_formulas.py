@@ -1,8 +1,15 @@
 import pytest
 
 from properties.claims.files import read_ledger
+from properties.claims.reading import read_claim
 from properties.reports.figures import typeset
-from properties.reports.formulas import MAX_NESTING, formula
+from properties.reports.views.verdicts import MAX_NESTING, can_typeset
+
+
+def formulas(statement, over="numbers"):
+    let = [f"{name} real" for name in ("a", "b", "c", "log2_n", "x_", "_x", "größe")]
+    table = {"id": "c", "statement": statement, "let": let, "over": over}
+    return read_claim(table, "here").reading["latex"]
 
 
 @pytest.mark.parametrize(
@@ -16,18 +23,16 @@ from properties.reports.formulas import MAX_NESTING, formula
         ("2*(1/d) < 0.5^d", "2\\cdot\\dfrac{1}{d}<{(1/2)}^{d}"),
         ("1e-60^2 < 2.5e9", "{(10^{-60})}^{2}<2.5\\times10^{9}"),
         ("sum(k+1, k, 1, n)*2 < inf", "(\\sum_{k={1}}^{n}(k+1))\\cdot2<\\infty"),
-        ("ceil(log2(n)) <= O(ln(d))", "\\lceil\\log_2(n)\\rceil\\leqO(\\ln(d))"),
+        ("ceil(log2(n)) <= O(ln(d))", "\\lceil\\log_2(n)\\rceil\\leqO(\\max(1,\\ln(d)))"),
         ("log2_n < x_", "\\mathrm{log2}_{n}<\\mathrm{x\\_}"),
         ("phi_V(eta) < Otilde(epsilon_k)", "\\Phi_{V}(\\eta)\\leq\\tilde{O}(\\varepsilon_{k})"),
-        (
-            "dis(r) < _x, if 0 < r <= 1",
-            "\\mathrm{dis}(r)<\\mathrm{\\_x}\\quad\\mathrm{if}0<r\\leq1",
-        ),
+        ("dis(r) < _x, if r <= a", "\\mathrm{dis}(r)<\\mathrm{\\_x}\\quad\\mathrm{if}r\\leqa"),
+        ("binom(n, m)! <= theta(r)", "\\binom{n}{m}!\\leq\\theta(r)"),
+        ("n^2 = n + O(n)", "{n}^{2}-n\\leqO(n);\\quadn-{n}^{2}\\leqO(n)"),
     ],
 )
 def test_the_typeset_formula_says_what_was_typed(statement, latex):
-    claim, *conditions = statement.split(", if ")
-    plain = typed = formula(claim, conditions, "runs")
+    plain = typed = formulas(statement, "runs")[0]
     for spacing in (r"\left", r"\right", r"\,", "\\ ", " "):
         plain = plain.replace(spacing, "")
     assert plain == latex
@@ -39,16 +44,23 @@ def test_the_deepest_formula_is_typeset_and_a_deeper_one_stays_text(shape):
     side = "n"
     for _ in range(MAX_NESTING):
         side = shape.format(side)
-    assert b"<svg" in typeset(formula(f"{side} < 1", (), "numbers"))
-    assert formula(f"{shape.format(side)} < 1", (), "numbers") is None
+    (deepest, _), (deeper, _) = (formulas(f"{text} < 1") for text in (side, shape.format(side)))
+    assert can_typeset(deepest) and b"<svg" in typeset(deepest)
+    assert not can_typeset(deeper)
 
 
-@pytest.mark.parametrize("text", ["θ is bounded for hyperplanes", "größe < 1", "$x$ < \\input{a}"])
-def test_other_text_stays_text(text):
-    assert formula(text, (), "numbers") is None
+def test_a_name_that_latex_lacks_stays_text():
+    assert not can_typeset(formulas("größe < 1")[0])
+
+
+def test_ranges_sequences_and_sizes_are_typeset():
+    statement, ranges = formulas(
+        r"\prod_{i=1}^n \hat{p}_i \le |H| \epsilon' \text{ if } \hat{p}_i < \epsilon' < 1"
+    )
+    assert r"n \in \mathbb{Z} \cap [1, \infty)" in ranges
+    assert b"<svg" in typeset(statement) and b"<svg" in typeset(ranges)
 
 
 def test_the_whole_ledger_has_a_typeset_form():
     for claim in read_ledger():
-        latex = formula(claim.table["statement"], claim.table.get("assume", ()), claim.over)
-        assert latex or "skip" in claim.table, claim.id
+        assert "skip" in claim.table or all(map(can_typeset, claim.reading["latex"])), claim.id

@@ -1,0 +1,1 @@
+"""What helps an author after the verdict on a claim over numbers."""

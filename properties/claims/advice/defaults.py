@@ -1,0 +1,102 @@
+"""Say where a verdict hangs on a default of ours, by auditing the other reading."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+
+from properties.claims.claim import Claim, Context
+from properties.claims.domains import narrowed
+from properties.claims.language.variables import counts_in
+from properties.claims.numbers import sequences
+from properties.claims.numbers.audit import audit_of
+from properties.claims.reading import read_claim
+from properties.core.errors import InputError
+from properties.core.results import Result
+from properties.formulas.expressions import ZERO, Relation
+from properties.formulas.vocabulary import PARAMETERS, Range
+
+_LOG = re.compile(r"(?<![a-zA-Z_])log(?![\w]|\s*_)")
+
+
+def failing_readings(claim: Claim, context: Context) -> Iterator[str]:
+    """For a claim that holds."""
+    for ours, other, moving in _stronger(claim):
+        cases = sequences.short_cases(other, 2) if sequences.has_sequences(other) else [other]
+        found = (audit_of(case, context).searched(moving=moving) for case in cases)
+        if refutation := next(filter(None, found), None):
+            yield f"holds {ours}; {_failure(refutation)}"
+
+
+def holding_readings(claim: Claim, result: Result, context: Context) -> Iterator[str]:
+    """For a claim that is refuted."""
+    for reading, other in () if sequences.has_sequences(claim) else _weaker(claim, result):
+        audit = audit_of(other, context)
+        if (
+            not audit.searched()
+            and audit.is_inhabited()
+            and audit.any_proof(thorough=not audit.is_slow)
+        ):
+            yield f"it is proved {reading}"
+
+
+def _stronger(claim: Claim) -> Iterator[tuple[str, Claim, list[str] | None]]:
+    """Our reading in words, the other one, and the parameters whose ends are worth a look."""
+    counts = set(counts_in([claim.relation, *claim.assumptions]))
+    for name, span in claim.parameters.items():
+        if name in claim.defaulted - counts and name in PARAMETERS:
+            wide = {name: Range(0, low_open=0 not in span)}
+            for assumption in claim.assumptions:
+                wide = narrowed(wide, assumption)
+            if wide[name] != span and not wide[name].is_empty:
+                ours = f"integer {name}" if span.integer else PARAMETERS[name].describe(name)
+                yield f"for {ours}", replace(claim, parameters={**claim.parameters, **wide}), [name]
+    if claim.unfloored is not None:
+        bare = replace(claim.relation, right=claim.unfloored)
+        yield "with the floor, but not without it", replace(claim, relation=bare), None
+    left = claim.relation.left
+    if "= O" in claim.conventions and not claim.domain.plainly(Relation(left, ">=", ZERO)):
+        below = replace(claim, relation=replace(claim.relation, left=-left))
+        yield "from above, but not in absolute value", below, None
+    for other in _in_base_two(claim):
+        yield "with log as ln, but not as log2", other, None
+
+
+def _weaker(claim: Claim, result: Result) -> Iterator[tuple[str, Claim]]:
+    values = (result.witness or {}).get("values", {})
+    for name in sorted(claim.defaulted & values.keys() - PARAMETERS.keys()):
+        whole = claim.parameters[name].whole
+        is_count = whole.high is None and whole.low is not None and whole.low >= 0
+        if is_count and not re.fullmatch(r"\d+", values[name]):
+            parameters = {**claim.parameters, name: whole}
+            yield (
+                f"for integer {name}, which was taken to be real",
+                replace(claim, parameters=parameters),
+            )
+    if claim.hidden == "Otilde":
+        inside = claim.relation.right.names - claim.logarithmic - claim.constants
+        if more := sorted(inside - {"d", "theta", "epsilon", "delta", "flip", "nu"}):
+            wider = replace(claim, logarithmic=claim.logarithmic.union(more))
+            yield f"if Otilde also hides the logarithm of {' and '.join(more)}", wider
+    for other in _in_base_two(claim):
+        yield "with log as log2, where it was taken to be ln", other
+
+
+def _in_base_two(claim: Claim) -> Iterator[Claim]:
+    """Inside O the base is a constant, and seldom matters."""
+    if "log" not in claim.conventions or claim.hidden:
+        return
+    table = claim.table | {"statement": _LOG.sub("log_{2}", claim.table["statement"])}
+    for key in {"assume", "let"} & table.keys():
+        table[key] = [_LOG.sub("log_{2}", text) for text in table[key]]
+    with suppress(InputError):
+        yield from (p for p in read_claim(table, claim.place).parts if p.step == claim.step)
+
+
+def _failure(refutation: Result) -> str:
+    witness = refutation.witness or {}
+    way, point = (
+        ("at", witness["values"]) if "values" in witness else ("along", witness["direction"])
+    )
+    place = ", ".join(f"{name} = {value}" for name, value in point.items())
+    return f"fails {way} {place}" + (" as s → ∞" if way == "along" else "") if place else "fails"

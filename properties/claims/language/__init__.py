@@ -1,0 +1,1 @@
+"""From a claim's texts to what it asserts: declarations, definitions, and hidden constants."""

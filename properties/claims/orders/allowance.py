@@ -1,0 +1,30 @@
+"""What Õ hides."""
+
+from functools import reduce
+from operator import mul
+
+from properties.claims.claim import Claim
+from properties.formulas.expressions import ONE, E, Expression, Name, call
+
+USUAL = {
+    **{name: Name(name) for name in ("d", "theta")},
+    **{name: 1 / Name(name) for name in ("epsilon", "delta")},
+    "flip": 1 / (1 - 2 * Name("flip")),
+}
+"""In its usual range, each of these parameters makes its factor at least 1."""
+
+
+def allowance(claim: Claim) -> Expression:
+    """Õ allows any power of this. A parameter that the claim lacks is taken where it is least."""
+    names = [name for name in USUAL if name in claim.parameters]
+    factors = [_factor(claim, name) for name in (*names, *sorted(claim.logarithmic - {*names}))]
+    return call("ln", E + reduce(mul, factors)) if factors and claim.hidden == "Otilde" else ONE
+
+
+def _factor(claim: Claim, name: str) -> Expression:
+    span, x = claim.parameters[name], Name(name)
+    if name in USUAL and span.is_within(name):
+        return USUAL[name]
+    if span.low is not None and span.low >= 1:
+        return x
+    return x + 1 / x if span.narrowed("<=", 0).is_empty else 1 + x**2

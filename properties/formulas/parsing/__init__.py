@@ -1,0 +1,1 @@
+"""Read LaTeX and typed text: tokens, then one grammar, then formulas. Nothing is executed."""

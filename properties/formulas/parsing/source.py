@@ -1,0 +1,325 @@
+"""One piece of text, cut into tokens. Layout is dropped, and every bracket finds its partner."""
+
+import re
+import unicodedata
+from typing import NoReturn
+
+from lark import Token
+
+from properties.core.errors import InputError
+from properties.formulas.parsing.spelling import ACCENTS, ADVICE, CLOSING, CONDITION, SIGNS, spelled
+
+MAX_LENGTH = 5000
+MAX_DEPTH = 60
+TOO_DEEP = f"the formula is nested more than {MAX_DEPTH} deep"
+DISPLAYS = "equation|align|alignat|flalign|gather|multline|eqnarray|displaymath"
+ENDS_VALUE = frozenset({"WORD", "NAME", "NUMBER", "CLOSE", "POSTFIX", "TYPE"})
+STARTS_VALUE = frozenset({"WORD", "NAME", "NUMBER", "OPEN", "BINARY", "UNARY", "ROOT", "BIG"})
+
+_BRACED = r"\s*\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}"
+_TEXT = r"\\(?:text|textrm|textup|textnormal|textit|textsc|mbox)\s*"
+_SIZE = r"\\(?:left|right|middle|[bB]igg?[lrm]?)(?![a-zA-Z])"
+_LAYOUT = re.compile(
+    # Of each match only the group `kept` stays.
+    rf"(?P<kept>\\\\)(?:\*|\[[-\d.]+[a-z]+\])?|\$|\\[][()]|{_SIZE}(?!\s*(?:\||\\vert))\.?|\{{\}}"
+    rf"|\\(?:begin|end)\{{(?:{DISPLAYS}|aligned|split|gathered)\*?\}}(?:(?<=at\}})\{{\d\}})?"
+    rf"|\\(?:label|tag\*?|[hv]?phantom|hspace\*?){_BRACED}"
+    r"|\\(?:(?:no)?limits|(?:display|text)style|nonumber|notag|qedhere|allowbreak)(?![a-zA-Z])"
+    rf"|{_TEXT}\{{\s*(?:\((?![^{{}}]*\b(?:{CONDITION})\b)|[bB]y\b|using\b)(?:[^{{}}]|{_BRACED})*\}}"
+)
+_WRAPPERS = (
+    re.compile(rf"\\(?:overset|stackrel){_BRACED}\s*\{{(?P<kept>\s*(?:\\[a-z]+|[<=>])\s*)\}}"),
+    re.compile(rf"{_TEXT}\{{(?P<kept>[\s,]*(?:{CONDITION}|and|then|implies|or)\b[^{{}}]*)\}}"),
+)
+_FONT = rf"(?:{_TEXT}|\\(?:math(?:rm|sf|it|tt|cal|scr)|operatorname\*?)\s*)"
+_LETTER = rf"(?:{_FONT}?(?:\\?[a-zA-Z]+|\{{\s*\\?[a-zA-Z]+\s*\}}))"
+_TOKEN = re.compile(
+    r"(?P<wide>\\q?quad(?![a-zA-Z])|&\s*&)|(?P<space>\s+|\\[,;:! ]|\\enspace|&)|(?P<row>\\\\)"
+    r"|(?P<stop>\.(?=(?:\s|\\[,;: ])*(?:$|\\\\)))"
+    r"|(?:\\in|∈|\bin\b)\s*(?:\\mathbb\s*\{?\s*(?P<set>[RZN])(?:\s*\})?|(?P<typed_set>[ℝℤℕ]))"
+    r"(?P<part>\s*[_^]\s*(?:[+0]|\{\s*(?:\+\+?|(?:>|\\geq?)?\s*0)\s*\}))?"
+    r"|(?P<type>(?:(?:is|are)\s+)?(?:an?\s+)?(?:(?P<sign>positive|non-?negative)\s+)?"
+    r"(?P<kind>real|integer)s?(?:\s+numbers?)?\b)"
+    rf"|(?P<keyword>(?:{CONDITION}|and|then|implies|iff|in|or)\b)"
+    r"|(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)"
+    rf"|\\(?P<accent>{'|'.join(ACCENTS)})(?![a-zA-Z])\s*"
+    rf"(?P<accented>\{{\s*{_LETTER}\s*\}}|{_FONT}?(?:\{{\w\}}|\\[a-zA-Z]+|[a-zA-Z]))"
+    rf"|(?P<font>{_FONT}(?:\{{\s*[a-zA-Z](?:\w|\\_)*\s*\}}|(?<=\s)[a-zA-Z])|\{{\\(?:rm|cal)\s+\w+\}})"
+    r"|(?P<mark>['′]|\^\s*(?:\*|\\star|\\ast|\\prime|\{\s*(?:\*|\\star|\\ast|\\prime)\s*\}))"
+    r"|(?P<positive>_\s*(?:\+|\{\s*\+\s*\}))|(?P<raised>⁻?[²³¹⁰⁴-⁹ⁿ]+)"
+    rf"|(?P<size>{_SIZE})\s*(?:\||\\vert)"
+    r"|(?P<plain><=>|==>|=>|[<>=!:]=|[<>]~|\*\*|\\[a-zA-Z]+|\\.|_(?!\w))"
+    r"|(?P<word>[^\W\d][^\W²³¹⁰-⁹ⁿ]*)|(?P<other>.)"
+)
+_WORD = re.compile(r"(?P<word>[^\W\d][^\W²³¹⁰-⁹ⁿ]*)")
+_KEYWORDS = {"and": "and", "then": "=>", "implies": "=>", "iff": "<=>"}
+
+
+class Source:
+    """A piece of text and where it stands. A WORD among its tokens may still be a product."""
+
+    def __init__(self, text: str, place: str) -> None:
+        self.typed, self.place = text, place
+        self.text = re.sub(r"\s", " ", text)
+        if len(" ".join(text.split())) > MAX_LENGTH or len(text) > 4 * MAX_LENGTH:
+            self.fail(f"the text is longer than {MAX_LENGTH} characters", MAX_LENGTH)
+        self.is_latex = "\\" in text or "$" in text
+        self.bare = self.text
+        """The text with its layout blanked out, so that positions stay as they are."""
+        for pattern in (_LAYOUT, *_WRAPPERS):
+            self.bare = pattern.sub(_blanked, self.bare)
+        if self.is_latex:
+            self.bare = re.sub("(?<![<>])~", " ", self.bare)
+        self.tokens = _Lexer(self).tokens
+
+    def fail(self, cause: str, at: int | None) -> NoReturn:
+        at = at or 0
+        first = self.typed.rfind("\n", 0, at) + 1
+        start = max(first, at - 50)
+        shown = self.typed[start : start + 90].partition("\n")[0].replace("\t", " ")
+        excerpt = "".join(c if c.isprintable() else "?" for c in shown)
+        row = f"row {self.line_of(at) + 1}, " if "\n" in self.typed.strip() else ""
+        where = f"{self.place}, {row}column {at - first + 1}"
+        raise InputError(f"{where}: {cause}\n  {excerpt}\n  {' ' * (at - start)}^")
+
+    def ask(self, at: int | None, *readings: str) -> NoReturn:
+        one, other = (" ".join(reading.replace("&", "").split()) for reading in readings)
+        self.fail(f"this has two readings. Write  {one}  or  {other}", at)
+
+    def line_of(self, at: int) -> int:
+        return self.typed.count("\n", 0, at)
+
+    def labels_at(self, at: int) -> list[str]:
+        """The labels of the row of a display that holds this place."""
+        row = self.text[:at].rpartition("\\\\")[2] + self.text[at:].partition("\\\\")[0]
+        return re.findall(r"\\label\s*\{([^{}]*)\}", row)
+
+    def has_gap(self, at: int) -> bool:
+        """Whether space stands before this place, other than the one that ends a command."""
+        before = self.text[max(0, at - 40) : at]
+        if self.bare[at] in "([":
+            before = re.sub(rf"{_SIZE}\s*$", "", before)
+        return bool(re.search(r"(\s|\\[,;:])$", re.sub(r"\\[a-zA-Z]+ $", "x", before)))
+
+
+def token(kind: str, text: str, start: int, end: int) -> Token:
+    return Token(kind, text, start, end_pos=end)
+
+
+def span(part: Token) -> tuple[int, int]:
+    return part.start_pos or 0, part.end_pos or 0
+
+
+def _blanked(match: re.Match[str]) -> str:
+    start = match.start("kept") - match.start() if match["kept"] else 0
+    return (" " * start + (match["kept"] or "")).ljust(len(match[0]))
+
+
+class _Lexer:
+    def __init__(self, source: Source) -> None:
+        self.source, self.text = source, source.bare
+        self.tokens: list[Token] = []
+        self._opened: list[tuple[Token, int]] = []
+        """Each open bracket, and the arguments that a command outside it still takes."""
+        self._wanted = 0
+        self._break: int | None = None
+        """Where a wide space stands, until the next token shows whether it separates."""
+        self._type: list[Token] = []
+        self.start = self.end = 0
+        while self.end < len(self.text):
+            match = _TOKEN.match(self.text, self.end)
+            assert match
+            self.start, self.end = match.span()
+            self._read(match)
+        if self._opened:
+            source.fail("this bracket is never closed", self._opened[-1][0].start_pos)
+        self._drop_punctuation()
+
+    @property
+    def _after_value(self) -> bool:
+        return bool(self.tokens) and self.tokens[-1].type in ENDS_VALUE
+
+    def _fail(self, cause: str) -> NoReturn:
+        self.source.fail(cause, self.start)
+
+    def _read(self, match: re.Match[str]) -> None:
+        text = match[0]
+        if match["wide"]:
+            self._break = self.start
+        elif match["row"]:
+            self._row()
+        elif match["space"] or match["stop"]:
+            if "&" in text and not self.source.is_latex:
+                self._fail("unexpected '&': join comparisons with `and`")
+        elif name := match["set"] or match["typed_set"]:
+            name, part = unicodedata.normalize("NFKC", name), match["part"] or ""
+            with_zero = "0" in part and ">" not in part
+            bound = ">=" if with_zero else ">" if part or name == "N" else ""
+            self.tokens += self._typed("real" if name == "R" else "integer", bound)
+        elif match["type"] or match["keyword"]:
+            self._phrase(match)
+        elif match["number"]:
+            self._number(text)
+        elif match["accent"]:
+            letter, accent = _letter(match["accented"]), ACCENTS[match["accent"]]
+            is_order = accent == "tilde" and letter in ("O", "Omega", "Theta")
+            self._add("NAME", letter + ("" if is_order else "_") + accent)
+        elif match["font"]:
+            self._add("NAME", _letter(text))
+        elif match["mark"] and self.tokens and self.tokens[-1].type in ("NAME", "WORD"):
+            name = self.tokens.pop()
+            self.start = span(name)[0]
+            self._add(name.type, name + ("_star" if re.search(r"\*|star|ast", text) else "'"))
+        elif match["positive"]:
+            self._add("POSTFIX", "+")
+        elif match["raised"]:
+            self._add("POWER", "^")
+            self._add("OPEN", "{")
+            for piece in re.findall(r"\d+|.", unicodedata.normalize("NFKC", text)):
+                self._add(*SIGNS.get(piece, ("NUMBER" if piece.isdigit() else "NAME", piece)))
+            self._add("CLOSE", "}")
+        elif size := match["size"]:
+            side = {"t": "OPEN" if "left" in size else "CLOSE", "l": "OPEN", "r": "CLOSE"}
+            self._add(side[size[-1]], "|") if size[-1] in side else self._bar()
+        elif match["word"]:
+            self._word(text)
+        else:
+            self._sign(text)
+
+    def _add(self, kind: str, text: str) -> None:
+        if self._break is not None and self._after_value and kind in STARTS_VALUE:
+            self.tokens.append(token("JOIN", ",", self._break, self._break))
+        self._break, new = None, token(kind, text, self.start, self.end)
+        if kind == "JOIN" and self.tokens and self.tokens[-1].type == "JOIN":
+            # In ", and" or "and for all", the stronger word counts.
+            if text != "," and self.tokens[-1] in (",", "and"):
+                self.tokens[-1] = new
+                return
+            if text == "," or self.tokens[-1] == text == "if":
+                return
+        if kind == "OPEN":
+            self._opened.append((new, self._wanted - (self.tokens[-1:] != ["root"])))
+            if len(self._opened) > MAX_DEPTH:
+                self._fail(TOO_DEEP)
+        self._wanted = {"BINARY": 2, "UNARY": 1, "ROOT": 1, "OPEN": 0}.get(kind, self._wanted - 1)
+        if kind == "CLOSE":
+            self._close(text)
+        self.tokens += [new, *self._type]
+        self._type = []
+
+    def _close(self, text: str) -> None:
+        if not self._opened:
+            self._fail("this bracket closes nothing")
+        opening, self._wanted = self._opened.pop()
+        before = self.text[: opening.start_pos].rstrip()
+        is_interval = before.endswith(("in", "∈")) and opening in "([" and text in ")]"
+        if CLOSING[opening] != text and not is_interval:
+            self._fail(f"this bracket does not match the {opening} that is open")
+
+    def _drop_punctuation(self) -> None:
+        if self.tokens and self.tokens[-1].type == "JOIN" and self.tokens[-1] in (",", "and"):
+            self.tokens.pop()
+
+    def _row(self) -> None:
+        """A row goes on from the last, unless it has a left side and a comparison of its own."""
+        row = self.text[self.end :].partition("\\\\")[0]
+        found = [m for m in _TOKEN.finditer(row) if not (m["space"] or m["wide"] or m["stop"])]
+        kinds = [SIGNS.get(m[0], ("",))[0] for m in found]
+        if self._opened or not found or not (self._after_value or self.tokens[-1:] == [","]):
+            return
+        has_left = "&" in row[found[0].start() :] and "&" not in row[: found[0].start()]
+        is_new = "RELATION" in kinds and kinds[0] not in ("RELATION", "JOIN", "TIMES")
+        if found[0]["keyword"] or not any(t.type == "RELATION" for t in self.tokens):
+            return
+        if is_new and kinds[0] == "SIGN" and not has_left:
+            self._fail("the next row may go on from this one, or be a new claim: join the rows")
+        self._drop_punctuation()
+        if is_new:
+            self._add("JOIN", "and")
+
+    def _typed(self, kind: str, bound: str) -> list[Token]:
+        parts = [("TYPE", kind), *([("RELATION", bound), ("NUMBER", "0")] if bound else [])]
+        return [token(*part, self.start, self.end) for part in parts]
+
+    def _phrase(self, match: re.Match[str]) -> None:
+        """A word of English has its meaning only where a name could not stand."""
+        text, rest = match[0], self.text[self.end :].lstrip()
+        before_value = bool(re.match(r"[\w\\|(]", rest)) and not re.match(r"\\([lg]e|cdot)", rest)
+        is_free = not self.tokens or self.tokens[-1].type == "JOIN"
+        if match["type"] and (self._after_value or (is_free and before_value)):
+            bound = {None: "", "positive": ">"}.get(match["sign"], ">=")
+            self._type = self._typed(match["kind"], bound)
+            if self._after_value:
+                self.tokens, self._type = self.tokens + self._type, []
+        elif match["keyword"] and (self._after_value or (is_free and before_value)):
+            if text == "or":
+                self._fail("`or` is not in the language: make one claim for each case")
+            self._add(
+                *(("RELATION", text) if text == "in" else ("JOIN", _KEYWORDS.get(text, "if")))
+            )
+        else:
+            word = _WORD.match(self.text, self.start)
+            assert word
+            self.end = word.end()
+            self._word(word[0])
+
+    def _number(self, text: str) -> None:
+        if self._wanted > 0:
+            # A command takes one digit, as in \frac12.
+            text, self.end = text[0], self.start + 1
+        elif self.source.is_latex:
+            mantissa, _, exponent = text.partition("e")
+            if exponent and mantissa != "1":
+                self.source.ask(
+                    self.start, rf"{mantissa} \cdot 10^{{{exponent}}}", f"{mantissa} e {exponent}"
+                )
+            if self.tokens[-1:] in (["^"], ["_"]) and len(text.rstrip(".")) > 1:
+                script = self.tokens[-1]
+                one, other = f"{script}{{{text}}}", rf"{script}{{{text[0]}}} \cdot {text[1:]}"
+                self.source.ask(self.start, one, other)
+        self._add("NUMBER", text)
+
+    def _word(self, text: str) -> None:
+        if text.startswith("_") and self._after_value:
+            self.end = self.start + 1
+            return self._add("SUB", "_")
+        subscript = r"\s*[{(\\+]" if self.source.is_latex else r"[{(]"
+        if text.endswith("_") and re.match(subscript, self.text[self.end :]):
+            text, self.end = text[:-1], self.end - 1
+        is_big = text in ("sum", "prod") and self.text.startswith("_", self.end)
+        self._add("BIG" if is_big else "WORD", text)
+        self._wanted -= len(text) - 1
+
+    def _sign(self, text: str) -> None:
+        if text not in SIGNS:
+            advice = ADVICE.get(text, "it is not in the language")
+            self._fail(f"unexpected {text if len(text) > 1 else repr(text)}: {advice}")
+        kind, meaning = SIGNS[text]
+        if kind == "BAR":
+            return self._bar()
+        if kind == "AGAINST" and not self._in_divergence():
+            self._fail("a norm is not in the language: give it a name")
+        if kind == "UNARY" and self.text[self.end :].lstrip().startswith("["):
+            kind, meaning = "ROOT", "root"
+        self._add("JOIN" if kind == "AGAINST" else kind, meaning)
+
+    def _in_divergence(self) -> bool:
+        start = self._opened[-1][0].start_pos if self._opened else 0
+        return bool(re.search(r"(kl|KL)\W*$", self.text[:start])) and self._after_value
+
+    def _bar(self) -> None:
+        if self.text.startswith("|", self.end) and self._in_divergence():
+            self.end += 1
+            return self._add("JOIN", ",")
+        follows = self._after_value and self.tokens[-1] not in ("ln", "log", "log2", "sqrt")
+        if follows and self._opened and self._opened[-1][0] == "|":
+            return self._add("CLOSE", "|")
+        if follows and self.text[self.end :].lstrip().startswith(("+", "-")):
+            self._fail("this bar may open or close: write abs(…)")
+        self._add("OPEN", "|")
+
+
+def _letter(text: str) -> str:
+    """The name inside fonts and braces."""
+    name = re.sub(rf"{_FONT}|\\(rm|cal)\s|[{{}}\s]", "", text).replace("\\_", "_")
+    return SIGNS[name][1] if SIGNS.get(name, "")[:1] == ("NAME",) else spelled(name.lstrip("\\"))
