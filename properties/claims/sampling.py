@@ -9,7 +9,7 @@ from random import Random
 
 from properties.claims.domains import Domain
 from properties.claims.points import Point
-from properties.formulas.exact import PRECISIONS, decide, enclose
+from properties.formulas.exact import PRECISIONS, decide, enclose, rational
 from properties.formulas.expressions import Call, Expression, Relation, number
 from properties.formulas.intervals import bounds, length
 from properties.formulas.vocabulary import Range
@@ -20,6 +20,7 @@ FAR_DECADES = (100, 300, 1000)
 _LONGEST_BITS = 9000
 _TRIES = 5
 _CORNERS = 27
+_LINEAR_PARTS = 200
 _HALVINGS = 24
 
 
@@ -52,12 +53,29 @@ def samples(
             yield point
 
 
-def degenerate_points(parameters: Mapping[str, Range], bases: Sequence[Point]) -> Iterator[Point]:
-    """Where formulas tend to break down: at 0, ±1, 1/2 and the ends, alone and all at once."""
+def degenerate_points(
+    parameters: Mapping[str, Range], bases: Sequence[Point], goal: Relation
+) -> Iterator[Point]:
+    """Where formulas tend to break down, alone and all at once.
+
+    These are the ends, 0, ±1, 1/2 and 2, and the places where a linear part of the goal is 0 or 1.
+    """
+    roots: dict[str, list[Fraction]] = {name: [] for name in parameters}
+    for part in dict.fromkeys(islice(goal.walk(), _LINEAR_PARTS)):
+        if (
+            len(names := part.names) == 1
+            and (name := min(names)) in roots
+            and _degree(part, name) == 1
+        ):
+            at_0, at_1 = (rational(part.substitute({name: number(x)})) for x in (0, 1))
+            if at_0 is not None and at_1 is not None and at_0 != at_1:
+                roots[name] += [(value - at_0) / (at_1 - at_0) for value in (0, 1)]
     special = {
         name: [
             Fraction(x)
-            for x in dict.fromkeys((span.low, span.high, 0, 1, -1, Fraction(1, 2), 2))
+            for x in dict.fromkeys(
+                (span.low, span.high, 0, 1, -1, Fraction(1, 2), 2, *roots[name][-6:])
+            )
             if x is not None and x in span
         ]
         for name, span in parameters.items()

@@ -116,6 +116,7 @@ def _print_indented(console: Console, cells: Sequence[Cell]) -> None:
         if isinstance(cell, Command):
             console.print(Text(indent) + _text(cell, style="cyan"), soft_wrap=True)
             continue
-        wrapper = TextWrapper(console.width, indent, 2 * indent, break_on_hyphens=False)
         for line in text_of(cell).splitlines():
+            further = 2 * indent + line[: len(line) - len(line.lstrip(" "))][: 2 * _INDENT]
+            wrapper = TextWrapper(console.width, indent, further, break_on_hyphens=False)
             console.print(Text(wrapper.fill(line)), soft_wrap=True)

@@ -16,7 +16,7 @@ from properties.core.results import Result
 from properties.formulas.expressions import ZERO, Relation
 from properties.formulas.vocabulary import PARAMETERS, Range
 
-_LOG = re.compile(r"(?<![a-zA-Z_])log(?![\w]|\s*_)")
+_LOG = re.compile(r"(?<![a-zA-Z_])log(?![a-zA-Z]|\s*_)(?:(?<=\\log)|(?!\d))")
 
 
 def failing_readings(claim: Claim, context: Context) -> Iterator[str]:
@@ -86,11 +86,15 @@ def _in_base_two(claim: Claim) -> Iterator[Claim]:
     """Inside O the base is a constant, and seldom matters."""
     if "log" not in claim.conventions or claim.hidden:
         return
-    table = claim.table | {"statement": _LOG.sub("log_{2}", claim.table["statement"])}
+    table = claim.table | {"statement": _to_base_two(claim.table["statement"])}
     for key in {"assume", "let"} & table.keys():
-        table[key] = [_LOG.sub("log_{2}", text) for text in table[key]]
+        table[key] = [_to_base_two(text) for text in table[key]]
     with suppress(InputError):
         yield from (p for p in read_claim(table, claim.place).parts if p.step == claim.step)
+
+
+def _to_base_two(text: str) -> str:
+    return _LOG.sub("log2", text).replace(r"\log2", r"\log_{2}")
 
 
 def _failure(refutation: Result) -> str:

@@ -126,7 +126,7 @@ class Audit:
         self._descend()
 
     def try_degenerate_values(self) -> None:
-        for point in degenerate_points(self.domain.parameters, self.points[:2]):
+        for point in degenerate_points(self.domain.parameters, self.points[:2], self.goal):
             self.judge.examine(as_constants(point))
 
     @property
@@ -208,7 +208,9 @@ class Audit:
 
     def proved(self, proof: Proof) -> Result:
         proof = replace(proof, conditions=(*(self._definedness or ()), *proof.conditions))
-        return proved(self.claim, proof, self.domain.describe(), self.context)
+        # The reading gives the ranges, but not those of one part of a family.
+        scope = "" if self.claim.over == "numbers" else self.domain.describe()
+        return proved(self.claim, proof, scope, self.context)
 
     def undefined(self) -> Result:
         assert self.judge.undefined

@@ -1,6 +1,9 @@
+from dataclasses import replace
+
 import pytest
 
 from properties import Report, Result, Verdict
+from properties.claims.reading import read_claim
 from properties.core.witnesses import make_witness
 
 HOSTILE = "=1+1 <img src=x onerror=alert(1)> [/bold] $\\nope{ \\input{x} 50% a_b&c#d \x1b[2J\u202e"
@@ -23,10 +26,13 @@ def report():
         ],
     }
     witness = make_witness("claim", HOSTILE, problem=problem)
-    claim = {"over": "sphere", "assume": ["d >= 2"]}
+    halving, misprint = (
+        read_claim({"id": "c", "statement": text, "over": "sphere", "assume": ["d >= 3"]}, "")
+        for text in ("ceil(ln(d)) <= d", "theta < sqrt(d)")
+    )
     results = (
-        Result("halving", Verdict.PROVED, "2⁻ᵏ for k₀", None, "ceil(ln(d)) <= d", details=claim),
-        Result("misprint", Verdict.REFUTED, "at d = 2", None, "theta < sqrt(d)", "", True, claim),
+        replace(halving.result(Verdict.PROVED, "2⁻ᵏ for k₀"), id="halving"),
+        replace(misprint.result(Verdict.REFUTED, "at d = 2"), id="misprint", expected=True),
         Result("looked-far", Verdict.SUPPORTED, "held on 100 cases", source="[1] Jamieson 2010"),
         Result("too-hard", Verdict.UNDECIDED, "it ran out of time"),
         Result("not-ours", Verdict.SKIPPED, "free text", statement="Any θ, 中文"),

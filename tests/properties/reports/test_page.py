@@ -45,7 +45,8 @@ def test_the_page_needs_nothing_else_and_keeps_text_as_text(written, hostile):
     assert all(link.startswith(("data:", "#")) for link in links)
     assert not re.search(r"url\((?!#)|@import", html) and not page.all("script")
     assert [image["alt"] for image in page.all("img")] == [
-        *("ceil(ln(d)) <= d, if d >= 2", "theta < sqrt(d), if d >= 2")
+        *("read as ceil(ln(d)) <= d", "for integer d ≥ 3"),
+        *("read as theta < sqrt(d)", "for integer d ≥ 3"),
     ]
     assert len(page.all("svg")) == 2
     assert "_$\\nope{$" in page.texts

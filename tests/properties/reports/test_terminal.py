@@ -14,7 +14,11 @@ def test_a_report_reads_at_80_columns_and_ends_in_its_count(report):
     lines = str(report).splitlines()
     assert lines[0].endswith("(seed 7)")
     at = lines.index("proved     halving")
-    assert lines[at + 1 : at + 3] == ["  ceil(ln(d)) <= d, if d >= 2", "  over sphere"]
+    assert lines[at + 1 : at + 4] == [
+        "  read as ceil(ln(d)) <= d",
+        "  for integer d ≥ 3",
+        "  over sphere",
+    ]
     assert "1 refuted, 1 undecided, 1 refuted as recorded, 1 proved" in str(report)
     assert all(len(line) <= 80 for line in lines if line.startswith(" "))
 

@@ -29,6 +29,11 @@ LEMMAS = {
     "excess_V <= epsilon_k <= theta*radius_V": "supported",
     "labels_k <= labels": "supported",
     "widht <= 1": "undecided",
+    "k >= 2 and k < 4 => size_V <= 4 and size_V >= 2": "supported",
+    "k >= 2 => size_V < 4": "refuted",
+    "k > 9 => size_V < 0": "undecided",
+    r"7 width + 1 = |V| \le \frac{16}{2^k}": "supported",
+    "theta(epsilon) <= theta": "supported",
 }
 
 
