@@ -14,7 +14,9 @@ INTRODUCTION = """\
 
 `pacspec audit` checks the quantitative statements of two sources: Chicheng Zhang's slides "Active
 Learning in the PAC Setting" (2017), and Kevin Jamieson's "Realizable Active Learning Notes" (2010).
-Both are teaching material, which leaves conditions and constants out. A refutation concerns the
+It also checks a few consequences of a third, Maxim Raginsky and Alexander Rakhlin's "Lower Bounds
+for Passive and Active Learning" (2011). The first two are teaching material, which leaves
+conditions and constants out. A refutation concerns the
 statement in the form written here, and its mended form or its other reading stands beside it in
 [the whole ledger](#the-whole-ledger).
 

@@ -57,8 +57,8 @@ class Claim:
     """The parameters whose type the author did not give."""
     unfloored: Expression | None = None
     """The right side as it was written, if a logarithm in it has got a floor."""
-    conventions: frozenset[str] = frozenset()
-    """Which of `log` and `= O` it has, which authors use in two ways."""
+    is_one_sided: bool = False
+    """It was written as left = O(right), which some read as a bound on |left|."""
 
     @property
     def parts(self) -> tuple["Claim", ...]:

@@ -56,7 +56,6 @@ def read_claim(table: object, place: str, unknown: str = "") -> Claim:
         constants=_constants(table, texts, domain, computed, place),
         sequences=domain.sequences,
         defaulted=variables.defaulted,
-        conventions=frozenset({"log"} if "log with no base" in texts.scope.called else ()),
     )
     steps = [
         step
@@ -89,7 +88,7 @@ def _steps(
             parameters={name: span for name, span in domain.parameters.items() if name in names},
             logarithmic=frozenset(inside if is_tilde else ()),
             unfloored=right if right != relation.right else None,
-            conventions=blank.conventions | ({"= O"} if bound.is_one_sided else set()),
+            is_one_sided=bound.is_one_sided,
             step=_step_name(link, number, bound.role, blank.table.get("line")),
         )
 

@@ -55,7 +55,7 @@ def _stronger(claim: Claim) -> Iterator[tuple[str, Claim, list[str] | None]]:
         bare = replace(claim.relation, right=claim.unfloored)
         yield "with the floor, but not without it", replace(claim, relation=bare), None
     left = claim.relation.left
-    if "= O" in claim.conventions and not claim.domain.plainly(Relation(left, ">=", ZERO)):
+    if claim.is_one_sided and not claim.domain.plainly(Relation(left, ">=", ZERO)):
         below = replace(claim, relation=replace(claim.relation, left=-left))
         yield "from above, but not in absolute value", below, None
     for other in _in_base_two(claim):
@@ -84,13 +84,12 @@ def _weaker(claim: Claim, result: Result) -> Iterator[tuple[str, Claim]]:
 
 def _in_base_two(claim: Claim) -> Iterator[Claim]:
     """Inside O the base is a constant, and seldom matters."""
-    if "log" not in claim.conventions or claim.hidden:
-        return
     table = claim.table | {"statement": _to_base_two(claim.table["statement"])}
     for key in {"assume", "let"} & table.keys():
         table[key] = [_to_base_two(text) for text in table[key]]
-    with suppress(InputError):
-        yield from (p for p in read_claim(table, claim.place).parts if p.step == claim.step)
+    if table != claim.table and not claim.hidden:
+        with suppress(InputError):
+            yield from (p for p in read_claim(table, claim.place).parts if p.step == claim.step)
 
 
 def _to_base_two(text: str) -> str:

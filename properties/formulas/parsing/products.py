@@ -164,8 +164,6 @@ class Product:
             reader.scope.constants.update(*(part.names for part in reader.subscripts(head.item)))
         elif name == "log" and (base := reader.subscripts(head.item)):
             value = self._to_base(value, base, head)
-        elif name == "log":
-            reader.scope.called.add("log with no base")
         powers = reader.subscript_of(head.item)[1]
         if powers and (len(powers[0].children) != 2 or "-" in reader.text(powers[0])):
             reader.fail(powers[0], f"write this power of {name} after its argument")
