@@ -5,11 +5,12 @@ import os
 import platform
 from importlib.metadata import version
 
-from benchmarks import cores, crp, labels, overhead, scale
+from benchmarks import cores, crp, labels, overhead, scale, selection
 
 SECTIONS = {
     "labels": labels.tables,
     "overhead": overhead.tables,
+    "selection": selection.tables,
     "crp": crp.tables,
     "scale": scale.tables,
     "cores": cores.tables,

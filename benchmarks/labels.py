@@ -1,12 +1,10 @@
 """Labels of the phased learners, beside a floor, the published constants and a heuristic."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
+from itertools import product
 from pathlib import Path
-
-import numpy as np
 
 from benchmarks.measuring import against, apart, duration, markdown
 
@@ -39,26 +37,40 @@ CASES = (
 )
 
 
-def entropy(p: float) -> float:
-    return -sum(q * math.log2(q) for q in (p, 1 - p) if q)
-
-
-def floor(case: Case) -> float:
-    """Fano's bound on the expected labels of any learner, at the worst target of the class.
-
-    No answer is within ε of two targets that are far apart, so the learner must tell which of
-    them is true, and a label carries at most 1 − H(flip) bits.
-    """
+def floors(case: Case) -> list[list[str]]:
+    from properties.learners.floor import label_floor, worst_target_floor
     from properties.problems.loading import load_problem
 
-    problem = load_problem(case.family).problem
-    separation = 2 * EPSILON / (1 - 2 * case.flip) * (1 + 1e-9)
-    far, targets = np.ones(len(problem.hypotheses), dtype=bool), 0
-    while far.any():
-        target = problem.hypotheses.row(int(far.argmax()))
-        far &= problem.hypotheses.distances(target, problem.mass) > separation
-        targets += 1
-    return ((1 - DELTA) * math.log2(targets) - entropy(DELTA)) / (1 - entropy(case.flip))
+    loaded = load_problem(case.family)
+    here = label_floor(loaded.problem, loaded.require(case.assume), EPSILON, DELTA)
+    worst = worst_target_floor(loaded.problem, EPSILON, DELTA)
+    return [
+        [f"`{case.family}`, {case.assume}", "floor here", f"{here:.1f}", "", "", ""],
+        ["", "floor at the worst target", f"{worst:.1f}", "", "", ""],
+    ]
+
+
+def all_learners(runs: int = RUNS) -> str:
+    """Every built-in learner whose promise applies, when it is told the true noise model."""
+    import properties
+
+    columns = {}
+    for family, flip in product(("thresholds:n=10000,target=0.37", "intervals:n=200"), (0, 0.1)):
+        contest = properties.compare(
+            f"{family},flip={flip}",
+            algorithms="all",
+            epsilons=EPSILON,
+            assume=f"rcn:flip={flip}" if flip else "realizable",
+            trials=runs,
+        )
+        columns[f"{family.partition(':')[0]}, flip = {flip}"] = {
+            row.algorithm: count(row.label_quartiles[1])
+            + (f" ({row.failures} failed)" if row.failures else "")
+            for row in contest.rows
+        }
+    names = dict.fromkeys(name for column in columns.values() for name in column)
+    rows = [[name, *(column.get(name, "") for column in columns.values())] for name in names]
+    return markdown(["Median labels", *columns], rows)
 
 
 def measured(case: Case) -> tuple[list[list[str]], list[list[str]]]:
@@ -85,7 +97,7 @@ def measured(case: Case) -> tuple[list[list[str]], list[list[str]]]:
         },
         "uncertainty sampling": run(algorithm=heuristic, trials=case.heuristic_runs),
     }
-    rows = [[f"`{case.family}`, {case.assume}", "any (floor)", f"{floor(case):.1f}", "", "", ""]]
+    rows = floors(case)
     for name, runs in every.items():
         low, median, high = map(count, runs.label_quartiles)
         least, most = runs.failure_interval
@@ -134,4 +146,5 @@ def tables() -> Iterator[str]:
     )
     header = ["Problem", "Learner", "Median labels", "Quartiles", "Failed runs (95%)", "A run"]
     yield markdown(header, (row for rows in details for row in rows))
+    yield apart(all_learners)
     yield markdown(["Penguins by sex, ε = 0.1", "Median labels"], apart(penguins))

@@ -1,5 +1,7 @@
 """Decision stumps, by prefix sums along each feature."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -19,10 +21,10 @@ class Stumps(HypothesisClass):
         if columns.ndim != 2 or columns.size == 0 or np.isnan(columns).any():
             raise ValueError("features must be a non-empty points × features array with no NaN")
         checked_shape(2 * columns.size, columns.shape[1])
-        self._order = np.argsort(columns, axis=1, kind="stable")
-        ordered = np.take_along_axis(columns, self._order, axis=1)
+        self._order = np.argsort(columns, axis=1)
         is_cut = np.zeros(columns.shape, dtype=bool)
-        is_cut[:, :-1] = ordered[:, 1:] > ordered[:, :-1]
+        for column, order, cuts in zip(columns, self._order, is_cut, strict=True):
+            cuts[:-1] = column[order[1:]] > column[order[:-1]]
         # A cut is the flat position, in `_order`, of the last point below it.
         self._cuts = self._distinct(np.flatnonzero(is_cut))
         self.shape = (2 * len(self._cuts) + 2, columns.shape[1])
@@ -30,13 +32,28 @@ class Stumps(HypothesisClass):
     def _distinct(self, cuts: Counts) -> Counts:
         """The first of the cuts that split the points alike, told apart by a 128-bit set hash."""
         keys = np.random.default_rng(0).integers(2**64, size=(2, self._order.shape[1]), dtype="u8")
-        below = np.cumsum(keys[:, self._order], axis=2).reshape(2, -1)[:, cuts]
-        above = keys.sum(axis=1, keepdims=True) - below
-        hashes = np.where(below[0] < above[0], below, above)
-        by_hash = np.lexsort(hashes)
-        is_first = np.ones(len(cuts), dtype=bool)
-        is_first[1:] = np.diff(hashes[:, by_hash]).any(axis=0)
-        return cuts[np.sort(by_hash[is_first])]
+
+        def hashes(key: Any, cuts: Counts) -> Any:
+            """The sum of the keys on the side of each cut that does not hold point 0."""
+            sums = key[self._order]
+            below = np.cumsum(sums, axis=1, out=sums).ravel()[cuts]
+            return np.subtract(key.sum(), below, out=below, where=first[cuts])
+
+        first = np.logical_or.accumulate(self._order == 0, axis=1).ravel()
+        # Few cuts share half of a hash, and only those need the slow sort by both halves.
+        ordered = np.sort(half := hashes(keys[0], cuts))
+        repeated = np.append(ordered[1:][ordered[1:] == ordered[:-1]], ordered[-1:])
+        shared = np.flatnonzero(repeated[repeated.searchsorted(half)] == half)
+        both = np.array([half[shared], hashes(keys[1], cuts[shared])])
+        by_hash = np.lexsort(both)
+        return np.delete(cuts, shared[by_hash[1:][~np.diff(both[:, by_hash]).any(axis=0)]])
+
+    def on(self, points: Counts) -> "Stumps":
+        """The same class on some of the points."""
+        ranks = np.empty(self._order.shape)
+        passed = self._above_cuts(np.ones(len(self._cuts)), 0.0).cumsum(axis=1)
+        np.put_along_axis(ranks, self._order, passed, axis=1)
+        return Stumps(ranks[:, points].T)
 
     @property
     def vc_dimension(self) -> int:

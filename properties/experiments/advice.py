@@ -81,6 +81,8 @@ def advice_without_runs(loaded: LoadedProblem, epsilon: float, cause: str) -> st
 def _evidence(costs: Forecast) -> str:
     passive, active = costs.passive, costs.active
     basis = "In one run" if costs.runs == 1 else f"In the median of {costs.runs} runs"
+    if costs.sampled_rows:
+        basis += f", on a random {costs.sampled_rows:,} rows and scaled to all of them"
     if costs.pool is None:
         spent = f"asked for {counted(active.labels, 'label')}"
     else:

@@ -4,7 +4,10 @@ import math
 from dataclasses import dataclass
 from statistics import median_low
 
+import numpy as np
+
 from impl.assumption import Assumption
+from impl.classes.stumps import Stumps
 from impl.classes.table import Table
 from impl.learners.catalogue import BUILT_IN
 from impl.limits import LimitReached
@@ -23,6 +26,7 @@ TABLE_CELLS_PER_UNIT = 32
 """A pass over this many cells of a table costs about what a point does in another class."""
 SPHERE_DIMENSION, SPHERE_WORK = 100, 1_500_000
 """Runs on the sphere take about a second up to this d, and this d·(d + ln 1/δ)/ε."""
+SAMPLED_ROWS, ROWS_PER_EPSILON = 50_000, 100
 WORTHWHILE = 1.1
 """A smaller factor is within what the seed alone changes, and counts as no saving."""
 
@@ -47,6 +51,8 @@ class Forecast:
     runs: int
     pool: int | None
     """The number of points that have mass, if labelling each once tells everything."""
+    sampled_rows: int | None = None
+    """The number of rows that the runs were made on, if it is not all of them."""
 
     @property
     def saving(self) -> float:
@@ -77,15 +83,21 @@ def forecast(
         if found.sigma < found.theta / 2 and runs > 1:
             rivals.append("cbal")
 
+    problem, rows, stands_for, share = loaded.problem, None, 1.0, 1.0
+    if isinstance(problem, Problem) and (fewer := _on_fewer_rows(problem, epsilon, seed)):
+        rows, stands_for = len(fewer.mass), len(problem.mass) / len(fewer.mass)
+        # The union bound stays that of the whole class.
+        problem, share = fewer, len(fewer.hypotheses) / len(problem.hypotheses)
+
     def cost(name: str) -> Cost:
         accounts = []
         for trial in range(runs):
             progress.step(f"Running {name}", trial, runs)
             run = run_learner(
                 BUILT_IN[name][loaded.domain],
-                loaded.problem,
+                problem,
                 epsilon,
-                delta,
+                delta * share,
                 Conditions(assumption),
                 derive_seed(seed, "measure", trial),
             )
@@ -93,7 +105,10 @@ def forecast(
                 raise run.crash
             if run.limit is not None:
                 raise LimitReached(f"a run of {name} reached a limit: {run.limit}")
-            accounts.append((run.transcript.labels, run.transcript.distinct_labels))
+            distinct = run.transcript.distinct_labels
+            if rows and (asked := run.transcript.asked) is not None:
+                distinct = round(stands_for * float((1 - (1 - 1 / stands_for) ** asked).sum()))
+            accounts.append((run.transcript.labels, distinct))
         calls, distinct = map(median_low, zip(*accounts, strict=True))
         return Cost(name, calls if pool is None else distinct, calls)
 
@@ -105,7 +120,7 @@ def forecast(
             calls = math.ceil(size)
             reached = round(float((1 - (1 - loaded.problem.mass) ** calls).sum()))
             passive = Cost("passive", calls if pool is None else reached, calls)
-    return Forecast(passive, active, runs, pool)
+    return Forecast(passive, active, runs, pool, rows)
 
 
 def _one_sample_size(size: int, assumption: Assumption, epsilon: float, delta: float) -> float:
@@ -118,6 +133,15 @@ def _one_sample_size(size: int, assumption: Assumption, epsilon: float, delta: f
     if assumption.name == "realizable":
         return nats / -math.log1p(-epsilon)
     return 2 * nats / epsilon / epsilon
+
+
+def _on_fewer_rows(problem: Problem, epsilon: float, seed: int) -> Problem | None:
+    """Stumps on a random part of a very long table. A run's labels hardly depend on its length."""
+    rows, points = math.ceil(max(SAMPLED_ROWS, ROWS_PER_EPSILON / epsilon)), len(problem.mass)
+    if not isinstance(problem.hypotheses, Stumps) or points < 4 * rows or np.ptp(problem.mass):
+        return None
+    kept = np.random.default_rng(derive_seed(seed, "rows")).permutation(points)[:rows]
+    return Problem(problem.hypotheses.on(kept), np.ones(rows), problem.positive[kept])
 
 
 def _require_runnable(sphere: Sphere, epsilon: float, delta: float) -> None:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -30,9 +31,14 @@ class Notation:
         whole = rf"(?:\d+|[1-9]\d{{0,2}}(?:[{thousands}{_GROUPING}]\d{{3}})+)"
         number = rf"(?:{whole}(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE][-+]?\d+)?"
         self.matches = re.compile(rf"[-+−]?{number}", re.ASCII).fullmatch
+        self._is_plain = re.compile("[-+0-9eE.]*" if decimal == "." else "[-+0-9eE]*").fullmatch
         self._plain = str.maketrans(f"{decimal}−", ".-", thousands + _GROUPING)
 
     def read(self, cells: Sequence[str]) -> Floats | None:
+        # Python's float knows the grammar of these characters, and is much faster.
+        if self._is_plain("".join(cells)):
+            with suppress(ValueError):
+                return np.fromiter(map(float, cells), np.float64, len(cells))
         if not all(map(self.matches, cells)):
             return None
         return np.array("\n".join(cells).translate(self._plain).split(), dtype=np.float64)
@@ -64,6 +70,8 @@ def _readings(sheet: Sheet, column: int) -> dict[Notation, Floats] | NotNumeric:
     if isinstance(cells, np.ndarray):
         readings = dict.fromkeys((POINT, COMMA), cells.astype(np.float64))
     else:
+        if readings := _in_each_notation(cells):
+            return _finite(sheet, column, readings)
         rows = [row for row, cell in enumerate(cells) if cell.lower() not in MISSING]
         present = [cells[row] for row in rows]
         found = _in_each_notation(present) or _in_each_notation(present := _undressed(present))
@@ -72,6 +80,12 @@ def _readings(sheet: Sheet, column: int) -> dict[Notation, Floats] | NotNumeric:
         readings = {notation: np.full(len(cells), np.nan) for notation in found}
         for notation, numbers in found.items():
             readings[notation][rows] = numbers
+    return _finite(sheet, column, readings)
+
+
+def _finite(
+    sheet: Sheet, column: int, readings: dict[Notation, Floats]
+) -> dict[Notation, Floats] | NotNumeric:
     values = next(iter(readings.values()))
     if np.isnan(values).all():
         return NotNumeric(f"{sheet.listing([column])} is empty")

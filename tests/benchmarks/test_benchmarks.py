@@ -1,10 +1,8 @@
 """The benchmarks compare like with like, and say when a target is missed."""
 
-import math
-
 import pytest
 
-from benchmarks import crp, labels, scale
+from benchmarks import crp, scale, selection
 from benchmarks.measuring import Cost
 
 
@@ -16,10 +14,11 @@ def test_the_baselines_solve_the_same_program(make):
     assert crp.sparse_scipy(signs) == pytest.approx(crp.ours(signs))
 
 
-def test_the_floor_is_fanos_bound_for_targets_two_epsilon_apart():
-    targets = math.ceil(10_001 / 21)
-    expected = 0.95 * math.log2(targets) - 0.286397
-    assert labels.floor(labels.CASES[0]) == pytest.approx(expected)
+def test_uniform_sampling_stops_by_the_same_rule_and_takes_more_rows():
+    ((_, predictions, labels),) = selection.pools([])
+    errors = (predictions != labels[:, None]).mean(axis=0)
+    own, plain = (way(predictions, labels, 0, 0) for way in (selection.selected, selection.uniform))
+    assert errors[own[0]] == errors[plain[0]] == errors.min() and own[1] < plain[1]
 
 
 @pytest.mark.parametrize(

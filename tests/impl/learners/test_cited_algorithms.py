@@ -9,6 +9,7 @@ from impl.assumption import Assumption
 from impl.classes.thresholds import Thresholds
 from impl.learners import active_cover
 from impl.learners.catalogue import BUILT_IN
+from impl.learners.deviation import erm_size
 from impl.learners.halfspaces import noisy_margin
 from impl.problem import Problem
 from impl.running import run_learner
@@ -44,7 +45,7 @@ def test_the_surrogate_keeps_the_target_without_knowing_the_flip_rate():
     ]
     lost = sum(not run.transcript.reports[-1].candidates[problem.best] for run in runs)
     assert rate_interval(lost, 40, 1e-6)[0] <= 0.1
-    assert all(run.transcript.reports[-1].candidates.sum() < 10 for run in runs)
+    assert max(run.transcript.labels for run in runs) < erm_size(51, 1e-4, 0.1) / 1000
 
 
 def test_the_selective_classifier_abstains_just_where_the_version_space_is_split():

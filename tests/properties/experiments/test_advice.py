@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from impl.assumption import Assumption
+from impl.classes.stumps import Stumps
 from impl.learners.catalogue import BUILT_IN
 from impl.learners.phased import passive
 from impl.running import run_learner
@@ -113,3 +114,18 @@ def test_a_best_constant_is_said_first_and_rare_labels_are_no_coin_flips():
     advice = measure(make_problem(np.arange(395) + rng.random(395), labels)).advice
     assert advice.startswith("A constant is the best hypothesis: none beats saying −1")
     assert "coin flip" not in advice
+
+
+def test_runs_on_a_part_of_a_long_table_cost_about_what_those_on_all_of_it_do(monkeypatch):
+    loaded = data(6000, first, 0.1)
+    whole = measure(loaded, epsilon=0.1)
+    monkeypatch.setattr("properties.experiments.forecast.SAMPLED_ROWS", 1500)
+    part = measure(loaded, epsilon=0.1)
+    assert "on a random 1,500 rows" in part.advice and "random" not in whole.advice
+    assert 2 / 3 < part.active_labels / whole.active_labels < 3 / 2
+
+
+def test_stumps_on_some_points_are_the_same_class_there():
+    stumps = Stumps(np.random.default_rng(0).integers(4, size=(12, 3))[:, [0, 1, 2, 0]])
+    points = np.array([7, 2, 3, 11, 0])
+    assert {*map(tuple, stumps.on(points).table())} == {*map(tuple, stumps.table()[:, points])}
