@@ -17,7 +17,7 @@ from properties.core.numbers import require_effort
 from properties.core.results import Report, Result
 from properties.core.text import quoted, suggestion
 from properties.core.tolerances import FALSE_ALARM
-from properties.formulas.parsing.spelling import spelled
+from properties.formulas.parsing.spelling import plain_name
 
 _FILE_SUFFIX = re.compile(r"\.(toml|tex)$", re.IGNORECASE)
 _SIGN = re.compile(r"[<>=≤≥≲≳≍^*(\\$]")
@@ -53,7 +53,7 @@ def audit(
         require_writable_directory(proofs)
     if isinstance(constants, str) and over != "runs" and constants not in _OWN_CONSTANTS:
         constants = constants.replace(",", " ").split()
-    best = spelled(str(best or "").strip(" \\"))
+    best = plain_name(str(best or ""))
     given = {"assume": assume, "let": let, "family": family, "noise": noise, "constants": constants}
     keys = {key: value for key, value in given.items() if value}
     subject, listed = _read(claims, keys | ({} if over == "numbers" else {"over": over}), best)

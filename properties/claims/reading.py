@@ -17,7 +17,7 @@ from properties.core.results import Json
 from properties.formulas.expressions import ONE, Call, Name, Relation, call
 from properties.formulas.parsing.clauses import Comparison
 from properties.formulas.parsing.scope import suggestion
-from properties.formulas.parsing.spelling import spelled
+from properties.formulas.parsing.spelling import plain_name
 from properties.formulas.run_values import OF_PHASE
 from properties.formulas.syntax import explicit
 from properties.formulas.vocabulary import PARAMETERS, Range
@@ -39,7 +39,12 @@ def read_claim(table: object, place: str, unknown: str = "") -> Claim:
     usual = {**({unknown: Range()} if unknown else {}), **PARAMETERS, **blank.subject.parameters}
     texts = read_texts(table, place, blank.subject.computed, usual)
     own = texts.scope.functions.keys() - blank.subject.computed.keys()
-    definitions = Definitions(texts.declared.comparisons, texts.assumed.comparisons, own)
+    definitions = Definitions(
+        texts.declared.comparisons,
+        texts.assumed.comparisons,
+        own,
+        [link.comparison.relation for link in texts.links],
+    )
     links = [definitions.into(link.comparison) for link in texts.links]
     premises = [[definitions.into(premise) for premise in link.premises] for link in texts.links]
     asserted = [link.relation for link in links]
@@ -131,15 +136,16 @@ def _constants(
     table: Json, texts: Texts, domain: Domain, computed: set[str], place: str
 ) -> frozenset[str]:
     """Over runs the key may instead name the learner's constants, in one word."""
-    if not isinstance(table.get("constants"), list):
-        return frozenset(texts.scope.constants) or USUAL_CONSTANTS
-    names = {spelled(name.strip(" $\\").removeprefix("var")) for name in table["constants"]}
+    listed = table["constants"] if isinstance(table.get("constants"), list) else None
+    if listed is None and not texts.scope.constants:
+        return USUAL_CONSTANTS
+    names = {plain_name(name) for name in listed or ()} | texts.scope.constants
     known = [*domain.parameters, *computed]
     for name in sorted(names - {*known}):
         raise InputError(f"{place}, constants: the claim has no {name!r}.{suggestion(name, known)}")
-    if table.get("over", "numbers") != "numbers" and not names <= USUAL_CONSTANTS:
-        raise InputError(f"{place}, constants: only a claim over numbers can have this list")
-    return frozenset(names | texts.scope.constants)
+    for name in sorted(names & computed - USUAL_CONSTANTS):
+        raise InputError(f"{place}, constants: {name} is computed. Assume {name} <= C instead")
+    return frozenset(names)
 
 
 def _checked(table: object, place: str) -> Json:

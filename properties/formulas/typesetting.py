@@ -11,7 +11,7 @@ from properties.formulas.vocabulary import Range
 
 _SUM, _PRODUCT, _FRACTION, _ATOM = range(4)
 _RELATIONS = {"<=": r"\leq", ">=": r"\geq", "==": "=", "!=": r"\neq", "<": "<", ">": ">"}
-_SYMBOLS = {name: f"\\{name}" for name in (*GREEK, "ell")} | {
+_SYMBOLS = {name: f"\\{name}" for name in (*GREEK, "ell", "varphi")} | {
     **{"epsilon": r"\varepsilon", "phi": r"\Phi", "inf": r"\infty", "Otilde": r"\tilde{O}"},
 }
 

@@ -14,6 +14,7 @@ from properties.formulas.expressions import AT_RADIUS, Call, Expression, Name, R
 from properties.formulas.floats import approximate, slack
 from properties.formulas.intervals import Undefined
 from properties.formulas.label_bound import COSTLY, MEASURED, MOST_OPTIMA, NOISE
+from properties.formulas.parsing.spelling import spelled
 from properties.formulas.run_values import OF_PHASE, OF_RUN, Phase, phases_of, rounded
 from properties.formulas.syntax import parse_lemma
 from properties.learners.transcripts import report_rounding
@@ -120,14 +121,16 @@ class Lemma:
             whole |= (quantities.enclosures if rigorous else quantities.floats)(
                 self._names & OF_PROBLEM
             )
-        hidden = {name for phase in phases for name in phase.notes}
+        hidden = {spelled(name) for phase in phases for name in phase.notes}
         before: dict[str, Any] = {}
         for phase in phases:
             values = whole | {"k": phase.number}
             if case.problem.domain == "finite" and self._names & OF_PHASE:
                 values |= phase.values(case.problem.problem, center, self._names, rigorous=rigorous)
             values = {name: value for name, value in values.items() if name not in hidden}
-            values |= {name: number(v) for name, v in phase.notes.items() if not math.isnan(v)}
+            values |= {
+                spelled(name): number(v) for name, v in phase.notes.items() if not math.isnan(v)
+            }
             yield (before := values | {EARLIER + name: value for name, value in before.items()})
 
     def _described(

@@ -43,14 +43,19 @@ def holding_readings(claim: Claim, result: Result, context: Context) -> Iterator
 def _stronger(claim: Claim) -> Iterator[tuple[str, Claim, list[str] | None]]:
     """Our reading in words, the other one, and the parameters whose ends are worth a look."""
     counts = set(counts_in([claim.relation, *claim.assumptions]))
-    for name, span in claim.parameters.items():
-        if name in claim.defaulted - counts and name in PARAMETERS:
-            wide = {name: Range(0, low_open=0 not in span)}
-            for assumption in claim.assumptions:
-                wide = narrowed(wide, assumption)
-            if wide[name] != span and not wide[name].is_empty:
-                ours = f"integer {name}" if span.integer else PARAMETERS[name].describe(name)
-                yield f"for {ours}", replace(claim, parameters={**claim.parameters, **wide}), [name]
+    for name in sorted(claim.defaulted & claim.parameters.keys() & PARAMETERS.keys()):
+        span, stated = claim.parameters[name], {name: Range()}
+        for assumption in claim.assumptions:
+            stated = narrowed(stated, assumption)
+        wide = stated[name]
+        if wide.low is None:
+            wide = wide.narrowed(">=" if 0 in span else ">", 0)
+        others = [(PARAMETERS[name].describe(name), wide.whole if span.integer else wide)]
+        others += [(f"integer {name}", wide)] if span.integer and name not in counts else []
+        for ours, wider in others:
+            if wider != span and not wider.is_empty:
+                parameters = {**claim.parameters, name: wider}
+                yield f"for {ours}", replace(claim, parameters=parameters), [name]
     if claim.unfloored is not None:
         bare = replace(claim.relation, right=claim.unfloored)
         yield "with the floor, but not without it", replace(claim, relation=bare), None

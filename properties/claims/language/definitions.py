@@ -8,6 +8,7 @@ from properties.formulas.exact import rational
 from properties.formulas.expressions import Call, Expression, Name, Relation, call, number
 from properties.formulas.parsing.clauses import Comparison
 from properties.formulas.parsing.source import MAX_DEPTH
+from properties.formulas.unrolling import limits_of
 
 MAX_PARTS = 6000
 
@@ -23,7 +24,11 @@ class Definitions:
     """Takes the definitions out of a claim's conditions. `rest` holds the others."""
 
     def __init__(
-        self, lets: Sequence[Comparison], assumed: Sequence[Comparison], functions: Collection[str]
+        self,
+        lets: Sequence[Comparison],
+        assumed: Sequence[Comparison],
+        functions: Collection[str],
+        asserted: Sequence[Relation],
     ) -> None:
         self._known: dict[str, _Definition] = {}
         self._expanded: dict[str, Expression] = {}
@@ -40,7 +45,8 @@ class Definitions:
                     self._add(name, names, equation.relation.right, equation)
                 case Call(name, (index,)) if name.endswith("_") and len(index.names) == 1:
                     own = [e for e in equations if _stem(e.relation.left) == name]
-                    self._add_sequence(name, index, equation, own)
+                    if equation in lets or not _is_one_term(equation.relation, asserted):
+                        self._add_sequence(name, index, equation, own)
         self.rest = [self.into(c) for c in (*lets, *assumed) if c not in self._taken]
 
     def __contains__(self, name: str) -> bool:
@@ -108,6 +114,16 @@ def _limited(formula: Expression, origin: Comparison) -> Expression:
     if formula.depth > 2 * MAX_DEPTH or any(islice(formula.walk(), MAX_PARTS, None)):
         origin.source.fail("with its definitions written out, the formula is too large", origin.at)
     return formula
+
+
+def _is_one_term(equation: Relation, asserted: Sequence[Relation]) -> bool:
+    """As an assumption, a_n = 1 is about the n of the claim, if it has one."""
+    names = equation.left.names
+    if any(term.function == _stem(equation.left) for term in equation.right.terms):
+        return False
+    ends = (end for relation in asserted for whole in relation.sums for end in limits_of(whole))
+    is_free = any(names & relation.names for relation in asserted)
+    return any(names & end.names for end in ends) or (is_free and not names & equation.right.names)
 
 
 def _stem(value: Expression) -> str:

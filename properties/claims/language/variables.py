@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from properties.claims.domains import narrowed
 from properties.claims.language.texts import Texts
 from properties.claims.subjects import SUBJECTS
-from properties.formulas.expressions import BINDERS, Call, Name, Relation
+from properties.formulas.expressions import BINDERS, Call, Expression, Name, Number, Relation
 from properties.formulas.parsing.clauses import Comparison
 from properties.formulas.parsing.scope import suggestion
 from properties.formulas.parsing.spelling import GREEK
@@ -87,10 +87,19 @@ def counts_in(relations: Sequence[Relation]) -> Iterator[str]:
             is_discrete = part.function in ("binom", "factorial") or part.function.endswith("_")
             places = part.arguments if is_discrete else ()
             for place in limits_of(part) if part.function in BINDERS else places:
-                if place.is_integer(place.names) and not any(
-                    isinstance(p, Call) and p.function in ("ceil", "floor") for p in place.walk()
-                ):
-                    yield from place.names
+                yield from _whole_names(place)
+
+
+def _whole_names(place: Expression) -> Iterator[str]:
+    """The T of T, 2T or T − 1, but not the α of αn."""
+    match place:
+        case Name(name):
+            yield name
+        case Call("+" | "-", parts) if place.is_integer(place.names):
+            for part in parts:
+                yield from _whole_names(part)
+        case Call("*", (Number(factor), Name(name))) if factor.denominator == 1:
+            yield name
 
 
 def _declared_integer(assumption: Relation) -> str:

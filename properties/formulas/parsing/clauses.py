@@ -188,4 +188,9 @@ def _asserted(reader: Reader, clauses: Joined) -> Iterator[Comparison]:
         subject = reader.formula(first)
         if not rest or kind_of(rest[0]) == "TYPE":
             reader.source.fail("expected a comparison with <=, <, >=, > or ==", extent(first)[1])
+        rising = [operator for operator in rest[::2] if operator[0] in "<≲"]
+        falling = [operator for operator in rest[::2] if operator[0] in ">≳"]
+        if rising and falling:
+            turn = max(rising[0], falling[0], key=extent)
+            reader.fail(turn, "the chain turns round here: write `and` or `if` between its parts")
         yield from _comparisons(reader, subject, rest)[1]

@@ -155,6 +155,8 @@ class Product:
         if is_bracket(first.atom):
             if first.scripts and name in LOGARITHMS and self._text(at, at + 1).startswith("\\"):
                 self._ask_power(at)
+            if name == "theta":
+                self._check_radius(head, first)
             value, end, later = reader.called(name, head.atom, first.atom), at + 2, first.scripts
         else:
             with reader.deeper(head.item):
@@ -169,6 +171,16 @@ class Product:
             reader.fail(powers[0], f"write this power of {name} after its argument")
         value = reader.scripted(value, head.atom, powers)
         return reader.scripted(value, head.atom, later), end
+
+    def _check_radius(self, head: Factor, first: Factor) -> None:
+        """θ is a number too, and θ(d + ln n) is seldom its value at a radius."""
+        reader, (opening, inner, _) = self.reader, first.atom.children
+        is_bracketed = opening == "(" and is_bracket(sole(inner))
+        is_factor = kind_of(sole(inner)) == "sum" or first.scripts or opening != "("
+        is_factor = is_factor or self.source.has_gap(extent(first.item)[0])
+        if not is_bracketed and (is_factor or any(reader.mentions(inner, n) for n in ("d", "vc"))):
+            theta, text = reader.text(head.item), reader.text(inner)
+            self.source.ask(extent(head.item)[0], f"{theta}*({text})", f"{theta}(({text}))")
 
     def _ask_power(self, at: int) -> NoReturn:
         head, first = self._text(at, at + 1), self.factors[at + 1]
@@ -221,8 +233,7 @@ class Product:
         )
         varying = [i for i in range(at + 1, end) if reader.mentions(self.factors[i].item, index)]
         short = max(varying, default=at + 1) + 1
-        is_divided = any(factor.operator for factor in self.factors[short:end])
-        if short < end and (big.atom == "prod" or (is_tight and is_divided)):
+        if short < end and (big.atom == "prod" or is_tight):
             self._ask(short, at, end, (at + 1, end), (at, short))
         self.open_sums.append((at, index))
         with reader.deeper(big.item), reader.binding(counter) as bound:

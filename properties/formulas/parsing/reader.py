@@ -37,7 +37,7 @@ _ALWAYS_FUNCTIONS = frozenset(
     ["ln", "log", "log2", "exp", "sqrt", "ceil", "floor", "min", "max", "sum"]
 )
 _SIZES = {"|H|": "hypotheses", "|V|": "size_V"}
-_MARKS = "|".join({*ACCENTS.values(), "star"})
+_MARKS = "|".join({*ACCENTS.values(), "star", "cal"})
 
 
 class Reader:
@@ -142,8 +142,9 @@ class Reader:
 
     def _group(self, node: Node) -> Expression:
         opening, text, _ = node.children
-        inner, size = self.only(text), f"|{sole(text)!s:.9}|"
-        if opening == "|" and re.fullmatch(r"\|[A-Z]\|", size) and not self._is_number(size[1]):
+        inner, letter = self.only(text), sole(text) if kind_of(sole(text)) == "NAME" else ""
+        size = f"|{letter.removesuffix('_cal')}|"
+        if opening == "|" and re.fullmatch(r"\|[A-Z]\|", size) and not self._is_number(letter):
             name = _SIZES[size] if _SIZES.get(size) in self.scope.computed else size
             self.uses.setdefault(name, extent(node)[0])
             return Name(name)
@@ -163,6 +164,9 @@ class Reader:
         if command.type == "CALLED":
             return self.called(str(command), command, operands[0])
         values = [self.atom(operand) for operand in operands]
+        if command == "binom_sum":
+            index = Name(f"i#{self._binders + 1}")
+            return call("sum", call("binom", values[0], index), index, 0, values[1])
         if command.type == "ROOT":
             return self.power(values[1], 1 / values[0], node)
         return call(str(command), *values)
@@ -173,9 +177,6 @@ class Reader:
         if len(parts) != arity and not (is_associative and len(parts) > 2):
             usage = f": {name}(term, k, first, last)" if arity == 4 else ""
             self.fail(node, f"{name} takes {counted(arity, 'argument')}{usage}")
-        if name == "theta" != self.text(node) and kind_of(sole(parts[0])) == "sum":
-            inner = self.text(parts[0])
-            self.source.ask(extent(node)[0], f"theta*({inner})", f"theta({inner})")
         with self.deeper(node):
             if name not in ("sum", "prod") or name in self.scope.functions:
                 return self.applied(name, [self.side(part) for part in parts], node)
@@ -283,10 +284,14 @@ class Reader:
             return ""
         subscript, _ = self.subscript_of(item)
         name = str(token) if subscript is None else f"{token}_{self.label(subscript)}"
-        if name.startswith("Phi") and name.replace("Phi", "phi") in self.scope.functions:
-            return name.replace("Phi", "phi")
+        if (
+            name not in self.arities
+            and (phi := re.sub("^(Phi|varphi)", "phi", name)) in self.arities
+        ):
+            return phi
         stem = name.partition("_")[0]
-        return name if name in self.arities else stem if stem in ("log", *ORDERS) else ""
+        has_subscript = stem in ("log", *ORDERS) and not name.endswith("_star")
+        return name if name in self.arities else stem if has_subscript else ""
 
     def subscripts(self, item: Node) -> list[Expression]:
         """The base of a logarithm, or the names under an O."""

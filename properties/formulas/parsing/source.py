@@ -23,18 +23,20 @@ _LAYOUT = re.compile(
     # Of each match only the group `kept` stays.
     rf"(?P<kept>\\\\)(?:\*|\[[-\d.]+[a-z]+\])?|\$|\\[][()]|{_SIZE}(?!\s*(?:\||\\vert))\.?|\{{\}}"
     rf"|\\(?:begin|end)\{{(?:{DISPLAYS}|aligned|split|gathered)\*?\}}(?:(?<=at\}})\{{\d\}})?"
-    rf"|\\(?:label|tag\*?|[hv]?phantom|hspace\*?){_BRACED}"
-    r"|\\(?:(?:no)?limits|(?:display|text)style|nonumber|notag|qedhere|allowbreak)(?![a-zA-Z])"
+    rf"|\\(?:label|tag\*?|[hv]?phantom){_BRACED}"
+    r"|\\(?:(?:no)?limits|(?:display|text)style|nonumber|notag|boxed|mathopen|mathclose|qedhere|allowbreak)(?![a-zA-Z])"
     rf"|{_TEXT}\{{\s*(?:\((?![^{{}}]*\b(?:{CONDITION})\b)|[bB]y\b|using\b)(?:[^{{}}]|{_BRACED})*\}}"
 )
 _WRAPPERS = (
+    re.compile(rf"\\(?:under|over)brace(?P<kept>{_BRACED})\s*[_^](?:{_BRACED}|\w)"),
     re.compile(rf"\\(?:overset|stackrel){_BRACED}\s*\{{(?P<kept>\s*(?:\\[a-z]+|[<=>])\s*)\}}"),
     re.compile(rf"{_TEXT}\{{(?P<kept>[\s,]*(?:{CONDITION}|and|then|implies|or)\b[^{{}}]*)\}}"),
 )
 _FONT = rf"(?:{_TEXT}|\\(?:math(?:rm|sf|it|tt|cal|scr)|operatorname\*?)\s*)"
 _LETTER = rf"(?:{_FONT}?(?:\\?[a-zA-Z]+|\{{\s*\\?[a-zA-Z]+\s*\}}))"
 _TOKEN = re.compile(
-    r"(?P<wide>\\q?quad(?![a-zA-Z])|&\s*&)|(?P<space>\s+|\\[,;:! ]|\\enspace|&)|(?P<row>\\\\)"
+    r"(?P<wide>\\q?quad(?![a-zA-Z])|&\s*&|(?:\\[;: ]\s*){2,})|"
+    r"(?P<space>\s+|\\[,;:! ]|\\(?:en|thin)space|&)|(?P<row>\\\\)"
     r"|(?P<stop>\.(?=(?:\s|\\[,;: ])*(?:$|\\\\)))"
     r"|(?:\\in|∈|\bin\b)\s*(?:\\mathbb\s*\{?\s*(?P<set>[RZN])(?:\s*\})?|(?P<typed_set>[ℝℤℕ]))"
     r"(?P<part>\s*[_^]\s*(?:[+0]|\{\s*(?:\+\+?|(?:>|\\geq?)?\s*0)\s*\}))?"
@@ -64,7 +66,8 @@ class Source:
         if len(" ".join(text.split())) > MAX_LENGTH or len(text) > 4 * MAX_LENGTH:
             self.fail(f"the text is longer than {MAX_LENGTH} characters", MAX_LENGTH)
         self.is_latex = "\\" in text or "$" in text
-        self.bare = self.text
+        # Two formulas side by side, or far apart, are no product.
+        self.bare = re.sub(r"(?<=[^\s$])\$ +\$(?!\$)|\\hspace\*?\{[^{}]*\}", _wide, self.text)
         """The text with its layout blanked out, so that positions stay as they are."""
         for pattern in (_LAYOUT, *_WRAPPERS):
             self.bare = pattern.sub(_blanked, self.bare)
@@ -108,6 +111,10 @@ def token(kind: str, text: str, start: int, end: int) -> Token:
 
 def span(part: Token) -> tuple[int, int]:
     return part.start_pos or 0, part.end_pos or 0
+
+
+def _wide(match: re.Match[str]) -> str:
+    return "&&".ljust(len(match[0]))
 
 
 def _blanked(match: re.Match[str]) -> str:
@@ -165,7 +172,9 @@ class _Lexer:
             is_order = accent == "tilde" and letter in ("O", "Omega", "Theta")
             self._add("NAME", letter + ("" if is_order else "_") + accent)
         elif match["font"]:
-            self._add("NAME", _letter(text))
+            # A script letter is another symbol than the plain one.
+            is_script = re.search(r"cal\b|scr\b", text) and _letter(text) != "O"
+            self._add("NAME", _letter(text) + ("_cal" if is_script else ""))
         elif match["mark"] and self.tokens and self.tokens[-1].type in ("NAME", "WORD"):
             name = self.tokens.pop()
             self.start = span(name)[0]
@@ -189,6 +198,10 @@ class _Lexer:
     def _add(self, kind: str, text: str) -> None:
         if self._break is not None and self._after_value and kind in STARTS_VALUE:
             self.tokens.append(token("JOIN", ",", self._break, self._break))
+        elif self._break is not None and self._after_value and kind == "SIGN":
+            row = self.text[: self._break].rpartition("\\\\")[2]
+            if row.strip(" &"):
+                self._fail("after a wide space, this may go on or start a condition: add a comma")
         self._break, new = None, token(kind, text, self.start, self.end)
         if kind == "JOIN" and self.tokens and self.tokens[-1].type == "JOIN":
             # In ", and" or "and for all", the stronger word counts.
@@ -229,9 +242,11 @@ class _Lexer:
             return
         has_left = "&" in row[found[0].start() :] and "&" not in row[: found[0].start()]
         is_new = "RELATION" in kinds and kinds[0] not in ("RELATION", "JOIN", "TIMES")
-        if found[0]["keyword"] or not any(t.type == "RELATION" for t in self.tokens):
+        if found[0]["keyword"]:
             return
-        if is_new and kinds[0] == "SIGN" and not has_left:
+        is_new &= any(t.type == "RELATION" for t in self.tokens)
+        goes_on = kinds[0] in ("RELATION", "JOIN", "TIMES", "SIGN", "CLOSE")
+        if (is_new and kinds[0] == "SIGN" and not has_left) or not (is_new or goes_on):
             self._fail("the next row may go on from this one, or be a new claim: join the rows")
         self._drop_punctuation()
         if is_new:
@@ -295,6 +310,8 @@ class _Lexer:
             advice = ADVICE.get(text, "it is not in the language")
             self._fail(f"unexpected {text if len(text) > 1 else repr(text)}: {advice}")
         kind, meaning = SIGNS[text]
+        if meaning == "<=" and self._opened and self._opened[-1][0] is self.tokens[-1]:
+            return self._at_most()
         if kind == "BAR":
             return self._bar()
         if kind == "AGAINST" and not self._in_divergence():
@@ -302,6 +319,13 @@ class _Lexer:
         if kind == "UNARY" and self.text[self.end :].lstrip().startswith("["):
             kind, meaning = "ROOT", "root"
         self._add("JOIN" if kind == "AGAINST" else kind, meaning)
+
+    def _at_most(self) -> None:
+        """In \\binom{n}{\\le d}, the sign turns the coefficient into a sum of them."""
+        at = max((at for at, t in enumerate(self.tokens) if t.type == "BINARY"), default=0)
+        if self.tokens[at] != "binom" or self._opened[-1][1] or self.tokens[-1] != "{":
+            self._fail("a number, a name or a bracket is missing here")
+        self.tokens[at] = token("BINARY", "binom_sum", *span(self.tokens[at]))
 
     def _in_divergence(self) -> bool:
         start = self._opened[-1][0].start_pos if self._opened else 0

@@ -3,42 +3,9 @@
 import re
 import unicodedata
 
-GREEK = [
-    "alpha",
-    "beta",
-    "gamma",
-    "delta",
-    "epsilon",
-    "zeta",
-    "eta",
-    "theta",
-    "iota",
-    "kappa",
-    "lambda",
-    "mu",
-    "nu",
-    "xi",
-    "pi",
-    "rho",
-    "sigma",
-    "tau",
-    "upsilon",
-    "phi",
-    "chi",
-    "psi",
-    "omega",
-    "Gamma",
-    "Delta",
-    "Theta",
-    "Lambda",
-    "Xi",
-    "Pi",
-    "Sigma",
-    "Upsilon",
-    "Phi",
-    "Psi",
-    "Omega",
-]
+_SMALL = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau"
+_OTHERS = "upsilon phi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"
+GREEK = (*_SMALL.split(), *_OTHERS.split())
 ORDERS = ("O", "Otilde", "Omega", "Omegatilde", "Theta", "Thetatilde")
 ACCENTS = {"hat": "hat", "widehat": "hat", "bar": "bar", "overline": "bar"} | {
     **{"tilde": "tilde", "widetilde": "tilde"}
@@ -54,8 +21,9 @@ _LETTERS = {
         f"GREEK {'CAPITAL' if name.istitle() else 'SMALL'} LETTER {name.replace('mbda', 'mda')}"
     ): name
     for name in GREEK
-} | {"Φ": "phi", "Õ": "Otilde", "∞": "inf"}
+} | {"Φ": "phi", "φ": "varphi", "Õ": "Otilde", "∞": "inf"}
 
+_COMMANDS = "ln log exp min max sin cos tan arccos arcsin sinh cosh tanh"
 _MEANINGS = {
     "RELATION": {
         "<=": r"<= ≤ ⩽ \le \leq \leqslant \leqq",
@@ -94,25 +62,9 @@ _MEANINGS = {
     "BAR": {"|": r"| \vert"},
     "AGAINST": {",": r"\| ‖ ∥ \Vert \parallel"},
     "NAME": {"inf": r"∞ \infty", "sqrt": "√", "ell": r"\ell"}
-    | {name: rf"\{name} \var{name}" for name in GREEK}
-    | {
-        name: rf"\{name}"
-        for name in [
-            "ln",
-            "log",
-            "exp",
-            "min",
-            "max",
-            "sin",
-            "cos",
-            "tan",
-            "arccos",
-            "arcsin",
-            "sinh",
-            "cosh",
-            "tanh",
-        ]
-    },
+    | {name: rf"\{name} \var{name}" for name in GREEK if name != "phi"}
+    | {"varphi": r"\phi \varphi"}
+    | {name: rf"\{name}" for name in _COMMANDS.split()},
 }
 SIGNS = {
     spelling: (kind, meaning)
@@ -142,3 +94,9 @@ def spelled(word: str) -> str:
     word = re.sub("[ₐ-ₜᵢⱼ]+", r"_\g<0>", word)
     parts = unicodedata.normalize("NFKC", word).split("_")
     return "_".join(_LETTERS.get(part, part) for part in parts)
+
+
+def plain_name(text: str) -> str:
+    """A name that stands alone, as in a flag: $\\varkappa$ is kappa."""
+    text = text.strip(" $")
+    return SIGNS[text][1] if text in SIGNS else spelled(re.sub(r"[\\{}]", "", text))

@@ -16,6 +16,7 @@ def audited(statement, **keys):
     ("statement", "verdict", "said"),
     [
         ("exp(-t^2) <= exp(-t)", "proved", "holds for integer t; fails at t = 1/2"),
+        ("n k >= n if 0 <= k", "proved", "holds for integer k ≥ 1; fails at k = 0"),
         ("epsilon^2 <= epsilon", "proved", "holds for 0 < epsilon < 1; fails at epsilon = 2"),
         ("1 <= O(ln(n))", "proved", "holds with the floor, but not without it; fails at n = 1"),
         ("n - d = O(n)", "proved", "holds from above, but not in absolute value; fails along d"),
