@@ -161,7 +161,7 @@ def _repeated(whole: Call, values: Values, arithmetic: Arithmetic, long_sum: Lon
         raise Imprecise
     if isinstance(stop, intervals.Interval):
         least, most = intervals.bounds(stop)
-        if whole.function != "sum" or least is None or most is None or least < start:
+        if whole.function != "sum" or least is None or least < start:
             raise Imprecise
         try:
             later = value_of(term, {**values, counter: intervals.between(least + 1, most)})
@@ -169,7 +169,10 @@ def _repeated(whole: Call, values: Values, arithmetic: Arithmetic, long_sum: Lon
             raise Imprecise from None  # The sum may end before these terms.
         certain = value_of(Call("sum", (term, index, first, Number(least))))
         return arithmetic.add(
-            certain, arithmetic.multiply(intervals.between(0, most - least), later)
+            certain,
+            arithmetic.multiply(
+                intervals.between(0, None if most is None else most - least), later
+            ),
         )
     is_precise = arithmetic.bits > PRECISIONS[0] and not term.sums and not _is_inner(values)
     if stop > start + FEW_TERMS and arithmetic.bits > _LONG_SUM_BITS:

@@ -46,6 +46,8 @@ class Function:
     lemmas: Callable[..., dict[str, list[Relation]]] | None = None
     """Named facts for z3, given its value and arguments. Throughout its domain, all the comparisons
     are defined and one in each list holds."""
+    taylor: tuple[Fraction, ...] = ()
+    """The first coefficients of its series at 0."""
     complement: Callable[..., Expression] | None = None
     """A formula for 1 minus its value, which stays precise where that is tiny."""
     increasing: bool = False
@@ -325,6 +327,7 @@ FUNCTIONS: dict[str, Function] = {
         domain=everywhere,
         derivative=lambda x: call("cos", x),
         lemmas=_sin_lemmas,
+        taylor=tuple(map(Fraction, ("0", "1", "0", "-1/6"))),
         latex=r"\sin",
     ),
     "cos": Function(
@@ -334,6 +337,7 @@ FUNCTIONS: dict[str, Function] = {
         domain=everywhere,
         derivative=lambda x: -call("sin", x),
         lemmas=_cos_lemmas,
+        taylor=tuple(map(Fraction, ("1", "0", "-1/2", "0", "1/24"))),
         latex=r"\cos",
     ),
     "arccos": Function(

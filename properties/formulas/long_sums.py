@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from properties.formulas.evaluation import PRECISIONS, Value, Values, evaluate
-from properties.formulas.expressions import Call, Expression, Name
+from properties.formulas.expressions import Call, Expression, Name, call
 from properties.formulas.functions import FUNCTIONS
 from properties.formulas.intervals import (
     Arithmetic,
@@ -156,6 +156,9 @@ class _Terms:
                 return self._elasticity(Call("exp", (y * Call("ln", (x,)),)), span)
             case Call("max", (x, y)) if len(order := signs(self._at(x - y, span))) < 3:
                 return self._elasticity(x if 1 in order else y, span)
+            case Call("sum", (term, Name(index), first, last)) if index not in term.names:
+                if (last - first).is_integer([self.index]) and first.is_integer([self.index]):
+                    return self._elasticity(term * call("max", 0, last - first + 1), span)
             case Call("exp", (x,)):
                 return a.multiply(self._at(x, span), self._elasticity(x, span))
             case Call("ln", (x,)):

@@ -10,12 +10,14 @@ from properties.claims.domains import narrowed
 from properties.claims.language.variables import counts_in
 from properties.claims.numbers import sequences
 from properties.claims.numbers.audit import audit_of
-from properties.claims.reading import read_claim
+from properties.claims.reading import USUAL_CONSTANTS, read_claim
 from properties.core.errors import InputError
 from properties.core.results import Result
 from properties.formulas.expressions import ZERO, Relation
 from properties.formulas.vocabulary import PARAMETERS, Range
 
+_SIZES = frozenset({"epsilon", "delta", "theta", *"dnmtkNT"})
+"""No hidden constant is meant to depend on these."""
 _LOG = re.compile(r"(?<![a-zA-Z_])log(?![a-zA-Z]|\s*_)(?:(?<=\\log)|(?!\d))")
 
 
@@ -59,6 +61,15 @@ def _stronger(claim: Claim) -> Iterator[tuple[str, Claim, list[str] | None]]:
     if claim.unfloored is not None:
         bare = replace(claim.relation, right=claim.unfloored)
         yield "with the floor, but not without it", replace(claim, relation=bare), None
+    fixed = sorted(claim.constants & claim.parameters.keys())
+    if (
+        claim.hidden
+        and fixed
+        and claim.constants == USUAL_CONSTANTS
+        and "constants" not in claim.table
+    ):
+        uniform = replace(claim, constants=frozenset())
+        yield f"with a constant that depends on {' and '.join(fixed)}", uniform, fixed
     left = claim.relation.left
     if claim.is_one_sided and not claim.domain.plainly(Relation(left, ">=", ZERO)):
         below = replace(claim, relation=replace(claim.relation, left=-left))
@@ -78,6 +89,11 @@ def _weaker(claim: Claim, result: Result) -> Iterator[tuple[str, Claim]]:
                 f"for integer {name}, which was taken to be real",
                 replace(claim, parameters=parameters),
             )
+    curves = (result.witness or {}).get("direction", {}) if claim.hidden else {}
+    moving = [name for name, curve in curves.items() if re.search(r"\bs\b", curve)]
+    if (shapes := [name for name in moving if name not in _SIZES]) and len(shapes) < len(curves):
+        lenient = replace(claim, constants=claim.constants.union(shapes))
+        yield f"if the constant may depend on {' and '.join(shapes)}", lenient
     if claim.hidden == "Otilde":
         inside = claim.relation.right.names - claim.logarithmic - claim.constants
         if more := sorted(inside - {"d", "theta", "epsilon", "delta", "flip", "nu"}):

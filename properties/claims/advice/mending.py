@@ -39,7 +39,9 @@ def sufficient_condition(claim: Claim, result: Result, context: Context) -> str:
             if is_inside and (truth := decide(audit.goal, point, PRECISIONS[:1])) is not None:
                 truths.append((point, truth))
     failures = [witness, *(point for point, truth in truths if not truth)]
-    conditions = [c for c in _conditions(audit) if not any(holds(c, point) for point in failures)]
+    conditions = [
+        c for c in _conditions(audit, witness) if not any(holds(c, point) for point in failures)
+    ]
     kept = {c: sum(holds(c, point) for point, _ in truths) for c in conditions}
     conditions = sorted((c for c in conditions if kept[c] > 1), key=lambda c: -kept[c])
     for attempt in range(ATTEMPTS):
@@ -75,12 +77,16 @@ def _grid(audit: Audit, name: str) -> list[Fraction]:
     return [x for x in dict.fromkeys(_INTEGERS if span.integer else _REALS) if x in span]
 
 
-def _conditions(audit: Audit) -> Iterator[Relation]:
+def _conditions(audit: Audit, witness: Point) -> Iterator[Relation]:
     names = sorted(audit.domain.parameters)
     for name in names:
         span = audit.domain.parameters[name]
         for x in _grid(audit, name):
-            for operator in (">=", "<=", *((">", "<") if x in (0, 1) and not span.integer else ())):
+            for operator in (
+                ">=",
+                "<=",
+                *((">", "<") if x in (0, 1, witness[name]) and not span.integer else ()),
+            ):
                 part = span.narrowed(operator, x)
                 if part.low is None or (part.low != part.high and not part.is_empty):
                     yield Relation(Name(name), operator, number(x))

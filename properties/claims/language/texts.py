@@ -62,6 +62,7 @@ def read_texts(
                 functions[name] = arity
     values = {name for name, arity in computed.items() if not arity}
     scope = Scope(functions, values, declared - {"ln", "log", "exp", "sqrt", "sum", "inf"})
+    scope.constants |= statement.constants
     trees = {source: parse(source, scope.arities) for source in sources}
     while True:
         # A stem may turn out to be a sequence after some of its terms were read as names.

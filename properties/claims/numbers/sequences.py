@@ -15,7 +15,6 @@ from properties.formulas.expressions import (
     Call,
     Expression,
     Name,
-    Number,
     Relation,
     call,
     number,
@@ -111,14 +110,7 @@ def with_formulas(claim: Claim, formulas: Mapping[str, Expression]) -> Claim | N
     def put(part: Expression) -> Expression:
         if isinstance(part, Call) and part.function.endswith("_"):
             return formulas[part.function[:-1]].substitute({INDEX.name: part.arguments[0]})
-        match part:
-            case Call("sum", (Number() as term, _, first, last)) if are_whole(first, last):
-                return term * call("max", 0, last - first + 1)
         return part
-
-    def are_whole(*limits: Expression) -> bool:
-        indices = {name for limit in limits for name in limit.names if "#" in name}
-        return all(limit.is_integer(claim.domain.integers | indices) for limit in limits)
 
     prover, first = Prover(), _first_index(claim)
     for assumption in claim.sequences:

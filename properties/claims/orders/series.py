@@ -64,9 +64,12 @@ def expand(
         case "^", [x, y]:
             return _exp2(_times(y, _log2(x)))
         case "exp", [x]:
-            return _exp2(quotient(x, _constant(_LN_2)))
+            # The vanishing terms keep their exact coefficients, so that they can cancel.
+            large, small = _parted(x)
+            return _times(_exp2(quotient(large, _constant(_LN_2))), _exp_near_zero(small))
         case "ln", [x]:
-            return _times(_log2(x), _constant(_LN_2))
+            small = _factored(x)[2]
+            return _added(_times(_log2(x[:1]), _constant(_LN_2)) + _ln_near_one(small))
         case "log2", [x]:
             return _log2(x)
         case "ceil", [x]:
@@ -78,6 +81,10 @@ def expand(
             return x if (1 in order) == (function == "max") else y
         case function, _ if (entry := FUNCTIONS.get(function)) and entry.definition:
             return expand(entry.definition(*expression.arguments), values, integers)
+        case function, [x] if (
+            (entry := FUNCTIONS.get(function)) and entry.taylor and not _parted(x)[0]
+        ):
+            return _constant(entry.taylor[0]) + _taylor(x, *entry.taylor[1:])
         case function, arguments if entry := FUNCTIONS.get(function):
             enclosure = entry.enclosure(_A, *map(_eventual_range, arguments))
             if None not in bounds(enclosure):
@@ -167,9 +174,28 @@ def _times(x: Series, y: Series) -> Series:
     return _added((tuple(map(_A.add, a, b)), _A.multiply(c, d)) for a, c in x for b, d in y)
 
 
-def _first_order(small: Series, slope: Real) -> Series:
-    """f(u) − f(0) for a vanishing u, where f is smooth and has this slope at 0."""
-    return tuple((scale, _A.add(_A.multiply(slope, c), _TINY)) for scale, c in small[:1])
+def _taylor(small: Series, *coefficients: Real) -> Series:
+    """f(u) − f(0) for a vanishing u, where f is smooth and has these coefficients at 0."""
+    total, power = list[tuple[Scale, Real]](), small
+    for c in coefficients[:-1] if small else ():
+        total += _times(power, _constant(c))
+        power = _times(power, small)
+    last = ((scale, _A.add(_A.multiply(coefficients[-1], c), _TINY)) for scale, c in power[:1])
+    return _added((*total, *last))
+
+
+def _ln_near_one(small: Series) -> Series:
+    return _taylor(small, _1, Fraction(-1, 2), Fraction(1, 3))
+
+
+def _exp_near_zero(small: Series) -> Series:
+    return _constant(_1) + _taylor(small, _1, Fraction(1, 2), Fraction(1, 6))
+
+
+def _parted(x: Series) -> tuple[Series, Series]:
+    """The terms that do not vanish, and those that do."""
+    small = tuple(term for term in x if compare(term[0], BOUNDED) < 0)
+    return x[: len(x) - len(small)], small
 
 
 def _factored(x: Series) -> tuple[Scale, Real, Series]:
@@ -187,7 +213,9 @@ def _power(x: Series, p: Real) -> Series:
         return _constant(_A.power(_0, p))
     scale, c, small = _factored(x)
     leading = ((tuple(_A.multiply(p, a) for a in scale), _A.power(c, p)),)
-    return _times(leading, _constant(_1) + _first_order(small, p))
+    second = _A.multiply(p, _A.multiply(_A.subtract(p, _1), Fraction(1, 2)))
+    third = _A.multiply(second, _A.multiply(_A.subtract(p, Fraction(2)), Fraction(1, 3)))
+    return _times(leading, _constant(_1) + _taylor(small, p, second, third))
 
 
 def _log2(x: Series) -> Series:
@@ -195,7 +223,13 @@ def _log2(x: Series) -> Series:
     if scale[-1] != 0:
         raise Imprecise
     growing = zip(_UNITS[1:], scale, strict=False)
-    return _added((*growing, (BOUNDED, _A.log2(c)), *_first_order(small, _A.divide(_1, _LN_2))))
+    return _added(
+        (
+            *growing,
+            (BOUNDED, _A.log2(c)),
+            *_times(_ln_near_one(small), _constant(_A.divide(_1, _LN_2))),
+        )
+    )
 
 
 def _exp2(x: Series) -> Series:
@@ -207,8 +241,8 @@ def _exp2(x: Series) -> Series:
             factor = _constant(_A.power(Fraction(2), c))
         elif compare(term, BOUNDED) > 0:
             raise Imprecise
-    small = tuple(term for term in x if compare(term[0], BOUNDED) < 0)
-    return _times(_times(((tuple(scale), _1),), factor), _constant(_1) + _first_order(small, _LN_2))
+    small = _times(_parted(x)[1], _constant(_LN_2))
+    return _times(_times(((tuple(scale), _1),), factor), _exp_near_zero(small))
 
 
 def _ceil(x: Series) -> Series:

@@ -7,7 +7,15 @@ from typing import NoReturn
 from lark import Token
 
 from properties.core.errors import InputError
-from properties.formulas.parsing.spelling import ACCENTS, ADVICE, CLOSING, CONDITION, SIGNS, spelled
+from properties.formulas.parsing.spelling import (
+    ACCENTS,
+    ADVICE,
+    CLOSING,
+    CONDITION,
+    SIGNS,
+    plain_name,
+    spelled,
+)
 
 MAX_LENGTH = 5000
 MAX_DEPTH = 60
@@ -32,6 +40,7 @@ _WRAPPERS = (
     re.compile(rf"\\(?:overset|stackrel){_BRACED}\s*\{{(?P<kept>\s*(?:\\[a-z]+|[<=>])\s*)\}}"),
     re.compile(rf"{_TEXT}\{{(?P<kept>[\s,]*(?:{CONDITION}|and|then|implies|or)\b[^{{}}]*)\}}"),
 )
+_DEPENDENCE = re.compile(r"(?P<kept>\\(?:lesssim|gtrsim|asymp))\s*_\s*(\{[^{}]*\}|\\[a-zA-Z]+|\w)")
 _FONT = rf"(?:{_TEXT}|\\(?:math(?:rm|sf|it|tt|cal|scr)|operatorname\*?)\s*)"
 _LETTER = rf"(?:{_FONT}?(?:\\?[a-zA-Z]+|\{{\s*\\?[a-zA-Z]+\s*\}}))"
 _TOKEN = re.compile(
@@ -69,7 +78,10 @@ class Source:
         # Two formulas side by side, or far apart, are no product.
         self.bare = re.sub(r"(?<=[^\s$])\$ +\$(?!\$)|\\hspace\*?\{[^{}]*\}", _wide, self.text)
         """The text with its layout blanked out, so that positions stay as they are."""
-        for pattern in (_LAYOUT, *_WRAPPERS):
+        under = (match[2].strip("{}").split(",") for match in _DEPENDENCE.finditer(self.text))
+        self.constants = {plain_name(name) for names in under for name in names}
+        """The names under a ≲, on which its constant may depend."""
+        for pattern in (_LAYOUT, _DEPENDENCE, *_WRAPPERS):
             self.bare = pattern.sub(_blanked, self.bare)
         if self.is_latex:
             self.bare = re.sub("(?<![<>])~", " ", self.bare)

@@ -24,6 +24,8 @@ def audited(statement, **keys):
         ("2^log(n) >= n", "refuted", "it is proved with log as log2"),
         ("floor(T) >= T if T >= 1", "refuted", "it is proved for integer T"),
         ("n*ln(n) <= Otilde(n)", "refuted", "it is proved if Otilde also hides the logarithm of n"),
+        ("beta n <= O(n)", "proved", "holds with a constant that depends on beta; fails along"),
+        ("kappa n <~ n if kappa > 1", "refuted", "proved if the constant may depend on kappa"),
         ("n^2 <= 2^n", "refuted", "it holds for n ≥ 4, which is proved"),
         ("nu^2 < nu", "refuted", "it holds for nu > 0, which is proved"),
         ("d/n <= 1", "refuted", "it holds for n ≥ d, which is proved"),

@@ -74,6 +74,10 @@ def test_an_entry_agrees_with_its_enclosure(name):
         if entry.derivative and point["x"] not in (0, 1):
             slope = (approximate(f, {"x": float(point["x"]) + 1e-7}) - value) / 1e-7
             assert approximate(entry.derivative(Name("x")), point) == pytest.approx(slope, 1e-4)
+        if entry.taylor:
+            series = sum(c * SMALL**power for power, c in enumerate(entry.taylor))
+            error = call("abs", f - series)
+            assert decide(Relation(error, "<", number(SMALL ** len(entry.taylor))), {"x": SMALL})
         if entry.complement:
             assert approximate(entry.complement(*f.arguments), point) == pytest.approx(1 - value)
         cases = entry.cases(*f.arguments) if entry.cases else []
