@@ -5,6 +5,7 @@ first that is not supported ends it. The exit status is 1 if too few are caught.
 """
 
 import argparse
+import gc
 import importlib.machinery
 import json
 import os
@@ -119,7 +120,8 @@ def main():
     memory = json.loads(options.memory.read_text()) if is_saved else {"profiles": {}, "kills": {}}
     profiles, kills = memory["profiles"], memory["kills"]
     profiles |= {id: profile(id) for id in PROPERTIES if id not in profiles}
-    # The forks inherit the libraries that impl loads late.
+    # The forks inherit the libraries that load late, and the collector leaves their pages shared.
+    next(iter(PROPERTIES.values())).examine(SEARCH)
     for library in ("pulp", "highspy", "scipy.optimize"):
         importlib.import_module(library)
 
@@ -128,6 +130,7 @@ def main():
     if options.confidence:
         mutants = [mutant for mutant in mutants if mutant.touches_confidence()]
     equivalent, tally = {name for names in EQUIVALENT.values() for name in names}, Counter()
+    gc.freeze()
     for mutant in mutants:
         name = mutant.name()
         known = "equivalent" if name in equivalent else kills.get(name)

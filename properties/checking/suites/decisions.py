@@ -4,7 +4,7 @@ A run's batches, reports and answer all depend on its confidence levels. So one 
 level, where its rate of failure might take millions.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import partial
 from itertools import cycle
@@ -16,6 +16,7 @@ from hypothesis import strategies as st
 import spec
 from impl.learners import a2, cal, dhm, hierarchical, iwal, phased, plal
 from impl.learners.race import Race
+from impl.running import Learner, run_on
 from impl.transcript import examples_of
 from properties.checking.suites.choices import picks, subset
 from properties.checking.suites.replay import (
@@ -30,6 +31,7 @@ from properties.core.comparisons import Comparison, all_of, close, equal
 from properties.core.tolerances import PROMISE_SLACK, ROUNDING
 from properties.problems.conversion import to_fast
 from properties.problems.strategies import integers, problems, seeds
+from spec import families
 from spec.learners import a2 as exact_a2
 from spec.learners import cal as exact_cal
 from spec.learners import clusters, rules
@@ -179,21 +181,106 @@ def iwal_decides_as_the_spec(
 
     Where weighted errors tie, it may lead with any of them.
     """
+    return _iwal_decides_alike(RecordingTask(problem, seed), epsilon, delta)
+
+
+def _iwal_decides_alike(task: RecordingTask, epsilon: Fraction, delta: Fraction) -> Comparison:
     # These take one path with the run, since each batch depends only on those before it.
-    steps = iwal.iwal_steps(RecordingTask(problem, seed), float(delta) / 2)
+    steps = iwal.iwal_steps(RecordingTask(task.exact, task._seed), float(delta) / 2)
 
     def choose(errors: Sequence[Fraction]) -> int:
         chosen, least = next(steps).leader, min(errors)
         return chosen if errors[chosen] <= least + ROUNDING else errors.index(least)
 
-    exact = partial(exact_iwal.iwal, choose=choose)
-    return decides_alike(iwal.iwal, exact, RecordingTask(problem, seed), epsilon, delta)
+    return decides_alike(iwal.iwal, partial(exact_iwal.iwal, choose=choose), task, epsilon, delta)
+
+
+_FOR_ANY_NOISE: dict[str, tuple[Learner, Callable[..., Comparison]]] = {
+    "iwal": (iwal.iwal, _iwal_decides_alike),
+    "a2": (a2.a2, partial(decides_alike, a2.a2, exact_a2.a2)),
+    "dhm": (dhm.dhm, partial(decides_alike, dhm.dhm, exact_dhm.dhm)),
+    "dbal": (
+        phased.dbal,
+        partial(decides_alike, phased.dbal, partial(exact_phased.dbal, realizable=False)),
+    ),
+}
+
+
+@holds_for(DELTAS, seeds(), cases=20)
+def learners_stop_at_the_specs_epsilon(delta: Fraction, seed: int) -> Comparison:
+    """Just above and below an ε at which a run gains a batch, it still decides as the spec does.
+
+    A bound that is off by a thousandth seldom changes a run, except at such an ε.
+    """
+    rng = np.random.default_rng(seed)
+    table = np.where(np.arange(4) >= np.arange(4)[:, None], 1, -1) * rng.choice([1, -1], 4)
+    mass = [Fraction(1 + n, 64) for n in rng.multinomial(60, rng.dirichlet([0.5] * 4)).tolist()]
+    positive = [Fraction(n, 4) for n in rng.integers(5, size=4).tolist()]
+    problem = spec.Problem(tuple(mass), tuple(positive), tuple(map(tuple, table.tolist())))
+    checks = []
+    for learner, decides in _FOR_ANY_NOISE.values():
+
+        def calls(epsilon: float, learner: Learner = learner) -> int:
+            run = run_on(RecordingTask(problem, seed), learner, epsilon, float(delta))
+            return run.transcript.calls
+
+        high = rng.uniform(0.02, 0.5)
+        low, at_high = high / 2, calls(high)
+        while high > 1.0001 * low:
+            middle = (low + high) / 2
+            low, high = (low, middle) if calls(middle) == at_high else (middle, high)
+        checks += [decides(RecordingTask(problem, seed), Fraction(e), delta) for e in (low, high)]
+    return all_of(checks)
+
+
+@holds_for(st.integers(2, 5), *_RUN, cases=15)
+def ties_end_as_the_spec(size: int, epsilon: Fraction, delta: Fraction, seed: int) -> Comparison:
+    """When the labels split evenly, each learner for any noise goes to the spec's last stop."""
+    table = tuple(((-1) ** i,) for i in range(size))
+    problem = spec.Problem((Fraction(1),), (Fraction(1, 2),), table)
+    return all_of(
+        decides(RecordingTask(problem, seed, is_even=True), epsilon, delta)
+        for _, decides in _FOR_ANY_NOISE.values()
+    )
+
+
+@holds_for(st.integers(0, 16), DELTAS, seeds(), cases=5)
+def long_runs_decide_as_the_spec(target: int, delta: Fraction, seed: int) -> Comparison:
+    """On noisy thresholds DIS(V) halves many times, and the late rounds are the spec's too."""
+    problem = families.thresholds(16, Fraction(target, 16), flip=Fraction(1, 8))
+    return all_of(
+        decides(RecordingTask(problem, seed), Fraction(0.01013), delta)
+        for _, decides in _FOR_ANY_NOISE.values()
+    )
+
+
+@holds_for(DELTAS, seeds(), cases=30)
+def hidden_errors_are_sought_as_the_spec(delta: Fraction, seed: int) -> Comparison:
+    """With no noise, while the draws miss a rival's errors, a phase buys all the spec's labels."""
+    rng = np.random.default_rng(seed)
+    mass = [Fraction(1 + n, 64) for n in rng.multinomial(59, [0.2] * 5).tolist()]
+    table = ((1,) * 5, (-1, 1, 1, 1, 1), *map(tuple, rng.choice([1, 1, -1], (3, 5)).tolist()))
+    problem = spec.Problem(tuple(mass), (Fraction(1),) * 5, table)
+    epsilon = Fraction(rng.uniform(0.1, 1) * float(mass[0]))
+    return all_of(
+        decides_alike(
+            fast,
+            partial(exact, realizable=True),
+            RecordingTask(problem, seed, "realizable", withheld=0),
+            epsilon,
+            delta,
+        )
+        for fast, exact in (
+            (phased.passive, exact_phased.passive),
+            (phased.dbal, exact_phased.dbal),
+        )
+    )
 
 
 @st.composite
-def _pools(draw: st.DrawFn) -> spec.Problem:
+def _pools(draw: st.DrawFn, sizes: st.SearchStrategy[int]) -> spec.Problem:
     """Tens of points with up to two features, labelled by a threshold but for a few."""
-    size, rng = draw(integers(1, 80)), np.random.default_rng(draw(seeds()))
+    size, rng = draw(sizes), np.random.default_rng(draw(seeds()))
     weights = rng.integers(draw(st.sampled_from([1, 0])), 9, size=size).tolist()
     weights[0] += 1
     # Each feature spans 1/2 or 8, so that scaling it to that range rounds nothing.
@@ -218,7 +305,14 @@ _FLIPS = st.sampled_from([0, 0.03, 0.3])
 _COARSE = st.sampled_from([Fraction(0.907), Fraction(0.503), Fraction(0.211)])
 
 
-@holds_for(_pools(), _COARSE, DELTAS, seeds(), source="Urner, Wulff and Ben-David 2013", cases=50)
+@holds_for(
+    _pools(st.just(150) | integers(1, 80)),
+    _COARSE,
+    DELTAS,
+    seeds(),
+    source="Urner, Wulff and Ben-David 2013",
+    cases=50,
+)
 def plal_decides_as_the_spec(
     problem: spec.Problem, epsilon: Fraction, delta: Fraction, seed: int
 ) -> Comparison:
@@ -226,7 +320,7 @@ def plal_decides_as_the_spec(
     return decides_alike(plal.plal, clusters.plal, RecordingTask(problem, seed), epsilon, delta)
 
 
-@holds_for(_pools(), _COARSE, seeds(), source="Dasgupta and Hsu 2008", cases=25)
+@holds_for(_pools(integers(1, 80)), _COARSE, seeds(), source="Dasgupta and Hsu 2008", cases=25)
 def hierarchical_decides_as_the_spec(
     problem: spec.Problem, epsilon: Fraction, seed: int
 ) -> Comparison:
@@ -243,6 +337,10 @@ DECISIONS = (
     a2_decides_as_the_spec,
     dhm_decides_as_the_spec,
     iwal_decides_as_the_spec,
+    learners_stop_at_the_specs_epsilon,
+    ties_end_as_the_spec,
+    long_runs_decide_as_the_spec,
+    hidden_errors_are_sought_as_the_spec,
     plal_decides_as_the_spec,
     hierarchical_decides_as_the_spec,
 )

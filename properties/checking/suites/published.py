@@ -3,13 +3,23 @@
 import math
 from fractions import Fraction
 
+import numpy as np
+from hypothesis import strategies as st
+
 import spec
+from impl.assumption import Assumption
 from impl.learners import published
+from impl.learners.loop import Phase
+from impl.learners.phased import phased
+from impl.problem import Problem
+from impl.running import run_learner
+from impl.task import Conditions
 from properties.checking.suites.phases import Setup, recorded, setups
 from properties.checking.universal import holds_for
 from properties.core.comparisons import Comparison, all_of, close, equal
-from properties.core.tolerances import ROUNDING
+from properties.core.tolerances import PROMISE_SLACK, ROUNDING
 from properties.problems.conversion import to_fast
+from properties.problems.strategies import deltas
 from spec import bounds, phases
 from spec.disagreement import empirical_distance
 
@@ -77,4 +87,51 @@ def published_doubling_stops_and_prunes_on_time(setup: Setup) -> Comparison:
     return all_of(follows(k, phase) for k, phase in enumerate(recorded(setup), start=1))
 
 
-PUBLISHED = (published_sample_sizes_are_unscaled, published_doubling_stops_and_prunes_on_time)
+@holds_for(
+    st.integers(1, 3), st.integers(1, 3), st.integers(3, 13), deltas(), source=PAPER, cases=25
+)
+def published_rounds_stop_at_the_papers_deviation(
+    d: int, k: int, j: int, delta: Fraction
+) -> Comparison:
+    """With φ just below the edge for round j, phase k stops there, and just above it, one later.
+
+    Equal hypotheses leave s as the only width, and the selector sets φ.
+    """
+    epsilon, twins = Fraction(1, 8), Problem(np.ones((2**d, 3)), np.ones(3), np.full(3, 0.5))
+    epsilon_k = float(bounds.PUBLISHED_EPSILON.at(epsilon=epsilon, k=k))
+    delta_k = Fraction(str(bounds.PUBLISHED_DELTA.at(epsilon=epsilon, delta=delta, k=k)))
+    edge = epsilon_k / (48 * float(bounds.PUBLISHED_DEVIATION.at(d=d, j=j, delta=delta_k / 2)))
+
+    def last_round(phi: float) -> int:
+        def rule(phase: Phase) -> None:
+            if phase.number == k:
+                published.published(phase)
+
+        learner = phased(lambda *_: np.full(3, phi), rule)
+        run = run_learner(learner, twins, float(epsilon), float(delta), Conditions(Assumption()), 0)
+        # The rounds start at the first that has d labels.
+        return run.transcript.labels + (1 << max(1, math.ceil(math.log2(d))))
+
+    rounds = [last_round(edge * (1 + sign * float(PROMISE_SLACK))) for sign in (-1, 1)]
+    return equal(rounds, [2 ** (j + 1), 2 ** (j + 2)], "twice the last round's labels")
+
+
+@holds_for(st.integers(1, 60), deltas(), source=PAPER, cases=60)
+def published_light_regions_get_their_labels(step: int, delta: Fraction) -> Comparison:
+    """Where φ is so small that m_k is a few labels or none, a phase still buys ⌈m_k⌉."""
+    phi, twins = 0.87**step / 2000, Problem([[1], [1]], [1], [1])
+    learner = phased(lambda *_: [phi], published.published)
+    run = run_learner(learner, twins, 0.5, float(delta), Conditions(Assumption("realizable")), 0)
+    if run.crash is not None:
+        raise run.crash
+    sizes = {"d": Fraction(1), "epsilon_k": Fraction(1), "delta_k": delta / 2}
+    labels = float(bounds.PUBLISHED_LABELS.at(region=Fraction(phi), **sizes))
+    return equal(run.transcript.labels, max(math.ceil(labels), 0), "m_k")
+
+
+PUBLISHED = (
+    published_light_regions_get_their_labels,
+    published_sample_sizes_are_unscaled,
+    published_doubling_stops_and_prunes_on_time,
+    published_rounds_stop_at_the_papers_deviation,
+)

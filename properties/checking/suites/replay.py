@@ -55,25 +55,36 @@ class Call:
 
 
 class RecordingTask(Task):
-    """A task that notes each call. Its stream never shows the point that is `withheld`."""
+    """A task that notes each call.
+
+    Two learners must decide alike on any data, so this one may be unfair: it shows the point that
+    is `withheld` only if it must, and with `is_even` it makes half of each batch's labels +1.
+    """
 
     def __init__(
-        self, problem: spec.Problem, seed: int, model: str = "agnostic", withheld: int | None = None
+        self,
+        problem: spec.Problem,
+        seed: int,
+        model: str = "agnostic",
+        withheld: int | None = None,
+        is_even: bool = False,
     ) -> None:
         super().__init__(to_fast(problem), Conditions(Assumption(model), MOST_CALLS), seed)
-        self.exact, self._withheld = problem, withheld
+        self.exact, self._withheld, self._is_even = problem, withheld, is_even
         self.calls: list[Call] = []
         self._own_coins = self.rng
         self.rng = cast(np.random.Generator, self)
 
     def draw(self, n: int, weights: ArrayLike | None = None) -> Counts:
-        counts = super().draw(n, weights)
-        selected = self.mass * (1 if weights is None else np.asarray(weights))
+        given = np.ones(len(self.mass)) if weights is None else np.asarray(weights)
+        selected, shown = self.mass * given, given * (np.arange(len(given)) != self._withheld)
+        counts = super().draw(n, shown if self.mass @ shown > 0 else given)
         self.calls.append(Call("draw", n, selected.tolist(), counts.tolist()))
         return counts
 
     def label(self, counts: ArrayLike) -> Counts:
         given, positives = np.asarray(counts), super().label(counts)
+        positives = given // 2 if self._is_even else positives
         self.calls.append(Call("label", given.tolist(), answer=examples_of(given, positives)))
         return positives
 

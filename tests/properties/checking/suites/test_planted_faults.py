@@ -153,6 +153,24 @@ FAULTS = {
     "a2-decides-as-the-spec": ("impl.learners.a2:_error_bounds", argument(1, lambda c: 0.8 * c)),
     "dhm-decides-as-the-spec": ("impl.learners.dhm:dhm_steps", argument(1, lambda d: 2 * d)),
     "iwal-decides-as-the-spec": ("impl.learners.iwal:excess_bound", argument(4, lambda c: c / 2)),
+    "learners-stop-at-the-specs-epsilon": (
+        "impl.learners.dhm:excess_bound",
+        result(lambda bound: 0.999 * bound),
+    ),
+    "published-rounds-stop-at-the-papers-deviation": (
+        "impl.learners.published:deviation",
+        argument(2, lambda delta: 1.01 * delta),
+    ),
+    "ties-end-as-the-spec": ("impl.learners.dhm:erm_size", result(lambda n: n - 1)),
+    "hidden-errors-are-sought-as-the-spec": (
+        "impl.learners.tight:_nats_per_label",
+        result(lambda nats: 1.02 * nats),
+    ),
+    "long-runs-decide-as-the-spec": ("impl.learners.tight:SHRINKING", instead(0.5)),
+    "published-light-regions-get-their-labels": (
+        "impl.learners.published:realizable_labels",
+        result(lambda m: m * (m > 1)),
+    ),
     "plal-decides-as-the-spec": ("impl.learners.plal:_budget", argument(0, lambda level: 1)),
     "hierarchical-decides-as-the-spec": ("impl.learners.hierarchical:ADMISSIBLE", instead(1)),
     "the-sphere-follows-its-distribution": ("impl.sphere:SphereTask._heights", result(np.abs)),
