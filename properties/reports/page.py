@@ -10,7 +10,16 @@ from markupsafe import Markup
 from properties.core.version import __version__
 from properties.reports.document import Chart, Document, Formula, text_of
 
-_LIBRARIES = ("numpy", "scipy", "sympy", "python-flint", "z3-solver", "hypothesis", "PuLP", "highspy")
+_LIBRARIES = (
+    "numpy",
+    "scipy",
+    "sympy",
+    "python-flint",
+    "z3-solver",
+    "hypothesis",
+    "PuLP",
+    "highspy",
+)
 """Those whose version can change a result."""
 
 

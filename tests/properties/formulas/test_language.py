@@ -10,8 +10,10 @@ from hypothesis import strategies as st
 from properties.claims.reading import read_claim
 from properties.core.errors import InputError
 from properties.formulas.exact import enclose
-from properties.formulas.expressions import number
+from properties.formulas.expressions import Relation, number
+from properties.formulas.floats import approximate
 from properties.formulas.syntax import parse_formula
+from properties.formulas.typesetting import statement as typeset
 
 SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=250)
 WORDS = "n epsilon x 0 1 9 1e999 .5 inf e ( ) , + - * / ^ <= == > ln( sum( min( O( sigma( ' [ ² ε"
@@ -27,6 +29,19 @@ FORMULAS = st.recursive(
         part,
     ),
     max_leaves=6,
+)
+
+
+SHAPES = (
+    "(@)+(@) (@)-(@) (@)*(@) (@)/(@) (@)^(@) -(@) ln(@) log2(@) sqrt(@) abs(@) ceil(@) min(@,@)"
+)
+SHAPES += " sin(@) (@)! sum((@)*j,j,1,3) prod((@)+j,j,1,2) exp(@) kl(1/3,@)"
+ANY_FORMULA = st.recursive(
+    st.sampled_from(["n", "epsilon", "x_1", "2", "3/7", "2.5e-9", "pi"]),
+    lambda part: st.builds(
+        str.format, st.sampled_from(SHAPES.replace("@", "{}").split()), part, part
+    ),
+    max_leaves=7,
 )
 
 
@@ -125,3 +140,18 @@ def test_only_input_errors_come_out(text):
 def test_a_number_reads_back_as_it_is_written(value, exponent):
     value *= Fraction(10) ** exponent
     assert enclose(parse_formula(str(number(value) ** 1), (), "here"), {}) == value
+
+
+@SEEDED
+@given(ANY_FORMULA)
+def test_the_reading_and_its_latex_read_back_with_the_same_value(text):
+    point = {"n": 3, "epsilon": 0.3, "x_1": 1.7}
+    try:
+        formula = parse_formula(text, point, "here")
+    except InputError as error:
+        assert "too large" in str(error)
+        return
+    latex = typeset([([], Relation(formula, "<", number(0)))], []).removesuffix("< 0")
+    for written in (formula.bracketed, latex):
+        value = approximate(parse_formula(written, point, "here"), point)
+        assert value == pytest.approx(approximate(formula, point), nan_ok=True), written
