@@ -291,7 +291,7 @@ class _Lexer:
             self._word(word[0])
 
     def _number(self, text: str) -> None:
-        if self._wanted > 0:
+        if self._wanted > 0 and text[0] != ".":
             # A command takes one digit, as in \frac12.
             text, self.end = text[0], self.start + 1
         elif self.source.is_latex:
