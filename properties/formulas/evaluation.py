@@ -143,6 +143,15 @@ def _is_inner(values: Values) -> bool:
     return any("#" in name for name in values)
 
 
+def _as_sum(recurrence: Call) -> Expression:
+    """A recurrence is followed far only if each step adds to the term before."""
+    step, index, previous, first, last, initial = recurrence.arguments
+    match step:
+        case Call("+", (x, y)) if x == previous and not y.names & previous.names:
+            return initial + Call("sum", (y, index, first, last - 1))
+    raise Imprecise
+
+
 def _repeated(whole: Call, values: Values, arithmetic: Arithmetic, long_sum: LongSum) -> Value:
     """A sum, a product or a recurrence, over the integers from first to last."""
     term, index = whole.arguments[:2]
@@ -181,8 +190,10 @@ def _repeated(whole: Call, values: Values, arithmetic: Arithmetic, long_sum: Lon
     if whole.function == "recurrence":
         if stop < start:
             raise Undefined("a term before the first of its sequence")
-        if is_long or value_of(last) != stop:
+        if value_of(last) != stop:
             raise Imprecise
+        if is_long:
+            return value_of(_as_sum(whole))
         (previous,), result = whole.arguments[2].names, value_of(whole.arguments[5])
         for k in range(int(start), int(stop)):
             result = value_of(term, {**values, counter: k, previous: result})
@@ -192,7 +203,7 @@ def _repeated(whole: Call, values: Values, arithmetic: Arithmetic, long_sum: Lon
     if is_long:
         try:
             logarithms = Call("sum", (Call("ln", (term,)), index, first, last))
-            return arithmetic.exp(value_of(logarithms))
+            return evaluate(Call("exp", (logarithms,)), values, arithmetic, long_sum)
         except Undefined:
             raise Imprecise from None  # A product needs no positive factors.
     result = Fraction(0 if whole.function == "sum" else 1)

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from properties.formulas.evaluation import PRECISIONS, Value, Values, evaluate
-from properties.formulas.expressions import Call, Expression, Name, call
+from properties.formulas.expressions import ONE, Call, Expression, Name, call
 from properties.formulas.functions import FUNCTIONS
 from properties.formulas.intervals import (
     Arithmetic,
@@ -161,6 +161,10 @@ class _Terms:
                     return self._elasticity(term * call("max", 0, last - first + 1), span)
             case Call("exp", (x,)):
                 return a.multiply(self._at(x, span), self._elasticity(x, span))
+            case Call("ln", (Call("+" | "-" as sign, (one, u)),)) if one == ONE:
+                # This stays bounded as u vanishes: u/((1 + u)·ln(1 + u)) is from 1 to 1/(1 + u).
+                factor = a.hull(_1, a.divide(_1, self._at(call(sign, ONE, u), span)))
+                return a.multiply(factor, self._elasticity(u, span))
             case Call("ln", (x,)):
                 return a.divide(self._elasticity(x, span), self._at(part, span))
             case Call(function, parts) if (entry := FUNCTIONS.get(function)) and entry.definition:

@@ -59,6 +59,7 @@ def _latex(expression: Expression, context: int = _SUM, *, inline: bool = False)
     def small(argument: Expression) -> str:
         return f"{{{_latex(argument, inline=True)}}}"
 
+    expression = _sign_first(expression)
     match expression:
         case Number():
             latex = re.sub(r"e(-?\d+)", r"\\times 10^{\1}", str(expression))
@@ -98,6 +99,16 @@ def _latex(expression: Expression, context: int = _SUM, *, inline: bool = False)
                     _bracketed(inner) if arguments else ""
                 )
     return _bracketed(latex) if _binding(expression) < context else latex
+
+
+def _sign_first(expression: Expression) -> Expression:
+    """(−a)·b is set as −ab."""
+    match expression:
+        case Call("*", (left, right)):
+            match _sign_first(left):
+                case Call("neg", (operand,)):
+                    return -(operand * right)
+    return expression
 
 
 def _binding(expression: Expression) -> int:

@@ -24,9 +24,10 @@ class Minorant:
 
 def minorants(formula: Expression, domain: Domain) -> list[Minorant]:
     """For a formula that is defined throughout, and grows with one sum of terms that are ≥ 0."""
-    if len(set(formula.sums)) != 1 or formula.sums[0].function != "sum":
+    sums = formula.sums
+    if not sums or sums[-1].function != "sum" or {*sums} != {*sums[-1].sums}:
         return []
-    total, prover = formula.sums[0], Prover()
+    total, prover = sums[-1], Prover()
     first, last = limits(total, domain.integers)
 
     def given(value: Expression) -> Expression:

@@ -96,6 +96,11 @@ def test_a_divergent_series_is_not_taken_for_finite():
         "1/sqrt(n + 1 - k)",
         "log2(2*k)",
         "ln(k)/k",
+        "ln(1 + x/k) - ln(1 - 1/(2*k))",
+        "ln(1 + k^2)",
+        "ln(1 - 1/(k + 1)^2)",
+        "max(0, k - 30)*sqrt(k)",
+        "sum(1/k^2, j, 3, k)",
     ],
 )
 @pytest.mark.parametrize("first", [1, 4])
