@@ -13,7 +13,7 @@ from properties.claims.proofs.logarithms import in_logarithms
 from properties.claims.proofs.monotonicity import plans
 from properties.claims.proofs.prover import Prover
 from properties.claims.proofs.steps import Goal
-from properties.claims.proofs.summands import by_sign, sum_steps
+from properties.claims.proofs.summands import by_formula, by_sign, sum_steps
 from properties.claims.reading import read_claim
 from properties.formulas.exact import decide, enclose
 from properties.formulas.expressions import Relation, number
@@ -26,9 +26,9 @@ HAIR = Fraction(1, 10**6)
 SIDES = {
     "writing out the terms": "sum(x^k, k, 1/2, 3)",
     "taking an empty sum apart": "sum(1 + x, k, 2, n)",
-    "a formula for the sum": "sum(1/(x*k + 3/2) - 1/(x*(k + 1) + 3/2), k, 0, inf)",
+    "a formula for the sum": "sum(1/(x*k + 3/2) - 1/(x*(k + 1) + 3/2), k, 0, n)",
     "the extreme terms of a sum": "sum(x*ceil(k/3), k, 1, n)",
-    "splitting a sum": "sum(x^k - ceil(k/3), k, 1, n)",
+    "splitting a sum": "sum(x*k - ceil(k/3), k, 1, n)",
     "a weighted mean of the terms": "sum((k - 3*x)*ceil(k/3), k, 1, n)",
     "a product as a sum of logarithms": "prod(2*x, k, 1, n)",
     "the sign of the terms": "-sum(x*ceil(k/3), k, 1, n)",
@@ -39,7 +39,7 @@ SIDES = {
 }
 
 
-def steps_for(goal, prover):
+def steps_for(goal):
     if not goal.relation.sums:
         return chain(by_cases(goal), in_logarithms(goal))
     optimistic = sum_steps(goal, lambda _: True)
@@ -66,11 +66,18 @@ def test_a_step_proves_what_is_true_at_a_point_and_nothing_false(name):
             continue
         for operator, end in (("<=", low - HAIR), (">=", high + HAIR), ("<=", high + 10**9)):
             goal = Goal(Relation(side, operator, number(end)), domain)
-            for step in (step for step in steps_for(goal, prover) if step.name == name):
+            for step in (step for step in steps_for(goal) if step.name == name):
                 if follows(step, prover):
                     assert decide(goal.relation, point), (goal.relation, point)
                     was_used = True
     assert was_used
+
+
+def test_a_series_with_a_slope_of_zero_gets_no_formula():
+    side = parse_formula("sum(1/(x*k + 1) - 1/(x*(k + 1) + 1), k, 0, inf)", "x", "test")
+    for span, has_formula in ((Range(0), False), (Range(0, low_open=True), True)):
+        (step,) = by_formula(Goal(Relation(side, ">=", number(1)), Domain({"x": span})), side)
+        assert follows(step, Prover()) == has_formula
 
 
 def by_slope(goal):
