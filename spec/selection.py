@@ -11,11 +11,7 @@ from math import prod
 Model = Sequence[object]
 """A prediction for each row."""
 
-BETS = {
-    Fraction(1, 2**halvings): Fraction(percent, 100)
-    for halvings, percent in {0: 40, 1: 28, 2: 24, 4: 5, 6: 1, 8: 1, 10: 1}.items()
-}
-"""Each bet λ, with its share of the first wealth."""
+PERCENT_BY_HALVINGS = {1: 30, 2: 35, 3: 12, 4: 4, 6: 2, 8: 1, 10: 1}
 LARGEST_STAKE = Fraction(98, 100)
 LEAST_WEIGHT = 2
 
@@ -34,6 +30,16 @@ def order_probability(order: Sequence[int], weights: Sequence[int]) -> Fraction:
     """Each next row is drawn from those that are left, in proportion to its weight."""
     drawn = [weights[row] for row in order]
     return prod((Fraction(w, sum(drawn[i:])) for i, w in enumerate(drawn)), start=Fraction(1))
+
+
+def bets(rows: int) -> dict[Fraction, Fraction]:
+    """Each bet λ with its share of the first wealth. A small bet needs many rows: λ²·rows ≥ 16."""
+    small = {
+        Fraction(1, 2**halvings): Fraction(percent, 100)
+        for halvings, percent in PERCENT_BY_HALVINGS.items()
+        if rows >= 16 * 4**halvings
+    }
+    return {Fraction(1): 1 - sum(small.values(), Fraction(0)), **small}
 
 
 def rejects(
@@ -57,11 +63,11 @@ def rejects(
     total = len(rows) - excess
     if sum(scores) > total:
         return True
-    wealth = dict(BETS)
+    wealth = bets(len(rows))
     for i, (row, score) in enumerate(zip(rows, scores, strict=True)):
         mean = Fraction(total - sum(scores[:i]), len(rows) - i)
         ratio = score / mean if score else Fraction(0)
-        for bet in BETS:
+        for bet in wealth:
             stake = min(bet * len(rows) / (len(rows) - i), LARGEST_STAKE)
             wealth[bet] *= 1 + stake * LEAST_WEIGHT / weights[row] * (ratio - 1)
         if sum(wealth.values()) >= 1 / level:

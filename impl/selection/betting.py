@@ -8,9 +8,11 @@ import numpy as np
 from impl.arrays import Counts
 from impl.selection.order import LEAST_WEIGHT
 
-BETS = 0.5 ** np.array([[0], [1], [2], [4], [6], [8], [10]])
-SHARES = np.array([40, 28, 24, 5, 1, 1, 1]) / 100
+BETS = 0.5 ** np.array([[0], [1], [2], [3], [4], [6], [8], [10]])
+SHARES = np.array([15, 30, 35, 12, 4, 2, 1, 1]) / 100
 """The share of the first wealth that follows each bet. Any bets and shares are valid."""
+LEAST_GAIN = 16
+"""A bet λ on D rows can hardly win unless λ²·D is this large. Its share goes to the first bet."""
 LARGEST_STAKE = 0.98
 ROUNDING = 1e-6
 """In nats: far more than the rounding error of a sum of a million logarithms."""
@@ -33,9 +35,11 @@ class Comparison:
         rows_left = self.size - np.arange(len(seen))
         # Where no score is left to find, the row's score is 0, and any divisor will do.
         ratios = self.scores * rows_left / np.maximum(total - seen + self.scores, 1)
-        stakes = np.minimum(BETS * (self.size / rows_left), LARGEST_STAKE)
+        bets = 1 + np.count_nonzero(BETS[1:] ** 2 * self.size >= LEAST_GAIN)
+        shares = np.append(1 - SHARES[1:bets].sum(), SHARES[1:bets])
+        stakes = np.minimum(BETS[:bets] * (self.size / rows_left), LARGEST_STAKE)
         growth = np.log1p(stakes * (LEAST_WEIGHT / self.weights * (ratios - 1))).cumsum(axis=1)
-        wealth = SHARES @ np.exp(np.minimum(growth - nats - ROUNDING, 100))
+        wealth = shares @ np.exp(np.minimum(growth - nats - ROUNDING, 100))
         return bool((wealth >= 1).any())
 
     def bound(self, nats: float, least: int = 0) -> int:

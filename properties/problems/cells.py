@@ -113,9 +113,9 @@ def _undressed(cells: Sequence[str]) -> list[str]:
 
 def _first_stray(sheet: Sheet, column: int, cells: Mapping[int, str]) -> NotNumeric:
     written = sheet.columns[column]
-    if stray := next(([r] for r, c in cells.items() if not _is_number(c)), None):
+    if stray := next(([r] for r, c in cells.items() if not is_number(c)), None):
         counts = Counter(written[row] for row in cells)
-        strays = sum(count for cell, count in counts.items() if not _is_number(*_undressed([cell])))
+        strays = sum(count for cell, count in counts.items() if not is_number(*_undressed([cell])))
         return NotNumeric(sheet.cell(column, stray[0]), strays)
     comma, point = (next(r for r in cells if not n.matches(cells[r])) for n in (POINT, COMMA))
     raise InputError(
@@ -124,7 +124,7 @@ def _first_stray(sheet: Sheet, column: int, cells: Mapping[int, str]) -> NotNume
     )
 
 
-def _is_number(cell: str) -> bool:
+def is_number(cell: str) -> bool:
     return bool(POINT.matches(cell) or COMMA.matches(cell))
 
 

@@ -1,18 +1,20 @@
 """A sheet as a problem: each row is a point, and the class is stumps or columns of predictions."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from impl.arrays import Floats, Mask
+from impl.arrays import Counts, Floats, Mask
 from impl.classes.stumps import Stumps
 from impl.problem import Problem
 from properties.core.errors import InputError
 from properties.core.text import counted, listed
+from properties.problems.cells import is_number
 from properties.problems.features import read_features
 from properties.problems.labels import read_labels
 from properties.problems.loaded import FiniteProblem
-from properties.problems.sheet import Sheet
+from properties.problems.sheet import Column, Sheet
 
 
 def sheet_problem(
@@ -31,7 +33,7 @@ def sheet_problem(
     outputs = {column: labels.signs(column) for column in predictions}
     others = [column for column in range(len(sheet.names)) if column not in (label, *predictions)]
     features = read_features(
-        sheet,
+        _without_words_in(sheet, np.flatnonzero(np.isnan(truth))),
         others if chosen is None else chosen,
         named=chosen is not None,
         with_text=all_features,
@@ -62,6 +64,18 @@ def sheet_problem(
     ]
     notes = (*sheet.notes, labels.note, *used, *features.remarks, *left_out)
     return FiniteProblem(sheet.source, problem, notes=notes)
+
+
+def _without_words_in(sheet: Sheet, rows: Counts) -> Sheet:
+    """A row with no label, such as one of units or of totals, must not make a column text."""
+
+    def cleared(cells: Column) -> Column:
+        if isinstance(cells, np.ndarray):
+            return cells
+        words = {row for row in rows.tolist() if not is_number(cells[row])}
+        return ["" if row in words else cell for row, cell in enumerate(cells)] if words else cells
+
+    return replace(sheet, columns=list(map(cleared, sheet.columns)))
 
 
 def _complete_rows(

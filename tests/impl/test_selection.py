@@ -16,7 +16,11 @@ from spec import selection
 @pytest.mark.parametrize("seed", range(25))
 def test_the_bound_and_the_survivors_are_those_of_the_definition(seed):
     rng = np.random.default_rng(seed)
-    rows, classes, delta = 24, rng.integers(2, 4), F(int(rng.choice([1, 6, 14])), 20)
+    rows, classes, delta = (
+        24 if seed % 5 else 70,
+        rng.integers(2, 4),
+        F(int(rng.choice([1, 6, 14])), 20),
+    )
     truth = rng.integers(classes, size=rows)
     is_wrong = rng.random((4, rows)) < np.array([[0.1], [0.3], [0.6], [0.9]])
     models = np.where(is_wrong, rng.integers(classes, size=(4, rows)), truth)[[0, 1, 2, 3, 1]]

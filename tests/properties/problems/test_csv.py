@@ -54,6 +54,7 @@ SAVED_AS = {
     "group names": f"a,b,c,d\n{CLEAN}",
     "a separator line": f"sep=;\n{GERMAN}",
     "a padded remark below": f"{CLEAN}Source: our shop,,,\n",
+    "units and totals": CLEAN.replace("sold\n", "sold\nm,EUR,,\n") + "Total,66127.75,,\n",
     "a repeated header": CLEAN.replace("2.125", CLEAN.splitlines()[0] + "\n2.125"),
     "empty rows": CLEAN.replace("\n", "\n,,,\n \n"),
     "a separator at each end": each_line(lambda line: f"{line},"),
