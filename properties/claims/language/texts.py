@@ -13,6 +13,7 @@ from properties.formulas.parsing.clauses import (
     read_statement,
 )
 from properties.formulas.parsing.grammar import parse
+from properties.formulas.parsing.layout import constants_in
 from properties.formulas.parsing.reader import Reader
 from properties.formulas.parsing.scope import Scope
 from properties.formulas.parsing.source import Source
@@ -62,7 +63,7 @@ def read_texts(
                 functions[name] = arity
     values = {name for name, arity in computed.items() if not arity}
     scope = Scope(functions, values, declared - {"ln", "log", "exp", "sqrt", "sum", "inf"})
-    scope.constants |= statement.constants
+    scope.constants |= constants_in(statement.text)
     trees = {source: parse(source, scope.arities) for source in sources}
     while True:
         # A stem may turn out to be a sequence after some of its terms were read as names.

@@ -33,7 +33,7 @@ from properties.core.results import Json, Result, Verdict
 from properties.core.seeds import derive_seed
 from properties.core.witnesses import make_witness
 from properties.formulas.exact import enclose, rational, show
-from properties.formulas.expressions import INF, ZERO, E, Expression, Relation
+from properties.formulas.expressions import INF, PI, ZERO, E, Expression, Relation
 from properties.formulas.intervals import Imprecise, bounds, signs
 from properties.formulas.syntax import parse_formula
 from properties.formulas.vocabulary import Range
@@ -289,13 +289,13 @@ class Audit:
         return [mark for mark in marks if mark and 1e-300 < abs(mark) < 1e300]
 
     def _try_irrationals(self) -> None:
-        """A strict inequality often fails only at e, or at another constant that it names."""
-        if self.goal.admits(0):
-            return
-        irrationals = [c for c in (E, *self._constants) if rational(c) is None][:6]
+        """A strict inequality often fails only at e or π/2, or at a constant that it names."""
+        has_waves = any(getattr(p, "function", "") in ("sin", "cos") for p in self.goal.walk())
+        usual = [] if self.goal.admits(0) else [PI if has_waves else E]
+        irrationals = [c for c in (*usual, *self._constants) if rational(c) is None][:6]
         for point in self.points[:2] or [dict.fromkeys(self.domain.parameters, Fraction(1))]:
             for name in (name for name in point if name not in self.domain.integers):
-                for value in (form for c in irrationals for form in (c, 1 / c)):
+                for value in (form for c in irrationals for form in (c, 1 / c, c / 2)):
                     self.judge.examine({**as_constants(point), name: value})
 
     def _descend(self) -> None:

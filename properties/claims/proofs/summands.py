@@ -171,7 +171,8 @@ def weightings(total: Call) -> Iterator[tuple[Call, Call]]:
         rest = list(factors)
         for factor in chosen:
             rest.remove(factor)
-        yield with_term(total, reduce(mul, chosen)), with_term(total, reduce(mul, rest, ONE))
+        if any(factor.names & index.names for factor in rest):
+            yield with_term(total, reduce(mul, chosen)), with_term(total, reduce(mul, rest, ONE))
 
 
 def _factors(product: Expression) -> list[Expression]:

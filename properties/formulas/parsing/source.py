@@ -1,4 +1,4 @@
-"""One piece of text, cut into tokens. Layout is dropped, and every bracket finds its partner."""
+"""One piece of text, cut into tokens. Every bracket finds its partner."""
 
 import re
 import unicodedata
@@ -7,41 +7,16 @@ from typing import NoReturn
 from lark import Token
 
 from properties.core.errors import InputError
-from properties.formulas.parsing.spelling import (
-    ACCENTS,
-    ADVICE,
-    CLOSING,
-    CONDITION,
-    SIGNS,
-    plain_name,
-    spelled,
-)
+from properties.formulas.parsing.layout import SIZE, TEXT, without_layout
+from properties.formulas.parsing.spelling import ACCENTS, ADVICE, CLOSING, CONDITION, SIGNS, spelled
 
 MAX_LENGTH = 5000
 MAX_DEPTH = 60
 TOO_DEEP = f"the formula is nested more than {MAX_DEPTH} deep"
-DISPLAYS = "equation|align|alignat|flalign|gather|multline|eqnarray|displaymath"
 ENDS_VALUE = frozenset({"WORD", "NAME", "NUMBER", "CLOSE", "POSTFIX", "TYPE"})
 STARTS_VALUE = frozenset({"WORD", "NAME", "NUMBER", "OPEN", "BINARY", "UNARY", "ROOT", "BIG"})
 
-_BRACED = r"\s*\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}"
-_TEXT = r"\\(?:text|textrm|textup|textnormal|textit|textsc|mbox)\s*"
-_SIZE = r"\\(?:left|right|middle|[bB]igg?[lrm]?)(?![a-zA-Z])"
-_LAYOUT = re.compile(
-    # Of each match only the group `kept` stays.
-    rf"(?P<kept>\\\\)(?:\*|\[[-\d.]+[a-z]+\])?|\$|\\[][()]|{_SIZE}(?!\s*(?:\||\\vert))\.?|\{{\}}"
-    rf"|\\(?:begin|end)\{{(?:{DISPLAYS}|aligned|split|gathered)\*?\}}(?:(?<=at\}})\{{\d\}})?"
-    rf"|\\(?:label|tag\*?|[hv]?phantom){_BRACED}"
-    r"|\\(?:(?:no)?limits|(?:display|text)style|nonumber|notag|boxed|mathopen|mathclose|qedhere|allowbreak)(?![a-zA-Z])"
-    rf"|{_TEXT}\{{\s*(?:\((?![^{{}}]*\b(?:{CONDITION})\b)|[bB]y\b|using\b)(?:[^{{}}]|{_BRACED})*\}}"
-)
-_WRAPPERS = (
-    re.compile(rf"\\(?:under|over)brace(?P<kept>{_BRACED})\s*[_^](?:{_BRACED}|\w)"),
-    re.compile(rf"\\(?:overset|stackrel){_BRACED}\s*\{{(?P<kept>\s*(?:\\[a-z]+|[<=>])\s*)\}}"),
-    re.compile(rf"{_TEXT}\{{(?P<kept>[\s,]*(?:{CONDITION}|and|then|implies|or)\b[^{{}}]*)\}}"),
-)
-_DEPENDENCE = re.compile(r"(?P<kept>\\(?:lesssim|gtrsim|asymp))\s*_\s*(\{[^{}]*\}|\\[a-zA-Z]+|\w)")
-_FONT = rf"(?:{_TEXT}|\\(?:math(?:rm|sf|it|tt|cal|scr)|operatorname\*?)\s*)"
+_FONT = rf"(?:{TEXT}|\\(?:math(?:rm|sf|it|tt|cal|scr)|operatorname\*?)\s*)"
 _LETTER = rf"(?:{_FONT}?(?:\\?[a-zA-Z]+|\{{\s*\\?[a-zA-Z]+\s*\}}))"
 _TOKEN = re.compile(
     r"(?P<wide>\\q?quad(?![a-zA-Z])|&\s*&|(?:\\[;: ]\s*){2,})|"
@@ -58,7 +33,7 @@ _TOKEN = re.compile(
     rf"|(?P<font>{_FONT}(?:\{{\s*[a-zA-Z](?:\w|\\_)*\s*\}}|(?<=\s)[a-zA-Z])|\{{\\(?:rm|cal)\s+\w+\}})"
     r"|(?P<mark>['′]|\^\s*(?:\*|\\star|\\ast|\\prime|\{\s*(?:\*|\\star|\\ast|\\prime)\s*\}))"
     r"|(?P<positive>_\s*(?:\+|\{\s*\+\s*\}))|(?P<raised>⁻?[²³¹⁰⁴-⁹ⁿ]+)"
-    rf"|(?P<size>{_SIZE})\s*(?:\||\\vert)"
+    rf"|(?P<size>{SIZE})\s*(?:\||\\vert)"
     r"|(?P<plain><=>|==>|=>|[<>=!:]=|[<>]~|\*\*|\\[a-zA-Z]+|\\.|_(?!\w))"
     r"|(?P<word>[^\W\d][^\W²³¹⁰-⁹ⁿ]*)|(?P<other>.)"
 )
@@ -75,16 +50,7 @@ class Source:
         if len(" ".join(text.split())) > MAX_LENGTH or len(text) > 4 * MAX_LENGTH:
             self.fail(f"the text is longer than {MAX_LENGTH} characters", MAX_LENGTH)
         self.is_latex = "\\" in text or "$" in text
-        # Two formulas side by side, or far apart, are no product.
-        self.bare = re.sub(r"(?<=[^\s$])\$ +\$(?!\$)|\\hspace\*?\{[^{}]*\}", _wide, self.text)
-        """The text with its layout blanked out, so that positions stay as they are."""
-        under = (match[2].strip("{}").split(",") for match in _DEPENDENCE.finditer(self.text))
-        self.constants = {plain_name(name) for names in under for name in names}
-        """The names under a ≲, on which its constant may depend."""
-        for pattern in (_LAYOUT, _DEPENDENCE, *_WRAPPERS):
-            self.bare = pattern.sub(_blanked, self.bare)
-        if self.is_latex:
-            self.bare = re.sub("(?<![<>])~", " ", self.bare)
+        self.bare = without_layout(self.text) if self.is_latex else self.text
         self.tokens = _Lexer(self).tokens
 
     def fail(self, cause: str, at: int | None) -> NoReturn:
@@ -113,7 +79,7 @@ class Source:
         """Whether space stands before this place, other than the one that ends a command."""
         before = self.text[max(0, at - 40) : at]
         if self.bare[at] in "([":
-            before = re.sub(rf"{_SIZE}\s*$", "", before)
+            before = re.sub(rf"{SIZE}\s*$", "", before)
         return bool(re.search(r"(\s|\\[,;:])$", re.sub(r"\\[a-zA-Z]+ $", "x", before)))
 
 
@@ -123,15 +89,6 @@ def token(kind: str, text: str, start: int, end: int) -> Token:
 
 def span(part: Token) -> tuple[int, int]:
     return part.start_pos or 0, part.end_pos or 0
-
-
-def _wide(match: re.Match[str]) -> str:
-    return "&&".ljust(len(match[0]))
-
-
-def _blanked(match: re.Match[str]) -> str:
-    start = match.start("kept") - match.start() if match["kept"] else 0
-    return (" " * start + (match["kept"] or "")).ljust(len(match[0]))
 
 
 class _Lexer:

@@ -174,6 +174,27 @@ def test_rows_go_on_or_start_a_new_claim():
     assert "n <= n + d + 1; n + d + 1 < m; -k <= 0" in reading(rows)
 
 
+@pytest.mark.parametrize(
+    "remark",
+    [
+        r"&& \text{(by Lemma~\ref{a})}",
+        r"\quad (\text{Jensen})",
+        r"&& \text{Markov's inequality}",
+        r"\text{ (ii)}",
+    ],
+)
+def test_a_reason_is_dropped(remark):
+    assert "n <= d; d <= m\n" in reading(rf"n &\le d {remark} \\ &\le m")
+
+
+@pytest.mark.parametrize(
+    "remark", ["($n$ even)", "(For large $n$)", "(otherwise)", "(" + " {a}" * 99 + "{"]
+)
+def test_a_remark_that_may_be_a_condition_is_not(remark):
+    with pytest.raises(InputError):
+        reading(rf"n \le d \quad \text{{{remark}}}")
+
+
 def test_a_long_flat_sum_is_not_nested():
     assert enclose(formula("+".join("1" * 2400)), {}) == 2400
     assert enclose(formula("1" + "-1" * 2399), {}) == -2398
