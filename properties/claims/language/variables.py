@@ -53,8 +53,9 @@ def variables_of(
             defaulted.discard(name)
         ranges[name] = span
     mentioned = {*usual, *computed, *counts, *(n for n in names if n.startswith("|"))}
-    for subject in (*texts.assumed.subjects, *texts.declared.subjects):
-        mentioned |= subject.names if subject in types or not texts.is_explicit else set()
+    mentioned.update(*(subject.names for subject in (*types, *texts.declared.subjects)))
+    for relation in asserted:
+        mentioned |= {name for name in relation.names if Name(name) in texts.assumed.subjects}
     _reject_typos(texts, asserted, assumed, mentioned, [*usual, *computed])
     return Variables(ranges, frozenset(defaulted))
 
@@ -131,7 +132,9 @@ def _reject_typos(
             advice = f' It has a value with over = "{homes[0]}".' if homes else advice
             remedy = f' Declare a new one with let, such as "{name} real > 0".'
             source.fail(f"unknown name {name!r}, a likely typo.{advice}{remedy}", column)
-        is_lone = name not in stated and sum(name in u for u in texts.scope.uses.values()) == 1
+        is_lone = (
+            name not in stated and sum(t == name for s in texts.scope.uses for t in s.tokens) <= 1
+        )
         is_word = len(name) > 1 and name.isalpha() and name not in GREEK and not texts.is_explicit
         if is_lone and (is_word or (advice and len(name) > 2)):
             source.fail(f"{name!r} is used nowhere else, a likely typo.{advice}", column)
