@@ -113,14 +113,17 @@ def _workbook(file: TableFile) -> Sheet:
 def _arff(file: TableFile) -> Sheet:
     import arff
 
-    # Weka allows a tab after a keyword, and the library does not.
+    # Weka allows tabs, ranges and dates in a declaration, and the library does not.
     text = re.sub(r"(?im)^[ \t]*(@\w+)\t", r"\1 ", file.text)
+    declaration = r"""(?im)^([ \t]*@attribute +(?:'[^'\n]*'|"[^"\n]*"|[^\s{]+))"""
+    text = re.sub(rf"{declaration}[ \t]+(?:integer|real|numeric)\b.*", r"\1 NUMERIC", text)
+    text = re.sub(rf"{declaration}[ \t]+date\b.*", r"\1 STRING", text)
     attributes = len(re.findall(r"(?im)^[ \t]*@attribute", text))
     file.require_cells(attributes * (text.count("\n") - attributes))
     table = arff.loads(text)
     names, rows = [name for name, _ in table["attributes"]], table["data"]
     columns = [
-        np.array(cells, dtype=float) if kind in ("REAL", "NUMERIC", "INTEGER") else as_column(cells)
+        np.array(cells, dtype=float) if kind == "NUMERIC" else as_column(cells)
         for (_, kind), cells in zip(table["attributes"], zip(*rows, strict=True), strict=False)
     ]
     return Sheet(file.path, names, columns, label=len(names) - 1)

@@ -66,6 +66,7 @@ TABLES = {
     "gzip": ("t.csv.gz", gzip.compress(CSV.encode()), NAMED),
     "arff": ("t.arff", ARFF, {}),
     "arff from Windows": ("T.ARFF", ARFF.replace("\n", "\r\n").encode("utf-8-sig"), {}),
+    "arff with a range": ("t.arff", ARFF.replace("REAL", "integer [1,9]"), {}),
     "libsvm": ("t.libsvm", LIBSVM, {}),
     "libsvm by name, packed": ("a1a.bz2", bz2.compress(LIBSVM.encode()), {"format": "libsvm"}),
     "xlsx": ("t.xlsx", lambda: saved(workbook), NAMED),
