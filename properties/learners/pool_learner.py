@@ -55,8 +55,10 @@ class Strategy(ABC):
         return True
 
     def _fit_and_predict(self, rows: Floats, labels: Counts) -> None:
-        self.fit(rows, labels)
-        self.model.predict(rows[:1])
+        # A model's complaints about so few labels would come again at every query.
+        with warnings.catch_warnings(action="ignore", category=UserWarning):
+            self.fit(rows, labels)
+            self.model.predict(rows[:1])
 
 
 def has_both(labels: Floats) -> bool:
