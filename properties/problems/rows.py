@@ -137,12 +137,13 @@ def _lacks_header(sheet: Sheet, label: str | None) -> bool:
         is_word = not _is_number(name) and name.lower() not in MISSING
         if is_word and present and all(map(_is_number, present)) and name not in cells:
             return False
+    is_data = [bool(_is_number(n)) or n in cells for n, cells in zip(names, columns, strict=True)]
+    if 2 * sum(is_data) <= len(names):
+        return False
     named = sheet.named(label.strip()) if label else []
     if len(named) == 1:
         return names[named[0]] in columns[named[0]]
-    is_data = [bool(_is_number(n)) or n in cells for n, cells in zip(names, columns, strict=True)]
-    placed = sheet.at(label.strip()) if label and not named else []
-    return is_data[placed[0]] if placed else 2 * sum(is_data) > len(names)
+    return all(is_data[column] for column in sheet.at(label.strip())) if label else True
 
 
 def _width(row: tuple[str, ...]) -> int:

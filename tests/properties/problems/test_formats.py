@@ -107,6 +107,7 @@ def test_every_format_gives_the_same_problem(load, variant):
         (GRADES, {"label": "grade", "positive": ">=7"}, 8, F(1, 8)),
         (GRADES, {"label": "grade", "positive": "<4,> 8"}, 8, F(1, 8)),
         ("x,pay\n1,>50K\n2,<=50K\n3,other\n", {"label": "pay", "positive": ">50K"}, 3, 0),
+        ("m,spam\nham,ham\nspam,spam\n", {"label": "spam", "predictions": "m"}, 2, 0),
         ("0,1,2\n5,1,0\n6,0,2\n", {"label": "2"}, 2, 0),
         ("1.5,2.5,kind\n5,1,a\n6,0,b\n", {"label": "last"}, 2, 0),
         ("1.5,a\n5,a\n6,b\n", {"label": "a", "header": True}, 2, 0),
@@ -115,7 +116,7 @@ def test_every_format_gives_the_same_problem(load, variant):
 def test_the_rows_and_the_best_error(load, content, options, points, best):
     loaded = load("t.csv", content, **options)
     assert (len(loaded.problem.mass), spec.best_error(loaded.exact())) == (points, best)
-    assert np.isfinite(loaded.problem.features).all()
+    assert "predictions" in options or np.isfinite(loaded.problem.features).all()
 
 
 def test_a_text_column_gives_each_equality_in_both_polarities(load):
