@@ -3,7 +3,8 @@
 import math
 import warnings
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from numbers import Integral
 from typing import Any
 
@@ -84,7 +85,8 @@ def pool_learner(
         queries, enough = value(budget), math.log(len(task.hypotheses) / delta) / epsilon
         drawn = task.draw(max(2 * queries, math.ceil(enough)) if pool is None else value(pool))
         try:
-            return _learn(task, start, drawn, queries, value(initial))
+            with _global_coins_from(task):
+                return _learn(task, start, drawn, queries, value(initial))
         except MemoryError:
             raise
         except Exception as error:
@@ -103,6 +105,17 @@ def seeded(estimator: Any, task: Task) -> Any:
     fresh = clone(estimator)
     names = sorted(name for name in fresh.get_params() if name.endswith("random_state"))
     return fresh.set_params(**{name: int(task.rng.integers(2**32)) for name in names})
+
+
+@contextmanager
+def _global_coins_from(task: Task) -> Iterator[None]:
+    """Some strategies break ties, or start a clustering, with numpy's global generator."""
+    state = np.random.get_state()  # noqa: NPY002
+    np.random.seed(int(task.rng.integers(2**32)))  # noqa: NPY002
+    try:
+        yield
+    finally:
+        np.random.set_state(state)  # noqa: NPY002
 
 
 def _learn(

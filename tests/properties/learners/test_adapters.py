@@ -36,6 +36,11 @@ LEARNERS = {
     "random": from_skactiveml(RandomSampling(), budget=12),
     "wrapped": from_skactiveml(UncertaintySampling(), model=LogisticRegression(), budget=12),
     "committee": from_skactiveml(QueryByCommittee(), model=COMMITTEE, budget=12),
+    "global coins": from_modal(
+        partial(uncertainty_sampling, random_tie_break=True),
+        model=KNeighborsClassifier(1),
+        budget=12,
+    ),
     "modal": from_modal(least_sure, model=GaussianNB(), budget=lambda *_: 11.5),
 }
 
