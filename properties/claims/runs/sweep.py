@@ -106,6 +106,9 @@ def _epsilons(instance: Instance, resolution: float) -> list[Fraction]:
     allowed = instance.claim.parameters["epsilon"]
     finest = FINEST[instance.loaded.domain]
     start = math.floor(-math.log2(allowed.high or 1))
+    # Near the margin of the noise a learner costs only 1/ε², and its rise would look like a drift.
+    if 0 < (flip := instance.fixed_values(frozenset({"flip"}), rigorous=False)["flip"]) < 1 / 2:
+        start = max(start, math.ceil(-math.log2((1 - 2 * flip) / 8)))
     powers = [Fraction(1, 2**k) for k in range(max(2, start), max(finest, start + STEPS) + 1)]
     powers = [epsilon for epsilon in powers if epsilon in allowed] or within(allowed, ())
     resolved = [epsilon for epsilon in powers if epsilon >= resolution]
