@@ -91,7 +91,9 @@ def _weaker(claim: Claim, result: Result) -> Iterator[tuple[str, Claim]]:
             )
     curves = (result.witness or {}).get("direction", {}) if claim.hidden else {}
     moving = [name for name, curve in curves.items() if re.search(r"\bs\b", curve)]
-    if (shapes := [name for name in moving if name not in _SIZES]) and len(shapes) < len(curves):
+    if (shapes := [name for name in moving if name.partition("_")[0] not in _SIZES]) and len(
+        shapes
+    ) < len(curves):
         lenient = replace(claim, constants=claim.constants.union(shapes))
         yield f"if the constant may depend on {' and '.join(shapes)}", lenient
     if claim.hidden == "Otilde":
