@@ -19,7 +19,7 @@ MOST_ROUNDS = 50
 LEAST_TARGETS, MOST_TARGETS = 8, 2000
 HALVINGS = 8
 PASSES_PER_ROUND = 100
-SLACK = 1e-13
+SLACK, SLACK_PER_POINT = 1e-13, 1e-15
 """More than the rounding of an excess error, so that two problems surely share no answer."""
 
 
@@ -47,7 +47,7 @@ def label_floor(problem: Problem, model: NoiseModel, epsilon: float, delta: floa
         # The cheapest plan so far tests these rivals least.
         tested = rough_distances(problem.hypotheses, star, asked)
         least = np.flatnonzero(untried & (tested <= tested[untried].min() + 1e-9))
-        near = np.where(excess[least] > 2 * epsilon + SLACK, excess[least], np.inf)
+        near = np.where(excess[least] > 2 * epsilon + _slack(problem), excess[least], np.inf)
         choices = near, -distance[least], excess[least] / distance[least]
         for rival in {int(least[choice.argmin()]) for choice in choices}:
             signs = problem.hypotheses.row(rival)
@@ -74,10 +74,15 @@ def worst_target_floor(problem: Problem, epsilon: float, delta: float) -> float 
     while far.any() and targets < most:
         target = problem.hypotheses.row(int(far.argmax()))
         apart = rough_distances(problem.hypotheses, target, problem.mass)
-        far &= (1 - 2 * flip) * apart > 2 * epsilon + SLACK
+        far &= (1 - 2 * flip) * apart > 2 * epsilon + _slack(problem)
         targets += 1
     needed = (1 - delta) * math.log(targets) - _entropy(min(delta, 0.5))
-    return max(needed, 0.0) / max(math.log(2) - _entropy(flip), SLACK)
+    return max(needed, 0.0) / (math.log(2) - _entropy(flip) + SLACK)
+
+
+def _slack(problem: Problem) -> float:
+    """A running sum over the points may round the same way at each of them."""
+    return SLACK + SLACK_PER_POINT * len(problem.mass)
 
 
 def _size(problem: Problem) -> int:
@@ -95,7 +100,7 @@ def _alternatives(
 
     def shares_no_answer(other: Floats) -> bool:
         gaps = rough_distances(problem.hypotheses, star, problem.mass * (2 * other - 1) * star)
-        return bool(gaps[is_good].min() - gaps.min() > epsilon + SLACK)
+        return bool(gaps[is_good].min() - gaps.min() > epsilon + _slack(problem))
 
     def shifted(by: float) -> Floats:
         return np.where(differs, np.clip(own + by * rival, 0, 1), own)

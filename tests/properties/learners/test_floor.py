@@ -33,6 +33,14 @@ def test_each_separate_alternative_must_be_ruled_out(problem, model, expected):
     assert floor(problem, model, 0.01) == pytest.approx(expected, rel=1e-5)
 
 
+@pytest.mark.parametrize("n", [50_000, 100_000])
+def test_rounding_does_not_hide_an_answer_that_is_off_by_exactly_epsilon(n):
+    """The middle threshold is within 1/2 of every target, so no label is needed."""
+    problem = load_problem(f"thresholds:n={n},target=0").problem
+    assert label_floor(problem, noise_model("realizable"), 0.5, 0.05) == 0
+    assert worst_target_floor(problem, 0.5, 0.05) == 0
+
+
 def test_the_floor_is_zero_where_a_guess_will_do():
     assert floor("singletons:n=20", "realizable", 0.06) == 0
     assert floor("thresholds:n=20", "agnostic", 0.01, delta=0.5) == 0
