@@ -22,6 +22,9 @@ LABEL, KEY, ROW = "label", "pacspec_key", "row"
 _KEY = re.compile(r"v(\d{1,9})-n(\d{1,9})-r(\d{1,9})-p(\w+)-s(-?\d{1,99})-c(\w+)", re.ASCII)
 """The format's version, the turn in which the row was asked, its number, and the settings."""
 
+LONGEST_CELL = 32_000
+"""A longer text is shown cut. Excel holds 32,767 characters in a cell, and `csv` reads 131,072."""
+
 
 @dataclass(frozen=True)
 class _Entry:
@@ -181,7 +184,7 @@ class AnswersFile:
         cells = {
             plain_name(spreadsheet_text(name)): as_text(
                 row if column is None else self._pool.sheet.columns[column][row]
-            )
+            )[:LONGEST_CELL]
             for name, column in self._columns.items()
         }
         settings = f"p{self._pool.fingerprint}-s{self._seed}-c{self._classes}"

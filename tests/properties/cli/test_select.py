@@ -10,6 +10,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 ROOT = Path(__file__).parents[3]
@@ -76,6 +77,14 @@ def test_a_second_call_adds_nothing_and_an_empty_row_stays_while_others_come(pac
     write([hard, *answered(rest)])
     assert json.loads(pacspec(f"{CALL} --epsilon 0").out)["labels"] == 19
     assert len(rows := read()) == 40 and rows[0] == hard
+
+
+def test_a_text_too_long_for_a_spreadsheet_is_cut_so_that_the_answers_can_be_read(pacspec):
+    pd.DataFrame({"text": ["ab" * 100_000], "a": ["x"], "b": ["y"]}).to_parquet("long.parquet")
+    call = "select long.parquet --predictions a,b --labels answers.csv --epsilon 0 --json"
+    assert pacspec(call).status == 3
+    write([row | {"label": "y"} for row in read()])
+    assert json.loads(pacspec(call).out)["best"] == "b" and len(read()[0]["text"]) == 32_000
 
 
 def test_a_formula_stays_text_and_an_id_may_be_rounded(pacspec):
