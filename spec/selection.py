@@ -65,6 +65,8 @@ def rejects(
         return True
     wealth = bets(len(rows))
     for i, (row, score) in enumerate(zip(rows, scores, strict=True)):
+        if not any(scores[i:]):
+            break  # From here on the wealth only falls.
         mean = Fraction(total - sum(scores[:i]), len(rows) - i)
         ratio = score / mean if score else Fraction(0)
         for bet in wealth:

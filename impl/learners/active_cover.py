@@ -17,6 +17,8 @@ from impl.task import Task
 
 COVER = 12
 """Hypotheses in the cover. Any number is valid, as the test uses the true variances."""
+TIED = 1e-12
+"""So rounding does not choose among leaders that tie. Any leader is valid."""
 
 
 @promises(queries_in_disagreement=True)
@@ -26,7 +28,9 @@ def active_cover(task: Task, epsilon: float, delta: float) -> int:
 
     def compare(epoch: Epoch) -> Comparison:
         nonlocal regrets
-        leader = int(np.where(epoch.candidates, regrets, np.inf).argmin())
+        leader = int(
+            (epoch.candidates & (regrets <= regrets[epoch.candidates].min() + TIED)).argmax()
+        )
         labels, n, c = hypotheses.row(leader), epoch.size, epoch.nats / epoch.size
         inside = task.mass * epoch.region / epoch.mass
         apart = hypotheses.distances(labels, inside)

@@ -12,6 +12,9 @@ from impl.arrays import Floats
 from impl.promises import promises
 from impl.task import Task
 
+MAJORITY = 0.5 + 1e-9
+"""So rounding does not decide an even vote."""
+
 
 @promises(assume="realizable", adapts_to="rcn")
 def splitting(task: Task, epsilon: float, delta: float) -> int:
@@ -27,7 +30,7 @@ def splitting(task: Task, epsilon: float, delta: float) -> int:
         weights = np.exp(nats * (mistakes.min() - mistakes))
         weights /= weights.sum()
         plausible, votes = weights >= least_share, hypotheses.positive_votes(weights)
-        majority = np.where(votes > 0.5, 1, -1).astype(np.int8)
+        majority = np.where(votes > MAJORITY, 1, -1).astype(np.int8)
         answer = int(hypotheses.distances(majority, task.mass).argmin())
         distances = hypotheses.distances(hypotheses.row(answer), task.mass)
         radius = float(distances[plausible].max())

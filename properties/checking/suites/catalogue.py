@@ -5,6 +5,7 @@ from properties.checking.suites.algorithms import ALGORITHMS
 from properties.checking.suites.classes import CLASSES
 from properties.checking.suites.continuous import CONTINUOUS
 from properties.checking.suites.decisions import DECISIONS
+from properties.checking.suites.epochs import EPOCHS
 from properties.checking.suites.facts import FACTS
 from properties.checking.suites.families import FAMILIES
 from properties.checking.suites.floor import FLOOR
@@ -12,10 +13,12 @@ from properties.checking.suites.geometry import GEOMETRY
 from properties.checking.suites.guarantees import GUARANTEES
 from properties.checking.suites.halfspaces import HALFSPACES
 from properties.checking.suites.large import LARGE
+from properties.checking.suites.little_noise import LITTLE_NOISE
 from properties.checking.suites.phases import PHASES
 from properties.checking.suites.published import PUBLISHED
 from properties.checking.suites.rounds import ROUNDS
 from properties.checking.suites.sampling import SAMPLING
+from properties.checking.suites.selection import SELECTION
 from properties.checking.suites.solver import SOLVER
 from properties.checking.suites.symmetries import SYMMETRIES
 from properties.checking.suites.tilts import TILTS
@@ -32,7 +35,8 @@ GROUPS: dict[str, dict[str, tuple[Property, ...]]] = {
         "accounts": ACCOUNTS,
         "tilts": TILTS,
         "phases": PHASES,
-        "decisions": DECISIONS,
+        "decisions": (*DECISIONS, *EPOCHS, *LITTLE_NOISE),
+        "selection": SELECTION,
         "published": PUBLISHED,
         "halfspaces": HALFSPACES,
         "families": FAMILIES,

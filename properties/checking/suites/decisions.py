@@ -23,6 +23,7 @@ from properties.checking.suites.replay import (
     DELTAS,
     EPSILONS,
     RecordingTask,
+    around_a_change,
     decides_alike,
     on_grid,
 )
@@ -225,11 +226,10 @@ def learners_stop_at_the_specs_epsilon(delta: Fraction, seed: int) -> Comparison
             return run.transcript.calls
 
         high = rng.uniform(0.02, 0.5)
-        low, at_high = high / 2, calls(high)
-        while high > 1.0001 * low:
-            middle = (low + high) / 2
-            low, high = (low, middle) if calls(middle) == at_high else (middle, high)
-        checks += [decides(RecordingTask(problem, seed), Fraction(e), delta) for e in (low, high)]
+        checks += [
+            decides(RecordingTask(problem, seed), Fraction(epsilon), delta)
+            for epsilon in around_a_change(calls, high / 2, high, within=1e-4)
+        ]
     return all_of(checks)
 
 

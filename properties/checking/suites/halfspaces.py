@@ -9,9 +9,9 @@ import numpy as np
 from hypothesis import strategies as st
 from scipy.special import betainc
 
-from impl.arrays import Floats, Mask
+from impl.arrays import Counts, Floats, Mask
 from impl.assumption import Assumption
-from impl.learners.halfspaces import disagreement, margin, passive
+from impl.learners.halfspaces import disagreement, margin, noisy_margin, passive
 from impl.sphere import Sphere, SphereTask
 from impl.task import Conditions
 from properties.checking.suites.replay import DELTAS
@@ -20,6 +20,7 @@ from properties.checking.universal import holds_for
 from properties.core.comparisons import Comparison, all_of, at_most, close, equal
 from properties.core.tolerances import PROMISE_SLACK, ROUNDING, SOLVER_GAP
 from properties.problems.strategies import seeds
+from spec.learners import noisy_margin as exact
 
 _RUN = st.sampled_from([3, 2]), st.sampled_from([0.25, 0.11, 0.6]), DELTAS, seeds()
 _SLACK = float(SOLVER_GAP)
@@ -28,8 +29,11 @@ _SLACK = float(SOLVER_GAP)
 class _Recording(SphereTask):
     """It keeps each draw with its band, each single label, and the size and chance of each toss."""
 
-    def __init__(self, d: int, seed: int) -> None:
-        super().__init__(Sphere(d), Conditions(Assumption("realizable")), seed)
+    def __init__(self, d: int, seed: int, flip: float = 0) -> None:
+        told = Assumption("rcn", flip) if flip else Assumption("realizable")
+        super().__init__(Sphere(d, flip), Conditions(told), seed)
+        self.labelled: list[Floats] = []
+        """y·x, for each batch of labels."""
         self.draws: list[tuple[Floats, Any, float]] = []
         self.asked: set[bytes] = set()
         self.tosses: list[tuple[int, float]] = []
@@ -39,6 +43,11 @@ class _Recording(SphereTask):
     def draw(self, n: int, *, near: Any = None, width: float = 1.0) -> Floats:
         self.draws.append((super().draw(n, near=near, width=width), near, width))
         return self.draws[-1][0]
+
+    def label(self, points: Any) -> Counts:
+        labels = super().label(points)
+        self.labelled.append(labels[:, None] * points)
+        return labels
 
     def ask(self, point: Any) -> int:
         self.asked.add(point.tobytes())
@@ -183,9 +192,41 @@ def margin_halves_its_band(d: int, epsilon: float, delta: Fraction, seed: int) -
     return all_of(checks)
 
 
+@holds_for(
+    st.sampled_from([3, 2, 6]),
+    st.sampled_from([Fraction(1, 8), Fraction(0), Fraction(1, 4)]),
+    st.sampled_from([Fraction(e) for e in (0.05, 0.11, 0.6, 0.19)]),
+    DELTAS,
+    seeds(),
+    source="Balcan, Broder and Zhang 2007",
+    cases=20,
+)
+def noisy_margin_turns_as_the_spec(
+    d: int, flip: Fraction, epsilon: Fraction, delta: Fraction, seed: int
+) -> Comparison:
+    """Each round labels the spec's number of points in its band, and turns towards Σ y·z."""
+    task, rounds = _Recording(d, seed, float(flip)), exact.rounds(d, flip, epsilon, delta)
+    answer = noisy_margin.noisy_margin(task, float(epsilon), float(delta))
+    sizes = [len(examples) for examples in task.labelled]
+    if not (same := equal(sizes, [step.size for step in rounds], "the labels of each round")):
+        return same
+    checks, axes = [], [*(near for _, near, _ in task.draws), answer]
+    for k, (step, phase) in enumerate(zip(rounds, task._transcript.phases, strict=True)):
+        examples, w, width, turn = task.labelled[k], axes[k], float(step.width), float(step.step)
+        across = examples - np.outer(examples @ w, w) if k else examples
+        total = (across / np.linalg.norm(across, axis=1, keepdims=True)).sum(axis=0)
+        towards = total / np.linalg.norm(total)
+        turned = math.cos(turn) * w + math.sin(turn) * towards if k else towards
+        found = [task.draws[k][2], phase.target, phase.sampled_mass, *axes[k + 1]]
+        expected = [width, float(step.angle) / math.pi, _band_mass(d, width), *turned]
+        checks.append(close(found, expected, f"round {k + 1}", within=PROMISE_SLACK))
+    return all_of(checks)
+
+
 HALFSPACES = (
     the_sphere_follows_its_distribution,
     passive_fits_enough_points,
     halfspace_learners_ask_exactly_in_disagreement,
     margin_halves_its_band,
+    noisy_margin_turns_as_the_spec,
 )

@@ -1,5 +1,6 @@
 """Record each call that a fast learner makes, and give the same answers to the spec's learner."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -65,11 +66,12 @@ class RecordingTask(Task):
         self,
         problem: spec.Problem,
         seed: int,
-        model: str = "agnostic",
+        model: str | Assumption = "agnostic",
         withheld: int | None = None,
         is_even: bool = False,
     ) -> None:
-        super().__init__(to_fast(problem), Conditions(Assumption(model), MOST_CALLS), seed)
+        told = Assumption(model) if isinstance(model, str) else model
+        super().__init__(to_fast(problem), Conditions(told, MOST_CALLS), seed)
         self.exact, self._withheld, self._is_even = problem, withheld, is_even
         self.calls: list[Call] = []
         self._own_coins = self.rng
@@ -106,9 +108,10 @@ class RecordingTask(Task):
         self.calls.append(Call("toss", n, shares.tolist(), counts.tolist()))
         return counts
 
-    def binomial(self, counts: Counts, chances: Floats) -> Counts:
+    def binomial(self, counts: Counts, chances: Floats | float) -> Counts:
         kept = self._own_coins.binomial(counts, chances)
-        self.calls.append(Call("thin", counts.tolist(), chances.tolist(), kept.tolist()))
+        each = np.broadcast_to(chances, counts.shape).tolist()
+        self.calls.append(Call("thin", counts.tolist(), each, kept.tolist()))
         return kept
 
 
@@ -171,6 +174,21 @@ def decides_alike(
     except _Departure as departure:
         return cast(Comparison, departure.args[0])
     return equal(run.invalid, None, "what is wrong with the answer")
+
+
+def around_a_change(
+    outcome: Callable[[float], object], low: float, high: float, within: float
+) -> list[float]:
+    """A value on each side of one where the outcome changes, or `high` if it is the same at `low`.
+
+    They keep a relative distance of `within` to twice that, which no rounding can cross.
+    """
+    if (at_high := outcome(high)) == outcome(low):
+        return [high]
+    while high > (1 + within) * low:
+        middle = math.sqrt(low * high)
+        low, high = (low, middle) if outcome(middle) == at_high else (middle, high)
+    return [low / (1 + within), high * (1 + within)]
 
 
 def _is_near(fast: Any, exact: Any, about: str) -> Comparison:

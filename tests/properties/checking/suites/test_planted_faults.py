@@ -152,9 +152,12 @@ FAULTS = {
     "cal-decides-as-the-spec": ("impl.learners.cal:cal", argument(2, lambda delta: 2 * delta)),
     "a2-decides-as-the-spec": ("impl.learners.a2:_error_bounds", argument(1, lambda c: 0.8 * c)),
     "dhm-decides-as-the-spec": ("impl.learners.dhm:dhm_steps", argument(1, lambda d: 2 * d)),
-    "iwal-decides-as-the-spec": ("impl.learners.iwal:excess_bound", argument(4, lambda c: c / 2)),
+    "iwal-decides-as-the-spec": (
+        "impl.learners.iwal:bernstein_bounds",
+        argument(4, lambda c: c / 2),
+    ),
     "learners-stop-at-the-specs-epsilon": (
-        "impl.learners.dhm:excess_bound",
+        "impl.learners.dhm:bernstein_bounds",
         result(lambda bound: 0.999 * bound),
     ),
     "published-rounds-stop-at-the-papers-deviation": (
@@ -173,6 +176,30 @@ FAULTS = {
     ),
     "plal-decides-as-the-spec": ("impl.learners.plal:_budget", argument(0, lambda level: 1)),
     "hierarchical-decides-as-the-spec": ("impl.learners.hierarchical:ADMISSIBLE", instead(1)),
+    "epochs-decide-as-the-spec": ("impl.learners.epochs:erm_size", argument(2, lambda d: 2 * d)),
+    "epochs-turn-at-the-specs-thresholds": (
+        "impl.learners.robust_cal:bernstein_bounds",
+        argument(4, lambda c: 0.98 * c),
+    ),
+    "a-full-cover-decides-as-the-spec": ("impl.learners.active_cover:COVER", instead(11)),
+    "splitting-decides-as-the-spec": (
+        "impl.learners.splitting:splitting",
+        argument(2, lambda delta: 2 * delta),
+    ),
+    "selective-decides-as-the-spec": (
+        "impl.learners.selective:selective",
+        argument(2, lambda delta: 1.1 * delta),
+    ),
+    "select-races-as-the-spec": ("impl.selection.race:UNKNOWN", instead(-2)),
+    "select-rejects-at-the-specs-level": ("impl.selection.betting:ROUNDING", instead(-0.01)),
+    "select-orders-rows-by-their-weights": (
+        "properties.checking.suites.selection:random_order",
+        argument(0, np.sqrt),
+    ),
+    "noisy-margin-turns-as-the-spec": (
+        "impl.learners.halfspaces.noisy_margin:_sample_size",
+        argument(2, lambda nats: nats - math.log(2)),
+    ),
     "the-sphere-follows-its-distribution": ("impl.sphere:SphereTask._heights", result(np.abs)),
     "passive-fits-enough-points": (
         "impl.learners.halfspaces.passive:sample_size",
