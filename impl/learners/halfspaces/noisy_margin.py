@@ -33,15 +33,15 @@ def noisy_margin(task: SphereTask, epsilon: float, delta: float) -> Floats:
     rounds = max(0, math.ceil(math.log(math.pi * epsilon / AIM) / math.log(SHRINK)))
     nats = math.log(2 * (rounds + 1)) - math.log(delta)
     separator = _mean_direction(task, _sample_size(d, signal, nats), None, 1.0)
-    task._end_phase(AIM / math.pi, 1.0)
+    task._end_phase(max(AIM / math.pi, epsilon), 1.0)
     slope = 1 / math.sqrt(4 * (d - 1))
     size = _sample_size(d - 1, signal * (1 - slope**2) ** ((d - 2) / 2), nats)
-    for angle in AIM * SHRINK ** np.arange(rounds):
+    for angle in (AIM * SHRINK**done for done in range(rounds)):
         # If the target is nearer than this, a step in any direction will do.
         half_width = math.atan(slope * math.tan((SHRINK - 1 / 2) * angle))
         towards = _mean_direction(task, size, separator, math.sin(half_width))
         separator = unit(math.cos(angle / 2) * separator + math.sin(angle / 2) * towards)
-        task._end_phase(SHRINK * angle / math.pi, float(band_mass(d, half_width)))
+        task._end_phase(max(SHRINK * angle / math.pi, epsilon), float(band_mass(d, half_width)))
     return separator
 
 
