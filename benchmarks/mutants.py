@@ -51,7 +51,9 @@ class Mutant:
 
     def touches_confidence(self) -> bool:
         text = _text(self.path).splitlines()[self.line - 1]
-        return self.path.startswith("impl/learners/") and bool(CONFIDENCE.search(text))
+        return self.path.startswith(("impl/learners/", "impl/selection/")) and bool(
+            CONFIDENCE.search(text)
+        )
 
     def rank(self, seed: int) -> bytes:
         return hashlib.sha256(f"{seed} {self.path} {self.operator} {self.place}".encode()).digest()

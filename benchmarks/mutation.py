@@ -110,7 +110,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("files", nargs="*", help="by default, all of impl")
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--size", type=int, default=150)
+    parser.add_argument("--size", type=int, help="by default 150, or all with --confidence")
     parser.add_argument("--confidence", action="store_true", help="all mutants of lines with δ")
     parser.add_argument("--seconds", type=float, default=1e9, help="spare a mutant after this")
     parser.add_argument("--memory", type=Path, help="a file of profiles and kills, to go on from")
@@ -142,7 +142,7 @@ def main():
         tally[outcome.split()[0]] += 1
         print(f"{outcome}\t{name}", flush=True)
         judged = tally.total() - tally["equivalent"] - tally["unimportable"]
-        if judged == options.size and not options.confidence:
+        if judged == (options.size or (None if options.confidence else 150)):
             break
     caught = judged - tally["survived"]
     print(f"{caught} of {judged} caught, drawn from {len(mutants):,}: {dict(tally)}")

@@ -26,6 +26,21 @@ def excess_error(model: Model, models: Sequence[Model], labels: Sequence[object]
     return Fraction(mistakes(model, labels) - least, len(labels))
 
 
+def row_weights(models: Sequence[Sequence[int]]) -> list[int]:
+    """2 plus the typical models that differ from their plurality. Ties go to the least."""
+
+    def plurality(voters: Sequence[Sequence[int]]) -> list[int]:
+        return [max(sorted(votes), key=votes.count) for votes in zip(*voters, strict=True)]
+
+    distinct = sorted(set(map(tuple, models)))
+    commonest, size = plurality(distinct), min(max(len(distinct) // 5, 3), 20)
+    typical = sorted(distinct, key=lambda model: mistakes(model, commonest))[:size]
+    return [
+        LEAST_WEIGHT + sum(model[row] != label for model in typical)
+        for row, label in enumerate(plurality(typical))
+    ]
+
+
 def order_probability(order: Sequence[int], weights: Sequence[int]) -> Fraction:
     """Each next row is drawn from those that are left, in proportion to its weight."""
     drawn = [weights[row] for row in order]

@@ -15,7 +15,7 @@ from spec import selection
 
 @pytest.mark.parametrize("seed", range(25))
 def test_the_bound_and_the_survivors_are_those_of_the_definition(seed):
-    rng = np.random.default_rng(seed)
+    rng = np.random.default_rng((1, seed))
     rows, classes, delta = (
         24 if seed % 5 else 70,
         rng.integers(2, 4),

@@ -59,7 +59,7 @@ def epochs_decide_as_the_spec(
     )
 
 
-@holds_for(st.booleans(), seeds(), cases=20)
+@holds_for(st.booleans(), seeds(), cases=36)
 def epochs_turn_at_the_specs_thresholds(varies_epsilon: bool, seed: int) -> Comparison:
     """Just above and below an ε or δ at which its reports change, each still decides as the spec.
 

@@ -193,7 +193,7 @@ def margin_halves_its_band(d: int, epsilon: float, delta: Fraction, seed: int) -
 
 
 @holds_for(
-    st.sampled_from([3, 2, 6]),
+    st.sampled_from([3, 2, 5]),
     st.sampled_from([Fraction(1, 8), Fraction(0), Fraction(1, 4)]),
     st.sampled_from([Fraction(e) for e in (0.05, 0.11, 0.6, 0.19)]),
     DELTAS,

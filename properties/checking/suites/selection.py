@@ -19,6 +19,11 @@ from spec import selection
 SOURCE = "Waudby-Smith and Ramdas 2020"
 
 
+def _coins(seed: int) -> np.random.Generator:
+    """Not the seed's own stream, which orders the rows: the labels would follow that order."""
+    return np.random.default_rng((1, seed))
+
+
 def _pool(rng: np.random.Generator, models: int, rows: int) -> tuple[Counts, Counts]:
     """Predictions among two or three classes by models of any quality, and the true labels."""
     classes = rng.integers(2, 4)
@@ -42,7 +47,7 @@ def select_races_as_the_spec(size: int, rows: int, delta: Fraction, seed: int) -
 
     One model has a twin. The labeller skips some rows, and labels some that were not asked.
     """
-    rng = np.random.default_rng(seed)
+    rng = _coins(seed)
     predictions, truth = _pool(rng, size, rows)
     predictions = np.insert(predictions, rng.integers(size + 1), predictions[0], axis=0)
     race, table = Race(predictions, float(delta), seed), predictions.tolist()
@@ -55,6 +60,9 @@ def select_races_as_the_spec(size: int, rows: int, delta: Fraction, seed: int) -
         pair = table[column], table[rival]
         return not selection.rejects(*pair, excess, known, order, weights, level)
 
+    for column in distinct:
+        widest = max(selection.mistakes(table[column], rival) for rival in table)
+        checks.append(equal(race.excess_bound(column), widest, "a bound before any label"))
     while True:
         leader, is_done = race.leader(allowed)
         wrong = [sum(model[row] != label for row, label in known.items()) for model in table]
@@ -88,6 +96,7 @@ def select_races_as_the_spec(size: int, rows: int, delta: Fraction, seed: int) -
             equal(Fraction(race.excess_bound(leader), rows), bound, "the leader's bound"),
             equal(sorted(race.standings(leader)), standings, "mistakes and survivors"),
             equal(race.rival_bounds(column), bounds, f"the bounds of column {column}"),
+            equal(race.excess_bound(column), max(bounds.values()), "the largest of them"),
         ]
     )
 
@@ -98,9 +107,9 @@ def select_rejects_at_the_specs_level(rows: int, seed: int) -> Comparison:
 
     The larger pools bring in the smaller bets. Only their first rows have labels.
     """
-    rng = np.random.default_rng(seed)
+    rng = _coins(seed)
     predictions = np.arange(3)[:, None] * np.ones(rows, dtype=np.int64)
-    truth = rng.choice(3, size=rows, p=[0.65, 0.25, 0.1])
+    truth = rng.choice(3, size=rows, p=[0.75, 0.15, 0.1])
     weights = rng.integers(2, 5, size=rows)
     order = Race(predictions, 0.5, seed, weights).order.tolist()
     known = {row: int(truth[row]) for row in order[:30] if rng.random() < 0.95}
@@ -115,6 +124,14 @@ def select_rejects_at_the_specs_level(rows: int, seed: int) -> Comparison:
         equal(survives(delta), not selection.rejects(*given, Fraction(delta) / 2), f"at {delta}")
         for delta in around_a_change(survives, 1e-12, 0.9, within=1e-3)
     )
+
+
+@holds_for(st.sampled_from([4, 1, 2, 19, 26, 110]), seeds(), cases=30)
+def select_weighs_rows_as_the_spec(size: int, seed: int) -> Comparison:
+    """A row's weight is the spec's, in whatever order the models are given."""
+    predictions = _pool(_coins(seed), size, 12)[0]
+    weights = Race(predictions, 0.05, seed).weights
+    return equal(weights, selection.row_weights(predictions.tolist()), "the weights")
 
 
 @holds_for(st.tuples(*[st.integers(2, 12)] * 3), seeds(), cases=5)
@@ -134,5 +151,6 @@ def select_orders_rows_by_their_weights(weights: tuple[int, ...], seed: int) -> 
 SELECTION = (
     select_races_as_the_spec,
     select_rejects_at_the_specs_level,
+    select_weighs_rows_as_the_spec,
     select_orders_rows_by_their_weights,
 )

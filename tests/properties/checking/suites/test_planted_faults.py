@@ -192,6 +192,7 @@ FAULTS = {
     ),
     "select-races-as-the-spec": ("impl.selection.race:UNKNOWN", instead(-2)),
     "select-rejects-at-the-specs-level": ("impl.selection.betting:ROUNDING", instead(-0.01)),
+    "select-weighs-rows-as-the-spec": ("impl.selection.race:agreement", result(np.negative)),
     "select-orders-rows-by-their-weights": (
         "properties.checking.suites.selection:random_order",
         argument(0, np.sqrt),
