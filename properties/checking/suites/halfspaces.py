@@ -218,7 +218,8 @@ def noisy_margin_turns_as_the_spec(
         towards = total / np.linalg.norm(total)
         turned = math.cos(turn) * w + math.sin(turn) * towards if k else towards
         found = [task.draws[k][2], phase.target, phase.sampled_mass, *axes[k + 1]]
-        expected = [width, float(step.angle) / math.pi, _band_mass(d, width), *turned]
+        target = max(float(step.angle) / math.pi, float(epsilon))
+        expected = [width, target, _band_mass(d, width), *turned]
         checks.append(close(found, expected, f"round {k + 1}", within=PROMISE_SLACK))
     return all_of(checks)
 
