@@ -42,6 +42,7 @@ COMMAND_LINES = (
     "measure thresholds:n=20",
     "run thresholds:n=20",
     "compare thresholds:n=20 --trials 2 --epsilon 0.1 --algorithm dbal",
+    f"select {shlex.quote(str(SAMPLES / 'answers-v1-pool.csv'))} --predictions 'model_*' --label 2",
 )
 
 
