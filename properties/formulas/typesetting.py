@@ -88,7 +88,10 @@ def _latex(expression: Expression, context: int = _SUM, *, inline: bool = False)
         case Call("binom", (top, bottom)):
             latex = rf"\binom{small(top)}{small(bottom)}"
         case Call("factorial", (operand,)):
-            latex = f"{part(operand, _ATOM)}!"
+            # ln(n)! could be read as the logarithm of n!.
+            latex = (
+                _bracketed(part(operand)) if isinstance(operand, Call) else part(operand, _ATOM)
+            ) + "!"
         case Call(function, arguments):
             inner = r",\ ".join(map(part, arguments))
             symbol = FUNCTIONS[function].latex if function in FUNCTIONS else ""

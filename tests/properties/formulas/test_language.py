@@ -4,7 +4,7 @@ from contextlib import suppress
 from fractions import Fraction
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from properties.claims.reading import read_claim
@@ -144,6 +144,7 @@ def test_a_number_reads_back_as_it_is_written(value, exponent):
 
 @SEEDED
 @given(ANY_FORMULA)
+@example("(ln(n))!")
 def test_the_reading_and_its_latex_read_back_with_the_same_value(text):
     point = {"n": 3, "epsilon": 0.3, "x_1": 1.7}
     try:
