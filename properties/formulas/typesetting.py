@@ -87,11 +87,11 @@ def _latex(expression: Expression, context: int = _SUM, *, inline: bool = False)
             latex = f"{{{_symbol(function[:-1])}}}_{small(index)}"
         case Call("binom", (top, bottom)):
             latex = rf"\binom{small(top)}{small(bottom)}"
-        case Call("factorial", (operand,)):
+        case Call("factorial", (Call(function) as operand,)) if function != "binom":
             # ln(n)! could be read as the logarithm of n!.
-            latex = (
-                _bracketed(part(operand)) if isinstance(operand, Call) else part(operand, _ATOM)
-            ) + "!"
+            latex = _bracketed(part(operand)) + "!"
+        case Call("factorial", (operand,)):
+            latex = part(operand, _ATOM) + "!"
         case Call(function, arguments):
             inner = r",\ ".join(map(part, arguments))
             symbol = FUNCTIONS[function].latex if function in FUNCTIONS else ""
