@@ -158,7 +158,7 @@ def test_an_array_of_predictions_is_the_class(load):
         ("t.data", "ann,1,a\nbob,2,b\ncid,2,a\n", {"label": "3"}, "--no-header"),
         ("heart", LIBSVM, {"label": "1"}, "--format libsvm"),
         ("t.csv", CSV, {"format": "sav"}, "--format is one of csv"),
-        ("t.csv.gz", gzip.compress(CSV.encode())[:-12], NAMED, "cannot read"),
+        ("t.csv.gz", gzip.compress(CSV.encode(), mtime=0)[:-12], NAMED, "cannot read"),
         ("t.csv.gz", CSV, NAMED, "Not a gzipped file"),
         ("t.arff", ARFF + "1,2,c\n", {}, "as arff: .* line 16"),
         ("t.libsvm", CSV, {}, "as libsvm"),
@@ -190,7 +190,7 @@ def test_the_limits_hold_in_every_format(load, tmp_path, variant, limit):
 @pytest.mark.parametrize(
     ("name", "content"),
     [
-        ("t.csv.gz", gzip.compress(b"0," * 10**5)),
+        ("t.csv.gz", gzip.compress(b"0," * 10**5, mtime=0)),
         ("t.npz", saved(np.savez_compressed, a=np.zeros(10**4))),
     ],
     ids=["gz", "npz"],
