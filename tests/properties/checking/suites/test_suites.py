@@ -1,6 +1,7 @@
 from properties import parametrize_with_properties
 
 
-@parametrize_with_properties(suites=["agreement", "invariants"])
+# .ci/installed runs them with the default effort.
+@parametrize_with_properties(suites=["agreement", "invariants"], effort=0.3)
 def test_property(check):
     check()
