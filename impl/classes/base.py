@@ -77,8 +77,11 @@ class HypothesisClass(ABC):
 
     def disagreement(self, candidates: Mask) -> Mask:
         """DIS(V), as a mask over the points."""
-        votes = self.positive_votes(np.asarray(candidates, dtype=np.float64))
-        return (votes > 0) & (votes < np.count_nonzero(candidates))
+        part, kept, points = self._narrowed(np.asarray(candidates, dtype=bool))
+        votes = part.positive_votes(kept.astype(np.float64))
+        region = np.zeros(self.shape[1], dtype=bool)
+        region[points] = (votes > 0) & (votes < np.count_nonzero(kept))
+        return region
 
     def mistakes(self, counts: Counts, positives: Counts) -> Floats:
         """For each hypothesis, how many labels of a sample it gets wrong."""
@@ -122,9 +125,21 @@ class HypothesisClass(ABC):
             lines[index] = line(index)
         return table
 
+    def _narrowed(self, candidates: Mask) -> tuple["HypothesisClass", Mask, slice]:
+        """See `narrowed`."""
+        return self, candidates, slice(None)
+
     def _differences(self, labels: Signs, weights: Floats) -> Floats:
         """One pass of `distances`. Other modules reach it through `rough_distances`."""
         return float(weights @ (labels > 0)) - self.positive_sums(weights * labels)
+
+
+def narrowed(hypotheses: HypothesisClass, candidates: Mask) -> tuple[HypothesisClass, Mask, slice]:
+    """A class in which the candidates are quicker to compare, their mask in it, and its points.
+
+    They keep their order, and they agree on every point that is left out.
+    """
+    return hypotheses._narrowed(candidates)
 
 
 def rough_distances(hypotheses: HypothesisClass, labels: Signs, weights: Floats) -> Floats:

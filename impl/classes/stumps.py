@@ -1,11 +1,12 @@
 """Decision stumps, by prefix sums along each feature."""
 
+import copy
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from impl.arrays import Counts, Floats, Signs, as_floats
+from impl.arrays import Counts, Floats, Mask, Signs, as_floats
 from impl.classes.base import HypothesisClass, checked_shape
 
 
@@ -96,6 +97,19 @@ class Stumps(HypothesisClass):
         return np.where(
             labels > 0, least(falling, rising, values[-1]), least(rising, falling, values[-2])
         )
+
+    def _narrowed(self, candidates: Mask) -> tuple[HypothesisClass, Mask, slice]:
+        """Keep only the cuts that a candidate makes, and their features."""
+        used = np.flatnonzero(candidates[:-2:2] | candidates[1:-2:2])
+        if not 0 < len(used) < len(self._cuts) / 2:
+            return super()._narrowed(candidates)
+        feature, place = np.divmod(self._cuts[used], self.shape[1])
+        has_cut = np.bincount(feature, minlength=len(self._order)) > 0
+        part = copy.copy(self)
+        part._order = self._order[has_cut]
+        part._cuts = (has_cut.cumsum() - 1)[feature] * self.shape[1] + place
+        part.shape = (2 * len(used) + 2, self.shape[1])
+        return part, candidates.reshape(-1, 2)[np.append(used, -1)].ravel(), slice(None)
 
     def _above_cuts(self, values: Floats, elsewhere: float) -> Floats:
         """One value for each cut, laid out like `_order` at the first point above the cut."""

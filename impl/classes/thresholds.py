@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from impl.arrays import Floats, Signs
+from impl.arrays import Floats, Mask, Signs
 from impl.classes.base import HypothesisClass, checked_shape
 
 
@@ -33,3 +33,9 @@ class Thresholds(HypothesisClass):
         saying_plus = np.minimum.accumulate(values[:-1])
         saying_minus = np.minimum.accumulate(values[:0:-1])[::-1]
         return np.where(labels > 0, saying_minus, saying_plus)
+
+    def _narrowed(self, candidates: Mask) -> tuple[HypothesisClass, Mask, slice]:
+        first, end = int(candidates.argmax()), len(self) - int(candidates[::-1].argmax())
+        if end - first < 2:
+            return super()._narrowed(candidates)
+        return Thresholds(end - first - 1), candidates[first:end], slice(first, end - 1)

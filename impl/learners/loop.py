@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from impl.arrays import Counts, Floats, Mask
-from impl.classes.base import rough_distances
+from impl.classes.base import narrowed, rough_distances
 from impl.learners.race import Race
 from impl.task import Task
 from impl.transcript import Examples, PhaseDetail, PhaseRecord, Round, examples_of
@@ -155,9 +155,10 @@ def diameter_bound(task: Task, candidates: Mask) -> float:
     size = np.count_nonzero(candidates)
     if size < 2:
         return 0.0
-    votes = task.hypotheses.positive_votes(candidates.astype(np.float64))
-    contested = task.mass * ((votes > 0) & (votes < size))
+    hypotheses, kept, points = narrowed(task.hypotheses, candidates)
+    votes = hypotheses.positive_votes(kept.astype(np.float64))
+    contested = task.mass[points] * ((votes > 0) & (votes < size))
     majority = np.where(2 * votes > size, np.int8(1), np.int8(-1))
-    distances = rough_distances(task.hypotheses, majority, contested)[candidates]
+    distances = rough_distances(hypotheses, majority, contested)[kept]
     distances.partition(-2)
     return float(min(contested.sum(), distances[-2] + distances[-1]))

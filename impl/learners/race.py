@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from impl.arrays import Counts, Floats, Mask
-from impl.classes.base import HypothesisClass
+from impl.classes.base import HypothesisClass, narrowed
 
 _BLOCK = 2**16
 """Rivals that are compared at once, which bounds the memory."""
@@ -70,22 +70,23 @@ class Race:
 
     def judge(self, candidates: Mask) -> Standing:
         """Compare the candidates with their leader."""
-        hypotheses, rivals = self.hypotheses, candidates.nonzero()[0]
-        mistakes = hypotheses.mistakes(self.counts, self.positives)[rivals]
-        leader = int(rivals[mistakes.argmin()])
-        labels = hypotheses.row(leader)
+        hypotheses, kept, points = narrowed(self.hypotheses, candidates)
+        rivals, counts = kept.nonzero()[0], self.counts[points]
+        mistakes = hypotheses.mistakes(counts, self.positives[points])[rivals]
+        labels = hypotheses.row(int(rivals[mistakes.argmin()]))
         # Candidates differ nowhere else, and most selectors leak nothing here.
-        leaked = self.leaked * hypotheses.disagreement(candidates)
+        leaked = self.leaked[points] * hypotheses.disagreement(kept)
 
         def apart(weights: Floats | Counts) -> Floats:
             return hypotheses.distances(labels, weights)[rivals]
 
-        flips, gaps = apart(self.counts), mistakes - mistakes.min()
+        flips, gaps = apart(counts), mistakes - mistakes.min()
         leaks = apart(leaked) if leaked.any() else np.zeros(len(rivals))
-        bounds = np.minimum(self._upper_bounds(-gaps, flips, leaks), apart(self.mass))
+        bounds = np.minimum(self._upper_bounds(-gaps, flips, leaks), apart(self.mass[points]))
         alive = bounds >= 0
         survivors = np.zeros(len(candidates), dtype=bool)
-        survivors[rivals] = alive
+        survivors[candidates] = alive
+        leader = int(candidates.nonzero()[0][mistakes.argmin()])
         # Two survivors are at most twice as far apart as the farthest is from the leader.
         gap, flip, leak = (values[alive].max(keepdims=True) for values in (gaps, flips, leaks))
         worst = self._upper_bounds(gap, 2 * flip, 2 * leak)

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from impl.classes import packed, table
-from impl.classes.base import HypothesisClass
+from impl.classes.base import HypothesisClass, narrowed
 from impl.classes.intervals import Intervals
 from impl.classes.singletons import Singletons, Spurs
 from impl.classes.stumps import Stumps
@@ -111,6 +111,16 @@ def test_disagreement(cases):
             chosen = rng.random(len(signs)) < share
             contested = (signs[chosen] > 0).any(axis=0) & (signs[chosen] < 0).any(axis=0)
             assert np.array_equal(hypotheses.disagreement(chosen), contested)
+
+
+def test_a_narrowed_class_keeps_the_candidates_and_all_their_differences(cases):
+    for hypotheses, signs, rng in cases:
+        for share in (0, 1, *[0.05, 0.1, 0.3] * 20):
+            chosen = rng.random(len(signs)) < share
+            part, kept, points = narrowed(hypotheses, chosen)
+            assert np.array_equal(part.table()[kept], signs[chosen][:, points])
+            elsewhere = np.delete(signs[chosen], points, axis=1)
+            assert (elsewhere == elsewhere[:1]).all()
 
 
 @pytest.mark.parametrize("largest", [5, 10**16])
