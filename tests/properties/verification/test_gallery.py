@@ -25,11 +25,15 @@ pytestmark = pytest.mark.slow
 @pytest.mark.parametrize("name", WRONG)
 def test_a_wrong_learner_is_refuted_and_its_witness_replays(name):
     duty = BROKEN.get(name, duties.ACCURACY)
+    # The effort limits the shrinking as well as the search. The default must be enough for both.
     for effort in (0.06, 0.25, 1):
-        if (result := verify(WRONG[name], effort=effort)[duty]).verdict == "refuted":
+        result = verify(WRONG[name], effort=effort)[duty]
+        if result.verdict == "refuted" and (
+            name in NEED_MANY_POINTS or len(result.witness["problem"]["positive"]) <= 12
+        ):
             break
-    assert result.verdict == "refuted"
-    assert name in NEED_MANY_POINTS or len(result.witness["problem"]["positive"]) <= 12
+    else:
+        pytest.fail(f"no small witness: {result.verdict}, {result.evidence}")
     assert (
         replay(result.witness, learner=WRONG[name], effort=max(0.3, effort))[duty].verdict
         == "refuted"
