@@ -57,7 +57,9 @@ def bounds_of(comparison: Comparison, domain: Domain) -> list[Bound]:
         operator, order = _SIGNS[relation.operator]
         right = relation.right if orders_in(relation.right) else call(order, relation.right)
         relation = Relation(relation.left, operator, right)
-    if relation.operator in ("!=", ":="):
+    if relation.operator == ":=":
+        fail("a definition is no claim: give it with let")
+    if relation.operator == "!=":
         fail("a statement compares with <=, <, >=, > or ==")
     if not orders_in(relation):
         return [Bound(explicit(comparison))]

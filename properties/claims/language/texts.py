@@ -13,7 +13,7 @@ from properties.formulas.parsing.clauses import (
     read_statement,
 )
 from properties.formulas.parsing.grammar import parse
-from properties.formulas.parsing.layout import constants_in
+from properties.formulas.parsing.layout import bounded_in_remarks, constants_in
 from properties.formulas.parsing.reader import Reader
 from properties.formulas.parsing.scope import Scope
 from properties.formulas.parsing.source import Source
@@ -75,7 +75,16 @@ def read_texts(
             read_conditions(Reader(source, scope), joined(trees[source]), found)
         scope.sequences.update(_indexed_by_definition(given, assumed, explicit))
         if scope.sequences == sequences:
+            _check_remarks(statement, scope, [assumed, given])
             return Texts(statement, links, assumed, given, scope, explicit)
+
+
+def _check_remarks(statement: Source, scope: Scope, conditions: Sequence[Conditions]) -> None:
+    """A remark is not read, so it may not be the only place where a variable gets its range."""
+    bounded = {name for c in conditions for each in c.comparisons for name in each.relation.names}
+    for name, at in bounded_in_remarks(statement.text):
+        if name in scope.uses[statement] and name not in bounded:
+            statement.fail(f"this remark bounds {name}: give its range as an assumption too", at)
 
 
 def _declared_words(source: Source) -> Iterator[str]:

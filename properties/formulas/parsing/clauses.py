@@ -1,5 +1,6 @@
 """Read comparisons: chains, lists such as `a, b > 0`, types, and what implies what."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -15,6 +16,7 @@ from properties.formulas.parsing.source import Source
 
 Joined = Sequence[tuple[str, Node]]
 """Clauses, each with the word or the sign that stands before it."""
+_ROW = "\\\\"
 
 
 @dataclass(frozen=True)
@@ -145,10 +147,15 @@ def read_statement(reader: Reader, text: Node) -> tuple[list[Link], Conditions]:
         ends = ends or [at for at, join in enumerate(joins) if join == ","][-1:]
         if not ends:
             reader.fail(text, "these conditions need a claim after them, as in `if …, then …`")
+        if joins[ends[0]] == ",":
+            _check_commas(reader, clauses[: ends[0]])
         read_conditions(reader, clauses[: ends[0]], conditions)
         clauses = clauses[ends[0] :]
     later = (at for at in range(1, len(clauses)) if _starts_conditions(reader, clauses, at))
     cut = next(later, len(clauses))
+    _check_nothing_follows(reader, clauses[cut:])
+    if cut < len(clauses) and clauses[cut][0] == ",":
+        _check_commas(reader, clauses[cut:])
     read_conditions(reader, clauses[cut:], conditions)
     clauses = clauses[:cut]
     arrows = [at for at in range(1, cut) if clauses[at][0] in ("=>", "<=>")]
@@ -157,6 +164,9 @@ def read_statement(reader: Reader, text: Node) -> tuple[list[Link], Conditions]:
     if not arrows:
         return [Link(c, ()) for c in _asserted(reader, clauses)], conditions
     before, after = clauses[: arrows[0]], clauses[arrows[0] :]
+    last, first = before[-1][1], after[0][1]
+    if _ROW not in reader.text(last, first) and _ROW in reader.text(before[0][1], last):
+        reader.fail(last, "the rows above may be premises, or claims: make two claims")
     if after[0][0] == "=>":
         read_conditions(reader, before, conditions)
         return [Link(c, ()) for c in _asserted(reader, after)], conditions
@@ -170,14 +180,50 @@ def _starts_conditions(reader: Reader, clauses: Joined, at: int) -> bool:
         return clauses[at][0] == "if"
     clause = clauses[at][1]
     first, *rest = clause.children
-    if not rest and kind_of(sole(first)) == "NUMBER":
-        reader.source.fail(STRAY_COMMA, extent(first)[0] - 1)
-    if rest and kind_of(rest[0]) != "TYPE" and rest[0] != "in":
-        varying = [side for side in map(reader.formula, clause.children[::2]) if side.names]
-        if len(varying) != 1 or not is_variable(varying[0]):
-            text = reader.text(clause)
-            reader.source.ask(extent(clause)[0], f"… if {text}", f"… and {text}")
+    start = extent(first)[0]
+    if re.fullmatch(r"\d,\d\d\d", reader.source.bare[start - 2 : start + 3]) or (
+        not rest and kind_of(sole(first)) == "NUMBER"
+    ):
+        reader.source.fail(STRAY_COMMA, start - 1)
+    if not _is_range(reader, clause):
+        text = reader.text(clause)
+        reader.source.ask(start, f"… if {text}", f"… and {text}")
     return True
+
+
+def _is_range(reader: Reader, clause: Node) -> bool:
+    rest = clause.children[1:]
+    if not rest or kind_of(rest[0]) == "TYPE" or rest[0] == "in":
+        return True
+    varying = [side for side in map(reader.formula, clause.children[::2]) if side.names]
+    return len(varying) == 1 and is_variable(varying[0])
+
+
+def _check_nothing_follows(reader: Reader, conditions: Joined) -> None:
+    """A further step or claim among the closing conditions would be assumed, and not checked."""
+    for at, (join, clause) in enumerate(conditions):
+        is_further = at > 0 and join != "if" and not _is_range(reader, clause)
+        has_own = any(later == "if" for later, _ in conditions[at + 1 : at + 2])
+        if _ROW in reader.text(conditions[0][1] if is_further else clause, clause) or (
+            is_further and has_own
+        ):
+            reader.fail(
+                clause,
+                "a claim may go on here, after a condition: put all the conditions last and in "
+                "one row, or make two claims",
+            )
+
+
+def _check_commas(reader: Reader, conditions: Joined) -> None:
+    """Where only commas part the conditions from the claim, each must bound one variable."""
+    for join, clause in conditions[1:]:
+        if join == "," and not _is_range(reader, clause):
+            sides = [reader.formula(side) for side in clause.children[::2]]
+            if not any(is_variable(x) and sum(x in s.walk() for s in sides) == 1 for x in sides):
+                reader.fail(
+                    clause,
+                    "this may be a condition or a claim: join conditions, and claims, with `and`",
+                )
 
 
 def _asserted(reader: Reader, clauses: Joined) -> Iterator[Comparison]:

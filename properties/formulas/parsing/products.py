@@ -36,7 +36,11 @@ class Factor:
 
 
 def is_bracket(node: Node) -> bool:
-    return kind_of(node) == "group" and node.children[0] in ("(", "[", "{", "\\{")
+    return _opening(node) in ("(", "[", "{", "\\{")
+
+
+def _opening(node: Node) -> str:
+    return str(node.children[0]) if kind_of(node) == "group" else ""
 
 
 class Product:
@@ -168,7 +172,8 @@ class Product:
             value = self._to_base(value, base, head)
         powers = reader.subscript_of(head.item)[1]
         if powers and (len(powers[0].children) != 2 or "-" in reader.text(powers[0])):
-            reader.fail(powers[0], f"write this power of {name} after its argument")
+            advice = "after its argument, or name the inverse function"
+            reader.fail(powers[0], f"write this power of {name} {advice}")
         value = reader.scripted(value, head.atom, powers)
         return reader.scripted(value, head.atom, later), end
 
@@ -264,7 +269,7 @@ class Product:
             return sides[0], limit(sides[1], operators[0], 1), INF
         if len(operators) == 2 and {*operators} <= {"<=", "<"} and not above:
             return sides[1], limit(sides[0], operators[0], 1), limit(sides[2], operators[1], -1)
-        if operators == ["in"] and not above and reader.text(sides[1]).startswith("["):
-            return sides[0], ONE, reader.side(sides[1])
+        if operators == ["in"] and not above and _opening(sole(sides[1])) == "[":
+            return sides[0], ONE, reader.atom(sole(sides[1]))
         reader.fail(item, _LIMITS)
         raise AssertionError

@@ -32,7 +32,7 @@ from properties.formulas.parsing.spelling import ACCENTS, GREEK, ORDERS
 
 MAX_DIGITS = 3000
 """Of a numeral, and of a constant power. Python converts no more than 4300."""
-STRAY_COMMA = "a comma stands outside a function: write 0.5, not 0,5"
+STRAY_COMMA = "a comma stands outside a function: write 0.5 and 1000, not 0,5 or 1,000"
 _ALWAYS_FUNCTIONS = frozenset(
     ["ln", "log", "log2", "exp", "sqrt", "ceil", "floor", "min", "max", "sum"]
 )
@@ -97,6 +97,8 @@ class Reader:
         if kind_of(node) != "side":
             return self._total(node)
         left, operator, right = node.children
+        if operator == "/":
+            self._check_derivative(left, right)
         for operand in (left, right) if operator in ("min", "max") else ():
             if kind_of(sole(operand)) == "sum":
                 self.fail(operand, f"put this operand in brackets, or write {operator}(…, …)")
@@ -163,6 +165,8 @@ class Reader:
         command, *operands = node.children
         if command.type == "CALLED":
             return self.called(str(command), command, operands[0])
+        if command == "/":
+            self._check_derivative(*operands)
         values = [self.atom(operand) for operand in operands]
         if command == "binom_sum":
             index = Name(f"i#{self._binders + 1}")
@@ -170,6 +174,16 @@ class Reader:
         if command.type == "ROOT":
             return self.power(values[1], 1 / values[0], node)
         return call(str(command), *values)
+
+    def _check_derivative(self, above: Node, below: Node) -> None:
+        """No one leaves d to cancel in a fraction such as d/(dx)."""
+        top, bottom = ([t for t in tokens_of(n) if t not in ("{", "}")] for n in (above, below))
+        is_differential = re.fullmatch(
+            "NAME NAME( SUB (NAME|NUMBER))?( POWER (NAME|NUMBER))?",
+            " ".join(token.type for token in bottom),
+        )
+        if is_differential and top[0] == bottom[0] == "d":
+            self.fail(above, "a derivative is not in the language: write out its value")
 
     def called(self, name: str, node: Node, group: Node) -> Expression:
         parts, arity = self.arguments(group.children[1]), self.arities[name]
@@ -196,10 +210,23 @@ class Reader:
 
     def item(self, item: Node) -> Expression:
         atom, scripts = item.children[0], item.children[1:]
+        if kind_of(atom) == "group" and not scripts:
+            self._check_rounding(atom)
         if kind_of(atom) != "NAME":
             return self.scripted(self.atom(atom), atom, scripts)
         subscript, scripts = self.subscript_of(item)
         return self.scripted(self._named(atom, subscript), atom, scripts)
+
+    def _check_rounding(self, group: Node) -> None:
+        """Where they group nothing, [n/2] may be a floor and \\{x\\} a fractional part."""
+        opening, inner, _ = group.children
+        parts, text = list(tokens_of(inner)), self.text(inner)
+        operators = [str(t) for t in parts if t.type in ("SIGN", "TIMES", "BINARY")]
+        is_quotient = operators == ["/"] and len(parts) <= 7
+        if opening in ("[", "\\{") and (kind_of(sole(inner)) == "NAME" or is_quotient):
+            floor = rf"\lfloor {text} \rfloor"
+            other = floor if opening == "[" else f"({text} - {floor})"
+            self.source.ask(extent(group)[0], f"({text})", other)
 
     def subscript_of(self, item: Node) -> tuple[Node, list[Node]]:
         """Its subscript or None, and its other scripts. LaTeX takes x^2_i for x_i^2."""

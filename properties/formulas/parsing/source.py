@@ -27,6 +27,7 @@ _TOKEN = re.compile(
     r"|(?P<type>(?:(?:is|are)\s+)?(?:an?\s+)?(?:(?P<sign>positive|non-?negative)\s+)?"
     r"(?P<kind>real|integer)s?(?:\s+numbers?)?\b)"
     rf"|(?P<keyword>(?:{CONDITION}|and|then|implies|iff|in|or)\b)"
+    r"|(?P<thousands>[1-9][0-9]{0,2}(?:(?:\\,|\{,\})[0-9]{3})+(?![0-9])(?:\.[0-9]+)?)"
     r"|(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)"
     rf"|\\(?P<accent>{'|'.join(ACCENTS)})(?![a-zA-Z])\s*"
     rf"(?P<accented>\{{\s*{_LETTER}\s*\}}|{_FONT}?(?:\{{\w\}}|\\[a-zA-Z]+|[a-zA-Z]))"
@@ -134,8 +135,8 @@ class _Lexer:
             self.tokens += self._typed("real" if name == "R" else "integer", bound)
         elif match["type"] or match["keyword"]:
             self._phrase(match)
-        elif match["number"]:
-            self._number(text)
+        elif match["number"] or match["thousands"]:
+            self._number(re.sub(r"[\\{,}]", "", text))
         elif match["accent"]:
             letter, accent = _letter(match["accented"]), ACCENTS[match["accent"]]
             is_order = accent == "tilde" and letter in ("O", "Omega", "Theta")
@@ -252,6 +253,8 @@ class _Lexer:
             # A command takes one digit, as in \frac12.
             text, self.end = text[0], self.start + 1
         elif self.source.is_latex:
+            if re.fullmatch(r"\d[, ]0\d\d", self.text[max(self.start - 2, 0) : self.end]):
+                self._fail("write a long number with no comma or space")
             mantissa, _, exponent = text.partition("e")
             if exponent and mantissa != "1":
                 self.source.ask(
@@ -281,6 +284,8 @@ class _Lexer:
         kind, meaning = SIGNS[text]
         if meaning == "<=" and self._opened and self._opened[-1][0] is self.tokens[-1]:
             return self._at_most()
+        if meaning in ("min", "max") and re.match(r"\s*_", self.text[self.end :]):
+            self._fail(f"{text} over a range is not in the language: state it for each value")
         if kind == "BAR":
             return self._bar()
         if kind == "AGAINST" and not self._in_divergence():

@@ -82,6 +82,8 @@ ADVICE = {
         r"\pm \mp ±": "make one claim for each sign",
         r"\to \rightarrow \lim →": "a limit is not in the language: state a bound",
         r"\exists ∃": "hide the constant in O(…), or find it with --best",
+        r"\sup \inf": "state it for each value in the range",
+        r"\overset \stackrel": "this mark may change the comparison: use ≤, ≲ or O(…)",
         r"\lor": "make one claim for each case",
         r"\lg": r"write \ln, \log_2 or \log_{10}",
     }.items()

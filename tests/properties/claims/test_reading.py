@@ -39,6 +39,8 @@ def reading(statement, **keys):
         (r"\sum_{i \in [n]} i \sum_{i > 0} 2^{-i}", "sum(i, i, 1, n)*sum(2^-i, i, 1, inf)"),
         (r"\sum_{i=1}^n \sum_{0 \le j < i} ij", "sum(sum(i*j, j, 0, i - 1), i, 1, n)"),
         (r"\mathrm{KL}(x \| \delta) + \operatorname{kl}(x||\delta)", "kl(x, delta) + kl(x, delta)"),
+        (r"10\,000 n + 1{,}000.5 + \frac{d}{2d}", "10000*n + 1000.5 + d/(2*d)"),
+        (r"[\frac{n}{2}]^2 + n [n+1] + \exp\{x\}", "(n/2)^2 + n*(n + 1) + exp(x)"),
         ("2d ln n + k(k + 1) + dn + n² x⁻¹ + √d", "2*d*ln(n) + k*(k+1) + d*n + n^2*x^-1 + sqrt(d)"),
         ("2^-k*3 + 2^ceil(x)^2 - x^2d + 2n!", "(2^(-k))*3 + 2^(ceil(x)^2) - (x^2)*d + 2*(n!)"),
         ("ln(x)^2 + 1/2*n + 2e-3 + εδ", "(ln(x))^2 + (1/2)*n + 0.002 + epsilon*delta"),
@@ -58,6 +60,8 @@ def test_a_formula_reads_as_its_plain_form(written, plain):
         ("ln n d", "ln(n d)", "ln(n) d"),
         (r"\ln\frac{1}{\delta}(n+1)", r"\ln(\frac{1}{\delta}(n+1))", r"\ln(\frac{1}{\delta})(n+1)"),
         (r"\log(1/\delta)^2", r"(\log(1/\delta))^2", r"\log((1/\delta)^2)"),
+        (r"\binom{n}{[n/2]}", "(n/2)", r"\lfloor n/2 \rfloor"),
+        (r"\{x\}", "(x)", r"(x - \lfloor x \rfloor)"),
         ("2^2k", "2^(2k)", "(2^2)*k"),
         (r"\sum_{k=1}^n 1 + k", r"\sum_{k=1}^n (1 + k)", r"(\sum_{k=1}^n 1) + k"),
         (r"\prod_{i=1}^n i/d", r"\prod_{i=1}^n(i/d)", r"(\prod_{i=1}^n i)/d"),
@@ -130,6 +134,19 @@ def test_a_variable_of_the_first_release_keeps_its_name(name):
 
 
 @pytest.mark.parametrize(
+    ("statement", "assumed"),
+    [
+        (r"n^2 \le 2^n \quad \text{(since $n \ge 4$)}", ["n >= 4"]),
+        (r"n^2 \le 2^n \quad \text{(using $\ln n \le n$, $x < e^x$)}", []),
+        (r"n^2 \overset{\text{Lemma 1}}{\le} 2^n \tag{3}", []),
+    ],
+)
+def test_a_remark_that_leaves_out_no_range_is_ignored(statement, assumed):
+    claim = read_claim({"id": "c", "statement": statement, "assume": assumed}, "here")
+    assert (str(claim.relation), [*map(str, claim.assumptions)]) == ("n^2 <= 2^n", assumed)
+
+
+@pytest.mark.parametrize(
     ("statement", "keys", "cause"),
     [
         ("f(n) <= n", {"assume": "f > 0"}, "unknown function 'f'"),
@@ -159,6 +176,26 @@ def test_a_variable_of_the_first_release_keeps_its_name(name):
         (r"\ln n \le n \quad -1 < n", {}, "add a comma"),
         (r"1 \le n \, n > 0", {}, "turns round"),
         (r"1 &\le n \\ & d", {}, "join the rows"),
+        (r"1 &\le n && \text{since } n \le 4 \\ &\le 2", {}, "after a condition"),
+        (r"n^2 &\le 2^n, && n \ge 4 \\ n + d &\le 2n", {}, "after a condition"),
+        (r"n^2 &\le 2^n, && n \ge 4, \\ d &\le 2n, && d \ge 2", {}, "after a condition"),
+        ("n^2 <= 2^n if n >= 4 and n^3 <= 2^n if n >= 5", {}, "after a condition"),
+        (r"n^2 \le 2^n \quad \text{(since $n \ge 4$)}", {}, "remark bounds n"),
+        (r"2\epsilon < 1 \quad \text{(using $0 < \epsilon < 1/2$)}", {}, "remark bounds epsilon"),
+        (r"n^2 \overset{n \ge 4}{\le} 2^n", {"assume": "d > 1"}, "remark bounds n"),
+        (r"n^2 \le 2^n \tag{for n>3}", {}, "remark bounds n"),
+        (r"2n \stackrel{\cdot}{\le} n", {}, "may change the comparison"),
+        (r"2n \overset{\text{w.h.p.}}{\le} n", {}, "may change the comparison"),
+        (r"m \overset{\text{def}}{=} d/\epsilon \ge 1", {}, "a definition is no claim"),
+        (r"\frac{d}{dt} e^t = e^t", {}, "a derivative"),
+        (r"\frac{\mathrm{d}^2 \ln t}{\mathrm{d}t^2} < 0", {}, "a derivative"),
+        (r"{d \over d\epsilon} \epsilon = 1", {}, "a derivative"),
+        (r"2,500 n \ge n", {}, "not 0,5 or 1,000"),
+        (r"\text{for } n \ge 4, \quad n^2 \le 2^n, \quad n \le 3^n", {}, "a condition or a claim"),
+        (r"n^2 \le 2^n, n \ge 4, \qquad n^3 \le 2^n, n \ge 5", {}, "a condition or a claim"),
+        (r"n^2 &\le 2^n \\ n &\ge 10 \implies n^3 \le 2^n", {}, "premises, or claims"),
+        (r"\min(1,000, n) \ge 1", {}, "no comma or space"),
+        (r"\max_{k \le n} k \le n", {}, "over a range"),
         ("theta <= O(1)", {"over": "intervals", "constants": ["theta"]}, "is computed"),
         ("a <= 1", {"let": ["a = b", "b = a"]}, "defined by itself"),
         ("f(" * 20 + "n" + ")" * 20 + " > 0", {"let": "f(x) = x + x"}, "too large"),
