@@ -5,7 +5,7 @@ import tomllib
 from collections.abc import Iterator
 from pathlib import Path
 
-from properties.claims.macros import expanded, macros_of
+from properties.claims.macros import expanded, in_force, macros_of
 from properties.core.errors import InputError
 from properties.core.results import Json
 from properties.formulas.parsing.layout import DISPLAYS
@@ -50,8 +50,9 @@ def marked_claims(text: str, path: str) -> Iterator[tuple[Json, str]]:
         comments.setdefault(display, []).append(comment)
     if not comments:
         raise InputError(f"{path} marks no display: put a comment `% pacspec:` before each one")
-    for (start, end), texts in comments.items():
-        line, earlier = _line(text, start), [macro for macro in macros if macro.start < start]
+    meanings = in_force(text, macros, [start for start, _ in comments])
+    for ((start, end), texts), earlier in zip(comments.items(), meanings, strict=True):
+        line = _line(text, start)
         place = f"{path}, line {line}"
         labels = re.findall(r"\\label\s*\{([^{}]*)\}", text[start:end])
         statement = expanded(re.sub(r" +\n", "\n", text[start:end]), earlier, place)

@@ -1,7 +1,8 @@
 """Expand the simple macros that a LaTeX file defines. Text is only replaced, never run."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 from properties.core.errors import InputError
 
@@ -11,7 +12,12 @@ _COMMAND = re.compile(r"\\(?:[a-zA-Z]+|.)", re.DOTALL)
 _DEFINITION = re.compile(
     r"\\(?P<kind>(?:re)?newcommand|providecommand|DeclareMathOperator|DeclarePairedDelimiter)\*?"
     r"\s*\{?\s*(?P<name>\\[a-zA-Z]+)\s*\}?\s*(?:\[(?P<count>\d)\]\s*(?:\[(?P<default>[^]]*)\])?)?"
-    r"|\\(?P<plain>def|let)\s*(?P<own>\\[a-zA-Z]+)\s*(?P<marks>(?:#\d)*)=?\s*(?=[{\\])"
+    r"|(?P<everywhere>\\global\s*)?\\(?P<plain>g?def|let)\s*(?P<own>\\[a-zA-Z]+)\s*"
+    r"(?P<marks>(?:#\d)*)=?\s*(?=[{\\])"
+)
+_GROUPING = re.compile(
+    r"(?P<opens>\\begin\s*\{[^{}]*\}|\\begingroup\b|\{)|(?P<closes>\\end\s*\{[^{}]*\}|\\endgroup\b|\})"
+    r"|(?P<argument>\\[a-zA-Z@]+\{)|\\."
 )
 
 
@@ -25,27 +31,56 @@ class Macro:
     count: int = 0
     default: str | None = None
     """For its first argument, which is then optional."""
+    kind: str = ""
+    is_global: bool = False
+    is_final: bool = False
+    """Whether its body is one of LaTeX's own commands, as it was before any new definition."""
 
 
 def macros_of(text: str) -> list[Macro]:
-    found = []
+    found: list[Macro] = []
     for match in _DEFINITION.finditer(text):
+        if found and match.start() < found[-1].end:
+            continue
         body, end = _argument(text, match.end())
         count = int(match["count"] or 0) or (match["marks"] or "").count("#")
-        if match["kind"] == "DeclareMathOperator":
+        kind = match["kind"] or match["plain"]
+        if kind == "DeclareMathOperator":
             body = rf"\operatorname{{{body}}}"
-        elif match["kind"] == "DeclarePairedDelimiter":
+        elif kind == "DeclarePairedDelimiter":
             closing, end = _argument(text, end)
             body, count = f"{body} #1 {closing}", 1
         name, body = match["name"] or match["own"], " ".join(body.split())
-        found.append(Macro(match.start(), end, name, body, count, match["default"]))
+        is_global = kind == "gdef" or bool(match["everywhere"])
+        found.append(
+            Macro(match.start(), end, name, body, count, match["default"], kind, is_global)
+        )
     return found
 
 
-def expanded(text: str, macros: list[Macro], place: str) -> str:
-    """A later macro replaces an earlier one of its name."""
-    known = {macro.name: macro for macro in macros}
-    known |= {r"\ensuremath": Macro(0, 0, "", "#1", 1), r"\xspace": Macro(0, 0, "", "")}
+def in_force(text: str, macros: list[Macro], places: list[int]) -> Iterator[dict[str, Macro]]:
+    """The macros at each of these rising places. As in TeX, a definition ends with its group."""
+    scopes: list[dict[str, Macro]] = [{}]
+    steps: list[tuple[int, Macro | str | None]] = [(at, "place") for at in places]
+    steps += [(macro.start, macro) for macro in macros]
+    steps += [(match.start(), match.lastgroup) for match in _GROUPING.finditer(text)]
+    for _, step in sorted(steps, key=lambda step: step[0]):
+        known = scopes[-1]
+        if step == "place":
+            yield dict(known)
+        elif step in ("opens", "argument"):
+            # The braces around an argument, as of \AtBeginDocument, are no group.
+            scopes.append(known if step == "argument" else dict(known))
+        elif step == "closes":
+            scopes = scopes[:-1] or scopes
+        elif isinstance(step, Macro) and not (step.kind == "providecommand" and step.name in known):
+            copied = known.get(step.body, replace(step, is_final=True))
+            for scope in scopes if step.is_global else [known]:
+                scope[step.name] = copied if step.kind == "let" else step
+
+
+def expanded(text: str, macros: dict[str, Macro], place: str) -> str:
+    known = macros | {r"\ensuremath": Macro(0, 0, "", "#1", 1), r"\xspace": Macro(0, 0, "", "")}
     at = expansions = 0
     while match := _COMMAND.search(text, at):
         if (macro := known.get(match[0])) is None:
@@ -66,6 +101,7 @@ def expanded(text: str, macros: list[Macro], place: str) -> str:
         pieces = re.split(r"#([1-9])", macro.body)
         pieces[1::2] = ("".join(arguments[int(n) : int(n) + 1]) for n in pieces[1::2])
         text = text[:at] + _joined([*pieces, text[end:]])
+        at += len(macro.body) if macro.is_final else 0
     return text
 
 

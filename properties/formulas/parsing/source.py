@@ -128,6 +128,9 @@ class _Lexer:
         elif match["space"] or match["stop"]:
             if "&" in text and not self.source.is_latex:
                 self._fail("unexpected '&': join comparisons with `and`")
+            if text == "&" and "&" in self.text[: self.start].rpartition("\\\\")[2]:
+                # A later & of a row parts two columns.
+                self._break = self.start
         elif name := match["set"] or match["typed_set"]:
             name, part = unicodedata.normalize("NFKC", name), match["part"] or ""
             with_zero = "0" in part and ">" not in part

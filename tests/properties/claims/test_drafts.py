@@ -55,6 +55,25 @@ def test_each_step_is_reported_by_its_line_and_label(tmp_path):
 
 
 @pytest.mark.parametrize(
+    ("later", "value"),
+    [
+        (r"{\renewcommand{\c}{2}}", "1"),
+        (r"\begin{proof} \renewcommand{\c}{2} \{ \end{proof}", "1"),
+        (r"\begin{proof} \renewcommand{\c}{2}", "2"),
+        (r"\begingroup \gdef\c{2} \endgroup", "2"),
+        (r"\AtBeginDocument{\renewcommand{\c}{2}}", "2"),
+        (r"\providecommand{\c}{2}", "1"),
+        (r"\newcommand{\never}{\renewcommand{\c}{2}}", "1"),
+        (r"\def\b{2} \let\c\b \def\b{3}", "2"),
+        (r"\let\c\delta \let\delta\epsilon", "delta"),
+    ],
+)
+def test_a_macro_means_what_it_means_to_tex(tmp_path, later, value):
+    (claim,) = read_claims(saved(tmp_path, f"\\def\\c{{1}} {later}\n% pacspec:\n\\[ \\c < 5 \\]"))
+    assert str(claim.relation.left) == value
+
+
+@pytest.mark.parametrize(
     ("text", "cause"),
     [
         (r"\[ n \le 1 \]", "marks no display"),
