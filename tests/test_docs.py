@@ -43,7 +43,7 @@ def run_transcript(transcript):
 
 @pytest.mark.parametrize(
     "page",
-    [PAGES[0], *(pytest.param(page, marks=pytest.mark.slow) for page in PAGES[1:])],
+    [PAGES[0], *(pytest.param(page, marks=pytest.mark.medium) for page in PAGES[1:])],
     ids=lambda page: page.name,
 )
 def test_the_examples_run(page, tmp_path, monkeypatch):

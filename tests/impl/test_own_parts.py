@@ -55,6 +55,7 @@ def test_a_subtly_wrong_class_is_refuted(build, id):
     assert verdict(class_agreement(build, classes.thresholds, st.just(2)), id) is Verdict.REFUTED
 
 
+@pytest.mark.medium
 def test_a_solver_that_fails_only_on_larger_programs_is_refuted():
     def solve(predictions, mass, eta):
         answer = impl.solve_crp(predictions, mass, eta)

@@ -74,6 +74,7 @@ def test_failures_are_within_delta(name, case):
 
 # The slacks of the other two do not shrink with the variance, as that of `passive` does.
 @pytest.mark.parametrize("name", ["a2", "dhm", "iwal", "robust_cal", "active_cover"])
+@pytest.mark.medium
 def test_it_needs_fewer_labels_than_passive_learning_on_noisy_thresholds(name):
     # IWAL's labels grow as the root of its stream, which pays only at a small ε.
     active, passive = (run(n, line(100_000, 0.1), 1e-5, 1e-6) for n in (name, "passive"))

@@ -85,6 +85,7 @@ def test_a_malformed_property_is_bad_input(function):
         check(holds_for(st.integers())(function))
 
 
+@pytest.mark.medium
 def test_our_cases_do_not_depend_on_what_is_imported(tmp_path, monkeypatch):
     ours = st.tuples(problems(max_points=8, max_hypotheses=8), seeds())
     before = sample(ours, seed=1, cases=300)

@@ -116,6 +116,7 @@ def test_its_series_tends_to_its_value(name):
 
 
 @each_function
+@pytest.mark.medium
 def test_orders_of_magnitude_bound_it_only_if_it_is_bounded(name):
     f = applied(name).substitute(dict.fromkeys("xyzw", Name("n")))
     domain = Domain({"n": Range(2)})

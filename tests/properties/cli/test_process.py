@@ -37,6 +37,7 @@ def test_json_is_alone_on_standard_output_and_no_file_is_left(workspace, jobs):
     assert sorted(workspace.iterdir()) == before
 
 
+@pytest.mark.medium
 def test_a_search_leaves_no_file_and_an_old_code_page_does_no_harm(workspace):
     before = sorted(workspace.iterdir())
     ran = launch("check mine.py:few_hypotheses --witnesses saved", PYTHONIOENCODING="ascii")
@@ -62,6 +63,7 @@ def test_help_loads_no_heavy_library():
 CHATTY = "verify mine.py:prints --problem coin.json --epsilon 0.1 --delta 0.1 --effort 0.001"
 
 
+@pytest.mark.medium
 def test_a_learner_that_prints_into_a_closed_pipe_gets_the_same_verdicts(workspace):
     reading, writing = os.pipe()
     os.close(reading)
@@ -72,6 +74,7 @@ def test_a_learner_that_prints_into_a_closed_pipe_gets_the_same_verdicts(workspa
 
 
 @pytest.mark.skipif(not os.path.exists("/dev/full"), reason="no full device")  # noqa: PTH110
+@pytest.mark.medium
 def test_a_full_disk_gets_one_message_and_loses_no_report(workspace):
     with open("/dev/full", "wb") as full:  # noqa: PTH123
         ran = launch("audit n<=n+1 --report page.html", stdout=full)

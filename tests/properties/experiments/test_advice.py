@@ -51,6 +51,7 @@ CASES = {
 
 
 @pytest.mark.parametrize("case", CASES)
+@pytest.mark.medium
 def test_the_advice_agrees_with_fresh_runs_and_gives_the_reason(case):
     source, rival, phrases = CASES[case]
     loaded = load_problem(source())

@@ -27,6 +27,7 @@ def test_problems_reach_the_awkward_cases():
 @pytest.mark.parametrize(
     "model", [*EXAMPLES, "rcn:flip=1/3", "tsybakov:beta=1/3,c=8", "tsybakov:beta=2.5,c=30"]
 )
+@pytest.mark.medium
 def test_problems_lie_exactly_in_their_model(model):
     drawn = sample(problems(model), seed=0, cases=60)
     assert all(noise_model(model).contains(problem) for problem in drawn)

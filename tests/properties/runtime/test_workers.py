@@ -192,6 +192,7 @@ def test_a_cluster_with_no_worker_is_named(monkeypatch):
         list(workers.map(abs, [1]))
 
 
+@pytest.mark.medium
 def test_an_unreachable_scheduler_is_named(monkeypatch):
     monkeypatch.setattr(cluster, "CONNECT_SECONDS", 0.3)
     with socket.socket() as reserved:

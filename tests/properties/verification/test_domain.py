@@ -37,6 +37,7 @@ def test_members_are_whole_classes_with_a_rival_near_epsilon(name, text):
     assert np.mean(near) >= 0.5
 
 
+@pytest.mark.medium
 def test_a_learner_for_one_class_is_tried_on_that_class_alone():
     assert verify(bisects, effort=0.02).exit_status == 1
     assert verify(bisects, classes="thresholds", effort=0.05).ok

@@ -83,6 +83,7 @@ def test_a_crash_that_only_a_tilt_brings_about_counts_by_its_weight():
     assert [r.id for r in report if r.verdict == "refuted"] == [duties.ACCURACY]
 
 
+@pytest.mark.medium
 def test_a_label_bound_with_too_short_a_tail_is_refuted():
     def learner(task, epsilon, delta):
         counts = task.draw(4000) * [1, 0]

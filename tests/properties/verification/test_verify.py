@@ -89,6 +89,7 @@ def test_prints_go_to_standard_error(capsys):
     assert not printed.out and "hello" in printed.err
 
 
+@pytest.mark.medium
 def test_a_variant_of_the_phase_loop_is_held_to_the_phase_predicates():
     def half_hearted(task, candidates, mass, guarantee):
         return np.full(len(mass), 0.5)

@@ -76,6 +76,7 @@ def test_a_growing_constant_or_no_valid_case_is_undecided(claim):
     assert audited(*claim, effort=0.3).verdict is Verdict.UNDECIDED
 
 
+@pytest.mark.medium
 def test_a_fault_in_the_fast_code_refutes_nothing(plant):
     plant("impl.geometry:disagreement_coefficient", lambda real: lambda *a, **k: 2 * real(*a, **k))
     assert audited("theta <= points", effort=0.05).verdict is not Verdict.REFUTED

@@ -79,6 +79,7 @@ def test_a_sweep_fits_the_exponent():
         ),
     ],
 )
+@pytest.mark.medium
 def test_a_sweep_leaves_a_false_order_undecided(statement, keys, reason):
     result = audited(statement, **keys)
     assert result.verdict is Verdict.UNDECIDED
