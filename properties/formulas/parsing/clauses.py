@@ -216,6 +216,9 @@ def _check_nothing_follows(reader: Reader, conditions: Joined) -> None:
 
 def _check_commas(reader: Reader, conditions: Joined) -> None:
     """Where only commas part the conditions from the claim, each must bound one variable."""
+    join, last = conditions[-1]
+    if conditions[0][0] == join == "," and len(last.children) == 1:
+        reader.fail(last, "this may qualify the claim: write it as a comparison, or leave it out")
     for join, clause in conditions[1:]:
         if join == "," and not _is_range(reader, clause):
             sides = [reader.formula(side) for side in clause.children[::2]]

@@ -14,7 +14,11 @@ _BRACED = rf"\s*\{{{_INSIDE}"
 _WIDE = r"(?:\\q?quad|&\s*&)\s*"
 _REASON = r"(?:[bB]y|[uU]sing|from|via|since)\b"
 _CITED = rf"(?:{_REASON}|[A-Z][a-z]{{2}}|(?:\d+|[ivx]+|[a-z])\))"
-_NO_CONDITION = rf"(?![^{{}}]*\b(?i:{CONDITION}|otherwise|unless|assum\w+|and)\b)"
+_QUALIFIERS = (
+    r"otherwise|unless|except|only|assum\w+|suppos\w+|and|some|even|odd|large|small|enough"
+    r"|eventually|asymptotically|almost|up\s+to"
+)
+_NO_CONDITION = rf"(?![^{{}}]*\b(?i:{CONDITION}|{_QUALIFIERS})\b)"
 _UNSEEN = "nonumber|notag|boxed|mathopen|mathclose|qedhere|allowbreak|limits|nolimits"
 _DEPENDENCE = r"(?P<kept>\\(?:lesssim|gtrsim|asymp))\s*_\s*(\{[^{}]*\}|\\[a-zA-Z]+|\w)"
 _FONTS = rf"(?:{TEXT}|\\(?:mathrm|rm|tiny|scriptsize)(?![a-zA-Z])|[\s{{])*"

@@ -191,6 +191,8 @@ def test_a_remark_that_leaves_out_no_range_is_ignored(statement, assumed):
         (r"\frac{\mathrm{d}^2 \ln t}{\mathrm{d}t^2} < 0", {}, "a derivative"),
         (r"{d \over d\epsilon} \epsilon = 1", {}, "a derivative"),
         (r"n &\le 2n & d &\le n", {}, "two readings"),
+        (r"n^2 \le 2^n \quad \text{eventually}", {}, "may qualify the claim"),
+        (r"2n \le n \quad \text{(by Lemma 2, up to constants)}", {}, r"unexpected \\text"),
         (r"2,500 n \ge n", {}, "not 0,5 or 1,000"),
         (r"\text{for } n \ge 4, \quad n^2 \le 2^n, \quad n \le 3^n", {}, "a condition or a claim"),
         (r"n^2 \le 2^n, n \ge 4, \qquad n^3 \le 2^n, n \ge 5", {}, "a condition or a claim"),
