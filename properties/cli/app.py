@@ -8,7 +8,13 @@ from typing import Annotated
 
 import typer
 
-from properties.cli import problem_commands, verdict_commands
+from properties.cli import (
+    audit_command,
+    check_command,
+    problem_commands,
+    replay_command,
+    verify_command,
+)
 from properties.cli.isolation import close_output
 from properties.cli.streams import forgive_errors
 from properties.core.errors import InputError
@@ -29,10 +35,10 @@ app = typer.Typer(
     epilog="Exit status: 0 all is well, 1 refuted, 2 bad input, 3 undecided or labels needed.",
 )
 for _command in (
-    verdict_commands.check,
-    verdict_commands.verify,
-    verdict_commands.audit,
-    verdict_commands.replay,
+    check_command.check,
+    verify_command.verify,
+    audit_command.audit,
+    replay_command.replay,
     problem_commands.measure,
     problem_commands.run,
     problem_commands.compare,
@@ -40,7 +46,7 @@ for _command in (
 ):
     # A statement may begin with a minus sign.
     _signs = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
-    app.command(context_settings=_signs if _command is verdict_commands.audit else None)(_command)
+    app.command(context_settings=_signs if _command is audit_command.audit else None)(_command)
 
 
 def _print_version(asked: bool) -> None:
