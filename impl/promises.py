@@ -6,6 +6,7 @@ from functools import partial, wraps
 from types import FunctionType
 from typing import Any, Literal, TypeVar, cast
 
+from impl.answers import AnswerKind, Scoring
 from impl.assumption import Assumption
 
 LearnerT = TypeVar("LearnerT", bound=Callable[..., Any])
@@ -22,6 +23,12 @@ class Promises:
     lemmas: tuple[str, ...] = ()
     expected_labels: str | None = None
     adapts_to: tuple[str, ...] = ()
+    answer: AnswerKind = "hypothesis"
+    abstention_cost: float = 0.0
+
+    @property
+    def scoring(self) -> Scoring:
+        return Scoring(self.answer, float(self.abstention_cost))
 
 
 def promises(
@@ -35,6 +42,8 @@ def promises(
     lemmas: str | Iterable[str] = (),
     expected_labels: str | None = None,
     adapts_to: str | Iterable[str] = (),
+    answer: AnswerKind = "hypothesis",
+    abstention_cost: float = 0.0,
 ) -> Callable[[LearnerT], LearnerT]:
     """Declare what `verify` should hold a learner to.
 
@@ -47,6 +56,9 @@ def promises(
     lemmas: claims about its phases, each of which holds with probability 1 − δ.
     expected_labels: a formula that bounds the mean of its labels.
     adapts_to: noise models, such as "rcn", that it serves at whatever parameters it is told.
+    answer: "classifier" if it returns the mean of a label for each point, from −1 to 1, or
+        "predictor" if it returns an `impl.Predictor`, or +1, −1 or 0 (to abstain) for each point.
+    abstention_cost: what a predictor pays where it abstains. A wrong label costs 1.
     """
     model = Assumption(assume) if isinstance(assume, str) else assume
     declared = Promises(
@@ -59,6 +71,8 @@ def promises(
         several(lemmas),
         expected_labels,
         several(adapts_to),
+        answer,
+        abstention_cost,
     )
 
     def declare(learner: LearnerT) -> LearnerT:

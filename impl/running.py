@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from functools import singledispatch
 from typing import Any
 
+from impl.answers import InvalidAnswerError
 from impl.limits import LimitReached
 from impl.problem import Problem
-from impl.task import BaseTask, Conditions, InvalidAnswerError, Task
+from impl.task import BaseTask, Conditions, Task
 from impl.transcript import Transcript
 
 Learner = Callable[[Any, float, float], Any]
-"""learner(task, epsilon, delta) returns a hypothesis: an index, or a vector on the sphere."""
+"""learner(task, epsilon, delta) returns an answer, such as an index, or a halfspace's vector."""
 
 
 class SetupError(Exception):
@@ -28,6 +29,7 @@ class Run:
     crash: BaseException | None = None
     invalid: str | None = None
     limit: str | None = None
+    abstention: float = 0.0
 
 
 @singledispatch
@@ -63,6 +65,7 @@ def run_on(task: BaseTask, learner: Learner, epsilon: float, delta: float) -> Ru
     except (Exception, SystemExit) as crash:
         return Run(task._transcript, crash=crash)
     try:
-        return Run(task._transcript, answer, excess=task._excess(answer))
+        excess = task._excess(answer)
     except InvalidAnswerError as invalid:
         return Run(task._transcript, answer, invalid=str(invalid))
+    return Run(task._transcript, answer, excess, abstention=task._abstention(answer))

@@ -8,10 +8,11 @@ from numbers import Integral
 import numpy as np
 from numpy.typing import ArrayLike
 
+from impl.answers import InvalidAnswerError
 from impl.arrays import Counts, Floats
 from impl.limits import STREAM_POINTS_PER_CALL, LimitReached
 from impl.running import open_task
-from impl.task import BaseTask, Conditions, InvalidAnswerError, draw_size
+from impl.task import BaseTask, Conditions, draw_size
 from impl.transcript import PhaseRecord
 
 MAX_DIMENSION = 10**6

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from impl.answers import Scoring
 from impl.arrays import Counts, Mask, Signs
 from impl.assumption import Assumption
 from impl.limits import MAX_CALLS, MAX_DRAW, STREAM_POINTS_PER_CALL, LimitReached
@@ -30,10 +31,7 @@ class Conditions:
     watch_disagreement: bool = False
     tilt: Tilt | None = None
     """The law that a finite task samples from, if it is not the problem's own."""
-
-
-class InvalidAnswerError(ValueError):
-    """What a learner returned is no hypothesis of the problem."""
+    scoring: Scoring = Scoring()  # noqa: RUF009
 
 
 class BaseTask(ABC):
@@ -63,6 +61,10 @@ class BaseTask(ABC):
     @abstractmethod
     def _excess(self, answer: object) -> float:
         """The true excess error of an answer, or InvalidAnswerError."""
+
+    def _abstention(self, answer: object) -> float:
+        """The probability that a valid answer abstains."""
+        return 0.0
 
     def _count_call(self) -> None:
         self._transcript.calls += 1
@@ -208,10 +210,7 @@ class Task(BaseTask):
             account.outside_disagreement = int(strays[0])
 
     def _excess(self, answer: object) -> float:
-        index = answer.item() if isinstance(answer, np.ndarray) and answer.ndim == 0 else answer
-        size = len(self.hypotheses)
-        if isinstance(index, bool) or not isinstance(index, int | np.integer):
-            raise InvalidAnswerError(f"it returned {answer!r:.80}, not the index of a hypothesis")
-        if not 0 <= index < size:
-            raise InvalidAnswerError(f"it returned {index}, but the indices are 0 to {size - 1}")
-        return float(self._problem.excess_errors[index])
+        return self._conditions.scoring.excess(self._problem, answer)
+
+    def _abstention(self, answer: object) -> float:
+        return self._conditions.scoring.abstention(self._problem, answer)

@@ -4,6 +4,7 @@ Sources: Chicheng Zhang, "Active Learning in the PAC Setting", slides, 2017; Kev
 "Realizable Active Learning Notes", 2010.
 """
 
+from spec.answers import classifier_error, predictor_loss
 from spec.capacity import star_number, vc_dimension
 from spec.confidence import (
     Predictor,
@@ -56,6 +57,7 @@ __all__ = [
     "best_hypothesis",
     "capacity_function",
     "certify",
+    "classifier_error",
     "confidence_coefficient",
     "confidence_set",
     "diameter",
@@ -76,6 +78,7 @@ __all__ = [
     "minimum_abstention",
     "optimal_hypotheses",
     "predictor_error",
+    "predictor_loss",
     "probability",
     "radius",
     "star_number",

@@ -18,9 +18,9 @@ from properties.formulas.expressions import ONE, Call, Name, Relation, call
 from properties.formulas.parsing.clauses import Comparison
 from properties.formulas.parsing.scope import suggestion
 from properties.formulas.parsing.spelling import plain_name
-from properties.formulas.run_values import OF_PHASE
 from properties.formulas.syntax import explicit
 from properties.formulas.vocabulary import PARAMETERS, Range
+from properties.judging.phases import OF_PHASE
 
 MAX_ASSUMPTIONS = MAX_STEPS = 40
 USUAL_CONSTANTS = frozenset({"beta", "C"})

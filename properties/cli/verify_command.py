@@ -31,6 +31,14 @@ def verify(
             help="Keep to thresholds, intervals, singletons or stumps.",
         ),
     ] = None,
+    answer: Annotated[
+        str | None,
+        Option(metavar="KIND", help="What it returns: hypothesis, classifier or predictor."),
+    ] = None,
+    abstention_cost: Annotated[
+        float | None,
+        Option(parser=flag.number, metavar="NUMBER", help="What a predictor pays to abstain."),
+    ] = None,
     queries_in_disagreement: Annotated[
         bool, Option("--queries-in-disagreement", help="Check that it asks only inside DIS.")
     ] = False,

@@ -192,10 +192,11 @@ class _Point:
             yield "Fano's floor, at the worst target", None, fano
 
     def _value_of(self, formula: str, model: Assumption, given: Mapping[str, Any]) -> float:
-        from properties.formulas.label_bound import LabelBound
+        from properties.judging.judge import LabelBound
+        from properties.judging.values import Case
 
         exact = as_written(self.epsilon), as_written(self.plan.delta)
-        return LabelBound(formula, model, given).at(self.plan.problem, *exact)
+        return LabelBound(formula, model, given).at(Case(self.plan.problem, *exact))
 
 
 def _sweep(sweep: Any, epsilons: Any) -> tuple[Sweep, float]:

@@ -19,7 +19,7 @@ from properties.core.errors import InputError
 from properties.core.numbers import require_trials
 from properties.core.seeds import derive_seed
 from properties.experiments.runs import Outcome, PhaseSummary, Runs, Trial
-from properties.learners.resolving import NamedLearner, resolve_learner
+from properties.learners.resolving import NamedLearner, require_answer, resolve_learner
 from properties.learners.transcripts import is_inaccurate
 from properties.problems.classes import class_of
 from properties.problems.loaded import LoadedProblem
@@ -69,6 +69,7 @@ class RunPlan:
         name, declared = learner.name, learner.promises
         if declared.domain == "sphere" != self.problem.domain:
             raise InputError(f"{name} learns halfspaces: give it a problem such as sphere:d=10")
+        require_answer(declared, self.problem.domain)
         notes, assumption = [], noise_model(self.assume or declared.assume)
         relied_on = assumption if assumption.name in declared.adapts_to else declared.assume
         try:
@@ -144,7 +145,8 @@ def _trial(
         return setup.learner(task, epsilon, delta)
 
     begin_step(timeout)
-    conditions, start = Conditions(setup.assumption), time.perf_counter()
+    scoring = setup.learner.promises.scoring
+    conditions, start = Conditions(setup.assumption, scoring=scoring), time.perf_counter()
     run = run_learner(counted, problem, epsilon, delta, conditions, seed)
     seconds, account = time.perf_counter() - start, run.transcript
     outcome, fault = _judged(problem, run, epsilon)
@@ -154,7 +156,8 @@ def _trial(
     )
     if not phases and isinstance(problem, Problem):
         phases = tuple(_reported_phases(problem, account.reports))
-    index = int(run.answer) if fault is None and isinstance(problem, Problem) else None
+    is_index = fault is None and isinstance(problem, Problem) and scoring.kind == "hypothesis"
+    index = int(run.answer) if is_index else None
     return Trial(
         outcome, account.labels, account.distinct_labels, run.excess, index, fault, phases, seconds
     )

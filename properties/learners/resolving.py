@@ -6,9 +6,11 @@ from collections.abc import Callable
 from contextlib import redirect_stdout
 from dataclasses import dataclass
 from functools import partial, wraps
+from numbers import Real
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
+from impl.answers import AnswerKind
 from impl.promises import LearnerT, Promises, promises_of
 from impl.promises import promises as declare
 from impl.running import Learner
@@ -17,11 +19,26 @@ from properties.problems.noise import noise_model
 from properties.runtime.user_code import load_object, outside_errors_as_limits
 
 CONSTANTS = ("tight", "published")
+_ABOUT_THE_ANSWER = {"answer", "abstention_cost", "domain"}
 
 
 @wraps(declare, assigned=["__doc__"])
 def promises(*, assume: Any = None, **others: Any) -> Callable[[LearnerT], LearnerT]:
+    require_answer(Promises(**{k: others[k] for k in others.keys() & _ABOUT_THE_ANSWER}))
     return declare(assume=None if assume is None else noise_model(assume), **others)
+
+
+def require_answer(declared: Promises, domain: str | None = None) -> None:
+    """Raise InputError unless such an answer can be judged on this domain, or on its own."""
+    kind, cost, kinds = declared.answer, declared.abstention_cost, get_args(AnswerKind)
+    if kind not in kinds:
+        raise InputError(f"answer must be one of {', '.join(kinds)}, not {kind!r:.60}")
+    if not isinstance(cost, Real) or not 0 <= float(cost) <= 1:
+        raise InputError(f"abstention_cost must be a number from 0 to 1, not {cost!r:.60}")
+    if cost and kind != "predictor":
+        raise InputError(f'a {kind} never abstains: abstention_cost needs answer="predictor"')
+    if (domain or declared.domain) == "sphere" and kind != "hypothesis":
+        raise InputError(f"on the sphere a learner returns a halfspace, and not a {kind}")
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,9 @@
 """Judge what a run promised against the truth, with room for its rounding."""
 
+import numpy as np
+
 from impl.arrays import Floats
+from impl.crp.predictor import Predictor
 from impl.problem import TIE, Problem
 from impl.running import Run
 from impl.transcript import Transcript
@@ -18,6 +21,9 @@ def is_inaccurate(problem: object, run: Run, epsilon: float) -> bool:
     """Whether a run's answer has excess error above ε, beyond the rounding of that error."""
     if run.excess is None or not exceeds(run.excess, epsilon):
         return False
+    if isinstance(problem, Problem) and (np.ndim(run.answer) or isinstance(run.answer, Predictor)):
+        # The learner computed this answer's entries in floats.
+        return exceeds(run.excess, epsilon, report_rounding(epsilon))
     if exceeds(run.excess, epsilon, TIE):
         return True
     if not isinstance(problem, Problem):

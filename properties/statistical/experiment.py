@@ -29,6 +29,8 @@ class Outcome:
     """How it failed, such as the exception that it raised. Shrinking must keep this."""
     amounts: Mapping[str, float] = field(default_factory=dict)
     """For a claim about a mean, this trial's value. It is listed among the faults too."""
+    shares: Mapping[str, float] = field(default_factory=dict)
+    """For each claim with a bound, the share of it that this trial reached."""
 
 
 class Experiment(ABC, Generic[Case]):

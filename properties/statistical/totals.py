@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -45,6 +46,8 @@ class Totals:
     phases: int = 0
     """The most that a run had."""
     reads_table: bool = False
+    largest: dict[str, float] = field(default_factory=dict)
+    """For each claim with a bound, the largest share of it that a trial reached."""
 
     def sample(self, claim: str) -> Sample:
         return Sample(self.runs, self.weights.get(claim, {}))
@@ -65,6 +68,7 @@ class Totals:
         if sampler and sampler.plan and outcome.faults:
             weight = _rounded_down(sampler.log_weight())
             self.plans[sampler.plan] += weight
+        self._raise_largest(outcome.shares)
         for claim, fault in outcome.faults.items():
             if amount := weight * outcome.amounts.get(claim, 1):
                 self.weights[claim][amount] += 1
@@ -79,11 +83,16 @@ class Totals:
         self.stops += other.stops
         self.stages, self.phases = max(self.stages, other.stages), max(self.phases, other.phases)
         self.reads_table |= other.reads_table
+        self._raise_largest(other.largest)
         for claim, example in other.examples.items():
             self.weights[claim].update(other.weights[claim])
             self._offer(claim, example)
         for plan, weight in other.plans.items():
             self.plans[plan] += weight
+
+    def _raise_largest(self, shares: Mapping[str, float]) -> None:
+        for claim, share in shares.items():
+            self.largest[claim] = max(share, self.largest.get(claim, 0))
 
     def _offer(self, claim: str, example: Example) -> None:
         if claim not in self.examples or example.weight > self.examples[claim].weight:

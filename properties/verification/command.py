@@ -13,7 +13,7 @@ from properties.core.numbers import require_effort, require_epsilon, require_pro
 from properties.core.results import Report, Result, Verdict
 from properties.core.search import Search
 from properties.core.tolerances import FALSE_ALARM
-from properties.learners.resolving import resolve_learner
+from properties.learners.resolving import require_answer, resolve_learner
 from properties.problems.classes import require_classes
 from properties.problems.conversion import as_written
 from properties.problems.loading import Reading
@@ -49,13 +49,15 @@ def verify(
     jobs: int = 1,
     scheduler: str | None = None,
     memory: float | None = None,
+    answer: str | None = None,
+    abstention_cost: float | None = None,
     **reading: Unpack[Reading],
 ) -> Report:
     """Search for a problem on which a learner breaks a promise.
 
     learner: a function of (task, epsilon, delta), `FILE.py:NAME`, `module:NAME`, or a built-in.
-    assume, labels, expected_labels, queries_in_disagreement, classes: as in `promises`, which they
-        override.
+    assume, labels, expected_labels, queries_in_disagreement, classes, answer, abstention_cost:
+        as in `promises`, which they override.
     lemmas: as in `promises`, whose lemmas are checked too.
     problems: what to try in place of verify's own: anything that `load_problem` takes (with its
         label, positive, features and predictions), a list of those, or a Hypothesis strategy.
@@ -86,11 +88,14 @@ def verify(
         "expected_labels": expected_labels,
         "queries_in_disagreement": queries_in_disagreement,
         "classes": None if classes is None else several(classes),
+        "answer": answer,
+        "abstention_cost": abstention_cost,
         "lemmas": tuple(dict.fromkeys((*named.promises.lemmas, *several(lemmas)))),
     }
     promises = replace(named.promises, **{k: v for k, v in overrides.items() if v is not None})
     model = noise_model(promises.assume)
     require_classes(promises.classes)
+    require_answer(promises, domain)
     if promises.classes and domain == "sphere":
         raise InputError("a learner on the sphere has its one class, and takes no other")
     for problem in own:

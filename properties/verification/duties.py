@@ -14,7 +14,7 @@ DISAGREEMENT = "queries-only-in-disagreement"
 PHASES = "phases-are-legal"
 
 STATEMENTS = {
-    ANSWERS: "On every valid problem it returns a hypothesis of the class, and does not raise.",
+    ANSWERS: "On every valid problem it returns the kind of answer declared, and does not raise.",
     ENDS: "Every run ends.",
     SUPPORT: "It labels no point of mass zero.",
     REPEATS: "With the same seed it does the same thing.",

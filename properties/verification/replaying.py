@@ -9,7 +9,7 @@ from properties.core.errors import InputError
 from properties.core.results import Json, Result, Verdict
 from properties.core.search import Search
 from properties.core.seeds import derive_seed
-from properties.learners.resolving import NamedLearner, resolve_learner
+from properties.learners.resolving import NamedLearner, require_answer, resolve_learner
 from properties.problems.classes import require_classes
 from properties.problems.noise import noise_model
 from properties.runtime.workers import Workers
@@ -35,6 +35,7 @@ def replay_learner(
     constants = witness.get("constants", "tight")
     named = resolve_learner(learner or witness["learner"], constants=constants, domain=domain)
     promises = _promises(witness, named.promises)
+    require_answer(promises, domain)
     statement = duties.statements(promises.lemmas)[duty]
     try:
         request.require_covered(setting.problem, noise_model(promises.assume), promises.classes)
@@ -66,6 +67,10 @@ def _promises(witness: Json, own: Promises) -> Promises:
     }
     held["assume"], held["classes"] = noise_model(held["assume"]), tuple(held["classes"] or ())
     require_classes(held["classes"])
+    held["answer"] = held["answer"] or "hypothesis"
+    # A cost of 0 may be the mend, so it is not taken for one that was left out.
+    is_flag = "abstention_cost" in overridden
+    held["abstention_cost"] = witness.get("abstention_cost", 0) if is_flag else own.abstention_cost
     if witness["id"] not in duties.STATEMENTS:
         number, text = int(witness["id"].removeprefix(duties.LEMMA)), witness["lemma"]
         was_mended = not ("lemma" in overridden or text in own.lemmas) and number <= len(own.lemmas)

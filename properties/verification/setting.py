@@ -1,19 +1,14 @@
 """One case for a learner: a problem, ε and δ."""
 
-from dataclasses import dataclass, field, replace
-from fractions import Fraction
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-import numpy as np
-
 import spec
-from impl.arrays import Floats
 from impl.problem import Problem
 from impl.sphere import Sphere
-from properties.formulas.quantities import Quantities
+from properties.judging.values import Case
 from properties.problems.description import short
-from properties.problems.loaded import LoadedProblem
 from properties.problems.noise import NoiseModel
 from properties.verification.recipes import Recipe
 
@@ -22,16 +17,12 @@ EXACT_CELLS = 300_000
 
 
 @dataclass(frozen=True)
-class Setting:
-    problem: LoadedProblem
-    epsilon: Fraction
-    delta: Fraction
+class Setting(Case):
     recipe: Recipe | None = None
     focus: str | None = None
     """The claim that this case is run for. Its runs are then judged by spec."""
     optional: bool = False
     """Whether it is tried only as far as the cost of a run allows."""
-    memo: dict[object, Any] = field(default_factory=dict, init=False, compare=False)
 
     def __getstate__(self) -> dict[str, Any]:
         """Fractions are slow to send to a worker, which needs them only with a focus."""
@@ -43,26 +34,9 @@ class Setting:
     def fast(self) -> Problem | Sphere:
         return self.problem.problem
 
-    @cached_property
-    def excess_errors(self) -> Floats:
-        if self.focus and (table := self.problem.table):
-            errors = {h: spec.error(table, h) for h in set(table.hypotheses)}
-            least = min(errors.values())
-            return np.array([float(errors[h] - least) for h in table.hypotheses])
-        assert self.problem.domain == "finite"
-        return self.problem.problem.excess_errors
-
-    @cached_property
-    def optima(self) -> list[int]:
-        """The optimal hypotheses. On the sphere, 0 stands for the one that there is."""
-        is_finite = self.problem.domain == "finite"
-        return np.flatnonzero(self.excess_errors == 0).tolist() if is_finite else [0]
-
-    def quantities(self, center: int) -> Quantities | None:
-        """θ and the like with this h*, on a finite problem. They are kept between runs."""
-        if self.problem.domain != "finite":
-            return None
-        return self.memo.setdefault(center, Quantities(self.problem.problem, center))  # type: ignore[no-any-return]
+    @property
+    def exact_table(self) -> spec.Problem | None:
+        return self.problem.table if self.focus else None
 
     @property
     def is_classic(self) -> bool:

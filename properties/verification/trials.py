@@ -8,24 +8,23 @@ from functools import partial
 
 import numpy as np
 
+from impl.crp.predictor import Predictor
 from impl.promises import Promises
 from impl.running import Run, run_learner
 from impl.task import Conditions
 from impl.tilt import Tilt
-from impl.transcript import Transcript
-from properties.core.text import counted
+from properties.core.errors import InputError
 from properties.core.tolerances import PROMISE_SLACK
-from properties.formulas.label_bound import LabelBound
+from properties.judging.judge import Judgement, LabelBound, Lemma, judge_accuracy
 from properties.learners.legality import phase_faults
 from properties.learners.resolving import NamedLearner
-from properties.learners.transcripts import exceeds, false_report, is_inaccurate
+from properties.learners.transcripts import false_report
 from properties.problems.noise import NoiseModel, noise_model
 from properties.runtime.user_code import describe_error, place_of
 from properties.statistical.experiment import Experiment, Outcome
 from properties.statistical.runner import Record
 from properties.verification import duties
 from properties.verification.cases import Cases
-from properties.verification.lemmas import Lemma
 from properties.verification.setting import Setting
 
 MAX_CALLS = 300_000
@@ -55,26 +54,30 @@ class LearnerTrials(Experiment[Setting]):
     crash_claim = duties.ANSWERS
 
     def trial(self, case: Setting, seed: int, tilt: Tilt | None) -> Outcome:
-        watched, phased = duties.DISAGREEMENT in self.claims, case.focus == duties.PHASES
-        conditions = Conditions(self.model, self.max_calls, phased, watched, tilt)
+        conditions = self.conditions(case, tilt)
         if case.focus == duties.LABELS:
             run = self._run(case, seed, replace(conditions, max_calls=EARLY_LOOK))
-            if run.limit and (fault := self._too_many_labels(case, run.transcript)):
+            early = self.bounds[duties.LABELS].judge(case, run)
+            if run.limit and early and early.fault:
                 idle = [claim for claim in self.claims if claim != duties.LABELS]
-                return Outcome({duties.LABELS: fault}, idle, transcript=run.transcript)
+                return Outcome({duties.LABELS: early.fault}, idle, transcript=run.transcript)
         run = self._run(case, seed, conditions)
-        faults = {claim: fault for claim, fault in self._judge(case, run) if claim in self.claims}
-        broken = {claim: fault for claim, fault in faults.items() if fault}
+        judged = {claim: found for claim, found in self.judge(case, run) if claim in self.claims}
+        faults = {claim: found.fault for claim, found in judged.items() if found and found.fault}
         # A run that did not finish may already have broken a claim, but it supports none.
-        judged = faults if run.limit is None else broken
-        amounts = {}
-        if duties.MEAN_LABELS in broken:
-            bound = max(self._label_bound(case, duties.MEAN_LABELS), 1e-30)
-            amounts[duties.MEAN_LABELS] = run.transcript.labels / bound / (1 + float(PROMISE_SLACK))
-        idle = [claim for claim in self.claims if claim not in judged]
-        return Outcome(
-            broken, idle, run.limit, run.transcript, partial(_trace, run), _manner(run), amounts
-        )
+        tested = {claim for claim, found in judged.items() if found and not run.limit} | {*faults}
+        shares, amounts = self._shares_of_bounds(case, run), {}
+        if duties.MEAN_LABELS in shares:
+            amounts[duties.MEAN_LABELS] = shares[duties.MEAN_LABELS] / (1 + float(PROMISE_SLACK))
+            bound = self.bounds[duties.MEAN_LABELS].at(case)
+            faults[duties.MEAN_LABELS] = LabelBound.describe(run.transcript.labels, bound)
+        idle = [claim for claim in self.claims if claim not in tested and claim not in faults]
+        repeated, manner = partial(trace, run), _manner(run)
+        return Outcome(faults, idle, run.limit, run.transcript, repeated, manner, amounts, shares)
+
+    def conditions(self, case: Setting, tilt: Tilt | None = None) -> Conditions:
+        watched, phased = duties.DISAGREEMENT in self.claims, case.focus == duties.PHASES
+        return Conditions(self.model, self.max_calls, phased, watched, tilt, self.promises.scoring)
 
     def allowed(self, case: Setting, claim: str) -> float:
         if claim in duties.WITH_PROBABILITY or claim in self.lemmas:
@@ -119,60 +122,42 @@ class LearnerTrials(Experiment[Setting]):
             )
         return run
 
-    def _judge(self, case: Setting, run: Run) -> Iterator[tuple[str, str | None]]:
-        """Each duty that the run can be judged on, with its fault if it has one."""
+    def judge(
+        self, case: Setting, run: Run, *, certain: bool = False
+    ) -> Iterator[tuple[str, Judgement | None]]:
+        """What a run shows about each claim that one run can break."""
         seen = run.transcript
         broke = run.invalid if run.crash is None else f"it raised {describe_error(run.crash)}"
-        yield duties.ANSWERS, broke
-        yield duties.ACCURACY, broke or self._inaccuracy(case, run)
+        yield duties.ANSWERS, Judgement(broke)
         yield duties.SUPPORT, _stray(seen.outside_support, "which has mass zero")
         yield duties.DISAGREEMENT, _stray(seen.outside_disagreement, "where its candidates agree")
         if seen.reports:
-            yield duties.REPORTS, false_report(case.excess_errors, seen, float(case.epsilon))
-        if not math.isnan(self._label_bound(case, duties.LABELS)):
-            yield duties.LABELS, self._too_many_labels(case, seen)
+            fault = false_report(case.excess_errors, seen, float(case.epsilon))
+            yield duties.REPORTS, Judgement(fault)
+        if (bound := self.bounds.get(duties.LABELS)) and self._can_afford(bound, case):
+            yield duties.LABELS, bound.judge(case, run, certain=certain)
         if run.excess is None:
+            yield duties.ACCURACY, Judgement(broke)
             return
-        if not math.isnan(self._label_bound(case, duties.MEAN_LABELS)):
-            yield duties.MEAN_LABELS, self._labels_against(case, seen, duties.MEAN_LABELS)
+        yield duties.ACCURACY, judge_accuracy(case, run, self.promises.scoring)
         for claim, lemma in self.lemmas.items():
-            if not (lemma.is_costly and self._is_too_large(case)):
-                was_tested, fault = lemma.judge(case, run)
-                if was_tested:
-                    yield claim, fault
+            if self._can_afford(lemma, case):
+                yield claim, lemma.judge(case, run, certain=certain)
         if case.problem.table and any(phase.survivors is not None for phase in seen.phases):
             faults = phase_faults(case.problem.table, case.epsilon, seen)
-            yield duties.PHASES, next(iter(faults), None)
+            yield duties.PHASES, Judgement(next(iter(faults), None))
 
-    def _inaccuracy(self, case: Setting, run: Run) -> str | None:
-        is_finite, epsilon = case.problem.domain == "finite", float(case.epsilon)
-        if run.excess is not None and case.focus and case.problem.table:
-            excess = float(case.excess_errors[run.answer])
-            fails = exceeds(excess, epsilon)
-        else:
-            excess, fails = run.excess or 0, is_inaccurate(case.fast, run, epsilon)
-        answer = f"hypothesis {run.answer}" if is_finite else "a halfspace"
-        return f"it returned {answer}, with excess error {excess:.6g}" if fails else None
+    def _can_afford(self, formula: LabelBound | Lemma, case: Setting) -> bool:
+        is_generated = self.cases is not None and self.cases.constructs and not case.focus
+        return not (formula.is_costly and is_generated and case.cells > COSTLY_CELLS)
 
-    def _is_too_large(self, case: Setting) -> bool:
-        is_generated = self.cases is not None and self.cases.constructs
-        return is_generated and not case.focus and case.cells > COSTLY_CELLS
-
-    def _label_bound(self, case: Setting, duty: str) -> float:
-        bound = self.bounds.get(duty)
-        if bound is None or (bound.is_costly and self._is_too_large(case)):
-            return math.nan
-        if duty not in case.memo:
-            case.memo[duty] = bound.at(case.problem, case.epsilon, case.delta)
-        return float(case.memo[duty])
-
-    def _too_many_labels(self, case: Setting, seen: Transcript) -> str | None:
-        fails = exceeds(seen.labels, self._label_bound(case, duties.LABELS))
-        return self._labels_against(case, seen, duties.LABELS) if fails else None
-
-    def _labels_against(self, case: Setting, seen: Transcript, duty: str) -> str:
-        bound = self._label_bound(case, duty)
-        return f"it bought {counted(seen.labels, 'label')}, and the bound is {bound:,.10g}"
+    def _shares_of_bounds(self, case: Setting, run: Run) -> dict[str, float]:
+        """The labels of a finished run, over each bound that has a value."""
+        shares = {}
+        for claim, bound in self.bounds.items() if run.excess is not None else ():
+            if self._can_afford(bound, case) and not math.isnan(most := bound.at(case, run)):
+                shares[claim] = run.transcript.labels / max(most, 1e-30)
+        return shares
 
 
 def _manner(run: Run) -> str:
@@ -182,18 +167,19 @@ def _manner(run: Run) -> str:
     return "an invalid answer" if run.invalid else ""
 
 
-def _stray(point: int | None, why: str) -> str | None:
-    return None if point is None else f"it labelled point {point}, {why}"
+def _stray(point: int | None, why: str) -> Judgement:
+    return Judgement(None if point is None else f"it labelled point {point}, {why}")
 
 
-def _trace(run: Run) -> Hashable:
+def trace(run: Run) -> Hashable:
     """What a run did, by the names that a difference is told in."""
     seen = run.transcript
     answer = run.answer if run.excess is not None else None
+    answer = (answer.xi, answer.zeta) if isinstance(answer, Predictor) else answer
     return (
         (
             "answer",
-            None if answer is None else np.asarray(answer, dtype=float).round(9).tobytes(),
+            None if answer is None else zlib.crc32(np.asarray(answer, float).round(9).tobytes()),
         ),
         ("number of labels", seen.labels),
         ("labelled points", None if seen.asked is None else zlib.crc32(seen.asked.data)),
@@ -213,7 +199,12 @@ def trials_of(
     model, more = noise_model(promises.assume), max(1, effort)
     texts = {duties.LABELS: promises.labels, duties.MEAN_LABELS: promises.expected_labels}
     bounds = {duty: LabelBound(text, model) for duty, text in texts.items() if text is not None}
+    if duties.MEAN_LABELS in bounds and "abstention" in bounds[duties.MEAN_LABELS].names:
+        raise InputError(
+            "a bound on the expected labels cannot name abstention, which differs between runs"
+        )
+    bounds = {duty: bound for duty, bound in bounds.items() if duty in claims}
     numbered = {f"{duties.LEMMA}{n}": text for n, text in enumerate(promises.lemmas, start=1)}
-    lemmas = {duty: Lemma(text, model) for duty, text in numbered.items() if duty in claims}
+    lemmas = {duty: Lemma.read(text, model) for duty, text in numbered.items() if duty in claims}
     limits = int(MAX_CALLS * more), MAX_SECONDS * more
     return LearnerTrials(learner, promises, model, claims, bounds, lemmas, *limits, cases)

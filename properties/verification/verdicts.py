@@ -35,12 +35,29 @@ def judge(searcher: CaseSearch[Setting], trials: LearnerTrials, duty: str) -> Re
         )
     elif found.verdict is Verdict.SKIPPED:
         found = _never_tested(trials, duty)
+    if duty == duties.LABELS and found.verdict is Verdict.SUPPORTED:
+        found = _with_worst_ratio(searcher, found)
     evidence, witness = found.evidence, None
     if found.case is not None:
         evidence += f"\n{found.case.describe()}"
         witness = learner_witness(duty, trials, found)
     statement = duties.statements(trials.promises.lemmas)[duty]
     return Result(duty, found.verdict, evidence, witness, statement, details=found.details)
+
+
+def _with_worst_ratio(searcher: CaseSearch[Setting], found: Finding[Setting]) -> Finding[Setting]:
+    """How near a label bound came to failing. A tilted run may be too unlikely to count."""
+    plain = [r for r in searcher.searched if not r.tilt and duties.LABELS in r.totals.largest]
+    if not plain:
+        return found
+    worst = max(plain, key=lambda record: record.totals.largest[duties.LABELS])
+    ratio, case = worst.totals.largest[duties.LABELS], worst.case
+    line = (
+        f"The worst ratio of labels to bound was {ratio:.3g}, "
+        f"at ε = {short(case.epsilon)} and δ = {short(case.delta)}."
+    )
+    details = found.details | {"worst_ratio": ratio}
+    return replace(found, evidence=f"{found.evidence}\n{line}", details=details)
 
 
 def _never_tested(trials: LearnerTrials, duty: str) -> Finding[Setting]:

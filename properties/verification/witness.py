@@ -22,7 +22,7 @@ from properties.verification.trials import LearnerTrials
 _FIELDS = {"learner": str, "built_in": bool, "assume": str, "seed": str}
 
 
-DECLARED = ("assume", "labels", "expected_labels", "classes")
+DECLARED = ("assume", "labels", "expected_labels", "classes", "answer", "abstention_cost")
 """What a learner declares, and a flag may override."""
 
 
@@ -32,7 +32,7 @@ def learner_witness(duty: str, trials: LearnerTrials, found: Finding[Setting]) -
     overridden = [name for name in DECLARED[1:] if getattr(held, name) != getattr(own, name)]
     if trials.model != noise_model(own.assume):
         overridden.insert(0, "assume")
-    lemma = trials.lemmas[duty].text if duty in trials.lemmas else None
+    lemma = held.lemmas[int(duty.removeprefix(duties.LEMMA)) - 1] if duty in trials.lemmas else None
     if lemma and lemma not in own.lemmas:
         overridden.append("lemma")
     is_table = isinstance(getattr(setting.fast, "hypotheses", None), Table)
@@ -41,6 +41,8 @@ def learner_witness(duty: str, trials: LearnerTrials, found: Finding[Setting]) -
         "labels": held.labels,
         "expected_labels": held.expected_labels,
         "classes": list(held.classes),
+        "answer": held.answer != "hypothesis" and held.answer,
+        "abstention_cost": float(held.abstention_cost),
         "lemma": lemma,
         "overridden": overridden,
         "class": setting.problem.table and not is_table and class_of(setting.problem),

@@ -1,31 +1,27 @@
 """A learner on one member of a family, and the values that a run gives to a claim's names."""
 
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
 from impl.assumption import Assumption
 from impl.limits import SMALLEST_EPSILON, LimitReached
-from impl.problem import Problem
 from impl.running import Run
 from impl.task import Conditions
 from properties.claims.claim import Claim
 from properties.claims.computed.judging import computed_names
 from properties.claims.computed.parameters import Parameters
-from properties.claims.continuous import numerical
 from properties.core.errors import InputError
 from properties.formulas.expressions import AT_RADIUS
-from properties.formulas.quantities import Quantities
-from properties.formulas.run_values import OF_PHASE, OF_RUN, phases_of, rounded
-from properties.learners.resolving import NamedLearner, resolve_learner
+from properties.judging.phases import OF_PHASE
+from properties.judging.values import Case
+from properties.learners.resolving import NamedLearner, require_answer, resolve_learner
 from properties.problems.families import load_family, parse_family
 from properties.problems.loaded import LoadedProblem
 from properties.runtime.user_code import describe_error
 from properties.statistical.single import Coins
-
-_OF_SPHERE = frozenset({"theta", "dis", "phi", "sigma"})
 
 
 @dataclass(frozen=True)
@@ -44,7 +40,7 @@ class Instance:
     def run(self, parameters: Parameters, coins: Coins) -> Run:
         """A run that gave an answer. Any other says nothing about a bound, and is a limit."""
         epsilon, delta = float(parameters["epsilon"]), float(parameters["delta"])
-        conditions = Conditions(self.assumption)
+        conditions = Conditions(self.assumption, scoring=self.learner.promises.scoring)
         if epsilon < SMALLEST_EPSILON:
             raise LimitReached(f"floating point cannot serve an ε below {SMALLEST_EPSILON:g}")
         run = coins.run(self.learner, self.loaded.problem, epsilon, delta, conditions)
@@ -55,42 +51,24 @@ class Instance:
             )
         return run
 
+    @property
+    def constants(self) -> dict[str, Fraction]:
+        """The names whose values the family's text gives."""
+        settings = parse_family(self.family)[1]
+        given = {name: settings.get(name) for name in ("flip", "beta")}
+        given["vc"] = self.loaded.problem.vc_dimension
+        return {name: Fraction(value) for name, value in given.items() if value is not None}
+
     def fixed_values(self, names: frozenset[str], *, rigorous: bool) -> dict[str, Any]:
-        """The names that are known before a run."""
-        settings, size = parse_family(self.family)[1], self.loaded.problem.vc_dimension
-        exact = {"d": size, "vc": size, "flip": settings.get("flip"), "beta": settings.get("beta")}
-        if self.loaded.domain == "sphere":
-            exact["nu"] = settings["flip"]
-            computed = (
-                numerical.sphere_enclosures(size)
-                if rigorous
-                else numerical.sphere_floats(size, _OF_SPHERE)
-            )
-            computed["theta_sup"] = computed["theta"]
-        else:
-            quantities, rest = _quantities(self.family), names - OF_RUN - {"k"} - exact.keys()
-            computed = quantities.enclosures(rest) if rigorous else quantities.floats(rest)
-        return computed | {
-            n: exact[n] if rigorous else float(exact[n] or 0) for n in names & exact.keys()
-        }
+        """Those of the names that the problem alone decides."""
+        case = _any_case(self.family)
+        values = case.before_a_run(names, self.constants, case.centers(())[0], rigorous=rigorous)
+        return {name: values[name] for name in names & values.keys() - {"epsilon", "delta"}}
 
-    def moments(self, run: Run, *, rigorous: bool) -> Iterator[dict[str, Any]]:
-        """The computed names in each phase, or just once if the claim is about the whole run."""
-        names = computed_names(self.claim)
-
-        whole = self.fixed_values(names, rigorous=rigorous)
-        whole |= {
-            "labels": run.transcript.labels,
-            "excess": rounded(run.excess or 0) if rigorous else run.excess,
-        }
-        if not names & {*OF_PHASE, "k"}:
-            yield whole
-            return
-        assert self.loaded.domain == "finite"
-        problem = self.loaded.problem
-        for phase in phases_of(run.transcript):
-            if values := phase.values(problem, problem.best, names, rigorous=rigorous):
-                yield whole | values | {"k": phase.number}
+    def case(self, parameters: Parameters) -> Case:
+        # The geometry is the same at every ε and δ.
+        memo = _any_case(self.family).memo
+        return Case(self.loaded, parameters["epsilon"], parameters["delta"], memo=memo)
 
 
 def families_of(claim: Claim) -> list[str]:
@@ -115,6 +93,7 @@ def instance_of(claim: Claim, family: str, own_learner: Any = None) -> Instance:
         learner = resolve_learner(target, constants=constants, domain=domain)
         if learner.promises.domain == "sphere" != domain:
             raise InputError(f"{learner.name} learns halfspaces: give it a family such as sphere")
+        require_answer(learner.promises, domain)
         if "noise" not in claim.table:
             return Instance(claim, family, learner, _own_noise(family))
         return Instance(claim, family, learner, _loaded(family).require(str(claim.table["noise"])))
@@ -164,7 +143,5 @@ _loaded = lru_cache(maxsize=8)(load_family)
 
 
 @lru_cache(maxsize=8)
-def _quantities(family: str) -> Quantities:
-    problem = _loaded(family).problem
-    assert isinstance(problem, Problem)
-    return Quantities(problem, problem.best)
+def _any_case(family: str) -> Case:
+    return Case(_loaded(family), Fraction(1), Fraction(1))

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cached_property
 from random import Random
 
 from impl.running import Run
@@ -10,18 +11,17 @@ from properties.claims.claim import Claim
 from properties.claims.computed.judging import (
     Outcome,
     Reading,
-    as_floats,
     computed_names,
     describe_parameters,
-    describe_sides,
     judge,
     read,
 )
 from properties.claims.computed.parameters import Parameters, constants_of, draw_parameters
 from properties.claims.runs.instances import Instance
 from properties.formulas.expressions import ONE, Relation
-from properties.formulas.run_values import OF_RUN
 from properties.formulas.vocabulary import PARAMETERS, Range
+from properties.judging.judge import Lemma
+from properties.judging.phases import OF_RUN
 from properties.statistical.single import Coins
 
 ATTEMPTS = 8
@@ -48,21 +48,20 @@ class Setting:
         return judge(assumed, values | dict(self.parameters)) is Outcome.FAILS
 
     def readings(self, run: Run) -> list[Reading]:
-        parameters = as_floats(self.parameters)
-        moments = self.instance.moments(run, rigorous=False)
-        return [read(self.instance.claim, values | parameters) for values in moments]
+        moments = self._lemma.moments(self.instance.case(self.parameters), run)
+        return [read(self.instance.claim, values) for values in moments]
 
     def failure(self, coins: Coins) -> str | None:
         """How the claim fails in one run, by more than rounding, or None."""
-        claim, run = self.instance.claim, self.instance.run(self.parameters, coins)
-        in_doubt = {Outcome.FAILS} | (set() if claim.relation.admits(0) else {Outcome.UNKNOWN})
-        # A count can exceed its bound by a tiny share, and is exact.
-        readings = self.readings(run)
-        if any(r.outcome in in_doubt or r.score < 0 for r in readings):
-            for computed in self.instance.moments(run, rigorous=True):
-                if judge(claim, values := computed | dict(self.parameters)) is Outcome.FAILS:
-                    return describe_sides(claim, values)
-        return None
+        run = self.instance.run(self.parameters, coins)
+        found = self._lemma.judge(self.instance.case(self.parameters), run)
+        return found.fault if found else None
+
+    @cached_property
+    def _lemma(self) -> Lemma:
+        claim = self.instance.claim
+        given = {**self.instance.constants, **self.parameters}
+        return Lemma([(claim.assumptions, claim.relation)], given)
 
 
 def with_accuracy(claim: Claim) -> Claim:

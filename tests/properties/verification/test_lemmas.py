@@ -2,7 +2,7 @@ import pytest
 
 from impl.transcript import Noted, Reported, Transcript
 from properties import InputError, promises, replay, verify
-from properties.formulas.run_values import phases_of
+from properties.judging.phases import phases_of
 from properties.verification import duties
 
 ON_A_LINE = {"problems": "thresholds:n=7,target=0", "epsilon": 0.1, "delta": 0.1, "effort": 0.02}

@@ -16,7 +16,7 @@ from properties.formulas.quantities import Quantities
 
 OF_CANDIDATES = frozenset({"radius_V", "diam_V", "dis_V", "excess_V", "phi_V"})
 OF_PHASE = OF_CANDIDATES | {"size_V", "epsilon_k", "labels_k"}
-OF_RUN = OF_PHASE | {"labels", "excess"}
+OF_RUN = OF_PHASE | {"labels", "excess", "abstention"}
 
 
 @dataclass

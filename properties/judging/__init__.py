@@ -1,0 +1,1 @@
+"""The one judge of a run: accuracy, label bounds, lemmas and claims over runs."""
