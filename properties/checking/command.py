@@ -32,10 +32,10 @@ def check(
     chosen = list(chain.from_iterable(listed.values()))
     # A share that ignores the selection gives a property one verdict, alone or among the others.
     search = Search(seed, effort, FALSE_ALARM / max(len(chosen), len(PROPERTIES)))
-    # A built-in property travels as its id, which is all that a cluster needs.
-    sent = [member.id if PROPERTIES.get(member.id) is member else member for member in chosen]
+    sent = [_as_sent(member) for member in chosen]
+    own = [member for member in sent if isinstance(member, Property)]
     results: list[Result] = []
-    with Workers(jobs, scheduler, shared=chosen) as workers:
+    with Workers(jobs, scheduler, shared=own) as workers:
         examined = workers.map(partial(_examine, search), sent)
         for member in chosen:
             progress.step(member.id, len(results), len(chosen))
@@ -65,8 +65,20 @@ def replay_property(witness: Json, suite: Suite | None, seed: int, jobs: int) ->
         raise InputError(
             f"no property {witness['id']!r} to replay: name your own with --learner FILE.py:NAME"
         )
-    with Workers(jobs, shared=[member.recheck]) as workers:
-        return _result(member, *workers.map(partial(member.recheck, witness), [Search(seed)]))
+    sent = _as_sent(member)
+    with Workers(jobs, shared=[sent]) as workers:
+        return _result(member, *workers.map(partial(_recheck, witness, Search(seed)), [sent]))
+
+
+def _as_sent(member: Property) -> str | Property:
+    """A built-in property travels as its id, which is all that a worker needs."""
+    return member.id if PROPERTIES.get(member.id) is member else member
+
+
+def _recheck(witness: Json, search: Search, member: str | Property) -> Result:
+    recheck = (PROPERTIES[member] if isinstance(member, str) else member).recheck
+    assert recheck is not None
+    return recheck(witness, search)
 
 
 def _examine(search: Search, member: str | Property) -> Result:

@@ -28,9 +28,6 @@ VALIDATION_SECONDS = 10
 def audited(
     claims: Sequence[Claim], context: Context, jobs: int, scheduler: str | None
 ) -> list[Result]:
-    for claim in claims:
-        # Loaded here, an auditor's libraries are there for every worker.
-        claim.subject.auditor()
     # With a constant to find, a chain stays whole, since all its steps share the constant.
     parts = [(claim,) if _seeks(claim, context) else claim.parts for claim in claims]
     steps = [step for group in parts for step in group]
@@ -52,7 +49,6 @@ def replay_claim(witness: Json, learner: object, effort: float, seed: int, jobs:
     """Check a witness again. It holds the claim as written, and nothing else in it is trusted."""
     claim = saved_step(read_claim(witness.get("claim"), "the witness's claim"), witness)
     context = Context(derive_seed(seed, "replay"), effort, learner=learner)
-    claim.subject.auditor()
     for key in ("values", "direction"):
         if isinstance(saved := witness.get(key), dict):
             # An older witness may call a parameter α where its claim is now read with alpha.

@@ -1,6 +1,7 @@
 """The application, and what becomes of an error."""
 
 import errno
+import gc
 import sys
 import traceback
 from collections.abc import Sequence
@@ -68,10 +69,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command line, by default this process's own, and return its exit status."""
     if arguments is not None:
         return _run(list(arguments))
+    # Start-up allocates mostly modules, which a collection would scan in vain.
+    gc.set_threshold(10_000)
     output = forgive_errors()
     status = _run(sys.argv[1:])
     sys.stdout.flush()
     close_output()
+    # The process is about to end, and a last collection would take a tenth of a second.
+    gc.freeze()
     # A closed pipe has seen enough, but output that a full disk refused is lost.
     if output.error and not isinstance(output.error, BrokenPipeError):
         return _refuse(f"cannot write to standard output: {output.error.strerror}")

@@ -23,6 +23,7 @@ def dispatch(
     from properties.cli.isolation import isolated
     from properties.cli.output import Output
     from properties.cli.progress_bar import progress_bar
+    from properties.runtime.launcher import launcher
 
     command, keywords = str(context.info_name), context.params | converted
     named = (*arguments, *map(keywords.get, _CODE_FLAGS), *(keywords.get("algorithms") or ()))
@@ -31,6 +32,9 @@ def dispatch(
     known: list[object] = []
     try:
         with _limits_explained(), progress_bar(known), isolated(own_code=bool(own_code)):
+            if keywords.get("jobs") and not keywords.get("scheduler"):
+                # It imports the job's code while this process does.
+                launcher().preload([f"properties:{command}"])
             value = (job or getattr(properties, command))(*arguments, **keywords)
     except KeyboardInterrupt:
         output.deliver_unfinished(command, _partial_value(command, keywords["seed"], known))

@@ -1,9 +1,8 @@
 """What runs inside a worker process: its set-up, one call, and the limits that a call sets."""
 
-import contextvars
 import ctypes
 import faulthandler
-import io
+import gc
 import mmap
 import multiprocessing
 import os
@@ -13,16 +12,30 @@ import threading
 import time
 import traceback
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
 from functools import partial
+from multiprocessing.connection import Connection
 from os import _exit
 from pathlib import Path
 from typing import Any
 
+import psutil
 from threadpoolctl import threadpool_limits
 
-from properties.runtime.pickling import packed, unpacked
+from properties.runtime.pickling import CannotSend, packed, unpacked
+from properties.runtime.printing import print_to
 
 POLL_SECONDS = 0.05
+STATUS, OUTPUT, CRASH_REPORT = "status", "output", "crash report"
+"""The files in a worker's folder."""
+
+SAFE_TO_PRELOAD = {
+    *("spec", "impl", "properties"),
+    *("flint", "highspy", "hypothesis", "lark", "mpmath", "numpy", "pulp", "scipy", "sympy", "z3"),
+    *("modAL", "skactiveml", "sklearn"),
+}
+"""The packages that are known to leave a process fit to fork once they are imported."""
 
 
 class Status(ctypes.Structure):
@@ -31,6 +44,8 @@ class Status(ctypes.Structure):
     _fields_ = (
         ("began", ctypes.c_double),
         ("deadline", ctypes.c_double),
+        ("call_deadline", ctypes.c_double),
+        ("first_size", ctypes.c_double),
         ("position", ctypes.c_int64),
         ("step", ctypes.c_int64),
         ("counts", ctypes.c_double * 2),
@@ -40,6 +55,33 @@ class Status(ctypes.Structure):
     def at(cls, path: Path) -> "Status":
         with path.open("r+b") as file:
             return cls.from_buffer(mmap.mmap(file.fileno(), 0))
+
+
+@dataclass(frozen=True)
+class Inheritance:
+    """What a new worker gets from the caller, whose process it does not descend from."""
+
+    shared: bytes
+    directory: Path = field(default_factory=Path.cwd)
+    environment: dict[str, str] = field(default_factory=lambda: dict(os.environ))
+    path: list[str] = field(default_factory=lambda: list(sys.path))
+    arguments: list[str] = field(default_factory=lambda: list(sys.argv))
+    recursion_limit: int = field(default_factory=sys.getrecursionlimit)
+    writes_no_bytecode: bool = field(default_factory=lambda: sys.dont_write_bytecode)
+
+    def accept(self) -> Sequence[object]:
+        """Make this process like the caller's, and return the shared objects."""
+        os.chdir(self.directory)
+        os.environ.clear()
+        os.environ.update(self.environment)
+        sys.path[:], sys.argv[:] = self.path, self.arguments
+        sys.setrecursionlimit(self.recursion_limit)
+        sys.dont_write_bytecode = self.writes_no_bytecode
+        try:
+            shared: Sequence[object] = unpacked(self.shared)
+        except (Exception, SystemExit) as error:
+            raise CannotSend(error) from None
+        return shared
 
 
 _status = Status()
@@ -71,32 +113,59 @@ def call_each(function: Callable[[Any], Any], items: Sequence[Any]) -> list[Any]
     return values
 
 
-def set_up(shared: Sequence[object], status: Path, output: Path, crash_report: Path) -> None:
-    global _status, _shared
-    _status, _shared = Status.at(status), shared
-    # Ctrl-C reaches the whole process group. The parent answers it, and kills the workers.
+def serve(calls: Connection, folder: Path, not_ours: Sequence[Connection]) -> None:
+    """A worker's whole life. Each reply names the modules that the call had to import."""
+    for connection in not_ours:
+        connection.close()
+    _set_up(folder)
+    # Most of what a new worker allocates is modules, which a collection would scan in vain.
+    gc.set_threshold(10_000)
+    known = set(sys.modules)
+    with suppress(EOFError, OSError):
+        while True:
+            outcome = _call(*calls.recv())
+            new = (
+                [m for m in list(sys.modules) if m not in known]
+                if len(sys.modules) > len(known)
+                else []
+            )
+            known.update(new)
+            calls.send((outcome, [m for m in new if m.partition(".")[0] in SAFE_TO_PRELOAD]))
+    _exit(0)
+
+
+def _set_up(folder: Path) -> None:
+    global _status
+    _status = Status.at(folder / STATUS)
+    if sys.platform != "win32":
+        os.setpgid(0, 0)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    # The caller answers Ctrl-C, and has the workers killed.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    # A file takes all that is printed, so a closed pipe cannot make the user's code raise.
-    printed = os.open(output, os.O_WRONLY | os.O_APPEND)
-    for descriptor in (1, 2):
-        os.dup2(printed, descriptor)
-    sys.stdout = sys.stderr = io.TextIOWrapper(
-        io.FileIO(printed, "a"), "utf-8", "backslashreplace", line_buffering=True
-    )
-    report = os.open(crash_report, os.O_WRONLY)
+    print_to(folder / OUTPUT)
+    report = os.open(folder / CRASH_REPORT, os.O_WRONLY)
     faulthandler.enable(report, all_threads=False)
     os._exit = partial(_exit_with_report, report)  # type: ignore[assignment]
-    # OpenMP would wait for ever for the threads that it had before the fork.
-    threadpool_limits(1, "openmp")
+    if numpy_random := sys.modules.get("numpy.random"):
+        # Each worker would otherwise repeat the launcher's stream.
+        numpy_random.seed()
     threading.Thread(target=_follow_parent, daemon=True).start()
 
 
-def call(function: bytes, item: bytes) -> bytes:
+def _call(inheritance: Inheritance | None, function: bytes, item: bytes, seconds: float) -> bytes:
     """function(item), as whether it returned and what it returned or raised."""
+    global _shared
     try:
+        if inheritance:
+            _shared = inheritance.accept()
+            # On the small problems of a search, more threads only spin.
+            threadpool_limits(1, "openmp")
         work = partial(unpacked(function, _shared), unpacked(item, _shared))
-        # The caller's progress bar must not come along.
-        outcome: tuple[bool, Any] = True, contextvars.Context().run(work)
+        # Loading counts against neither limit.
+        _status.first_size = _status.first_size or psutil.Process().memory_info().rss
+        _status.began = time.monotonic()
+        _status.call_deadline = _status.began + seconds
+        outcome: tuple[bool, Any] = True, work()
     except BaseException as error:
         error.add_note(f"In a worker process:\n{traceback.format_exc()}")
         outcome = False, error
@@ -104,7 +173,10 @@ def call(function: bytes, item: bytes) -> bytes:
     for stream in (sys.stdout, sys.__stdout__):
         if stream and not stream.closed:
             stream.flush()
-    return packed(outcome)
+    try:
+        return packed(outcome)
+    except CannotSend as error:
+        return packed((False, error))
 
 
 def _exit_with_report(report: int, status: int) -> None:

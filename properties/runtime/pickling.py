@@ -1,13 +1,18 @@
 """Turn work into bytes and back. What a worker already holds travels as a number."""
 
 import io
+import marshal
 import pickle
+import threading
 from collections.abc import Sequence
+from functools import cache, lru_cache
+from types import CodeType
 from typing import Any, Generic, TypeVar
 
 import cloudpickle
 
 from properties.core.errors import InputError
+from properties.runtime.origins import Origin, is_users, origin_of
 
 Value = TypeVar("Value")
 
@@ -23,35 +28,76 @@ class Reused(Generic[Value]):
         self.content: bytes | None = None
 
 
-def packed(work: object, shared: Sequence[object] = ()) -> bytes:
-    positions = {id(value): position for position, value in enumerate(shared)}
+class CannotSend(InputError):
+    """Pickling the work failed, or unpickling it did. The one argument is that error."""
 
-    class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
-        def persistent_id(self, value: object) -> int | bytes | None:
-            if type(value) is Reused:
-                value.content = value.content or packed(value.value, shared)
-                return value.content
-            return positions.get(id(value))
+    def __init__(self, cause: BaseException | str) -> None:
+        super().__init__(str(cause))
 
+    def __str__(self) -> str:
+        return (
+            f"the work cannot be sent to other processes ({self.args[0]}); "
+            "--jobs 0 with no scheduler runs it in this one"
+        )
+
+
+def packed(work: object, shared: Sequence[object] = (), *, here: bool = False) -> bytes:
+    """`here` says that the receiver is on this machine, and so can load the user's files."""
     content = io.BytesIO()
     try:
-        Pickler(content).dump(work)
-    except (TypeError, ValueError, pickle.PicklingError) as error:
-        raise InputError(
-            f"the work cannot be sent to other processes ({error}); "
-            "--jobs 0 with no scheduler runs it in this one"
-        ) from None
+        _Pickler(content, shared, here).dump(work)
+    except CannotSend:
+        raise
+    except Exception as error:
+        raise CannotSend(error) from None
     return content.getvalue()
 
 
 def unpacked(content: bytes, shared: Sequence[object] = ()) -> Any:
     class Unpickler(pickle.Unpickler):
-        def persistent_load(self, key: int | bytes) -> object:
+        def persistent_load(self, key: int | bytes | Origin) -> object:
             if isinstance(key, int):
                 return shared[key]
+            if isinstance(key, Origin):
+                return key.fetch()
             _kept[key] = reused = _kept.pop(key, None) or Reused(unpacked(key, shared))
             if len(_kept) > KEPT_VALUES:
                 del _kept[next(iter(_kept))]
             return reused
 
     return Unpickler(io.BytesIO(content)).load()
+
+
+class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+    def __init__(self, file: io.BytesIO, shared: Sequence[object], here: bool) -> None:
+        super().__init__(file)
+        self._shared, self._here = shared, here
+        self._positions = {id(value): at for at, value in enumerate(shared) if value is not None}
+
+    def persistent_id(self, value: object) -> int | bytes | Origin | None:
+        if type(value) is Reused:
+            value.content = value.content or packed(value.value, self._shared, here=self._here)
+            return value.content
+        if (position := self._positions.get(id(value))) is not None:
+            return position
+        return origin_of(value) if self._here else None
+
+    def reducer_override(self, value: Any) -> Any:
+        if type(value) is CodeType:
+            # cloudpickle would drop the file's name, which a message about a fault needs.
+            return marshal.loads, (marshal.dumps(value),)
+        # A cached function would travel by its name, which a worker may not know.
+        if type(value) is _CACHED and is_users(value.__module__):
+            return _cached, (value.cache_parameters(), value.__wrapped__)
+        # What belongs to this process's threads starts afresh. Hypothesis's strategies hold some.
+        if fresh := _OF_THREADS.get(type(value)):
+            return fresh, ()
+        return super().reducer_override(value)
+
+
+_CACHED = type(cache(abs))
+_OF_THREADS = {type(make()): make for make in (threading.Lock, threading.RLock)}
+
+
+def _cached(parameters: dict[str, Any], function: Any) -> Any:
+    return lru_cache(**parameters)(function)

@@ -3,14 +3,15 @@
 import tempfile
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass
 from itertools import islice
+from multiprocessing.connection import wait
 from pathlib import Path
 from typing import Any
 
-from properties.runtime.child import POLL_SECONDS
+from properties.runtime.child import POLL_SECONDS, Inheritance
 from properties.runtime.pickling import packed, unpacked
+from properties.runtime.printing import Forwarder
 from properties.runtime.process import Stopped, WorkerProcess
 
 CALLS_AHEAD = 64
@@ -34,12 +35,14 @@ class Pool:
         self._folder = tempfile.TemporaryDirectory(prefix="pacspec-", ignore_cleanup_errors=True)
         self._idle: list[WorkerProcess] = []
         self._waiting: deque[_Call] = deque()
-        self._running: dict[_Call, tuple[WorkerProcess, Future[bytes]]] = {}
+        self._running: dict[_Call, WorkerProcess] = {}
+        self._printed = Forwarder()
+        self._inheritance: Inheritance | None = None
 
     def map(
         self, function: Callable[[Any], Any], items: Iterable[Any], seconds: float
     ) -> Generator[Any]:
-        work = packed(function, self._shared)
+        work = packed(function, self._shared, here=True)
         calls = (_Call(work, item, seconds) for item in items)
         due = deque(islice(calls, CALLS_AHEAD * self._size))
         # Any other map waits until this one is read.
@@ -55,47 +58,54 @@ class Pool:
         finally:
             self._waiting = deque(call for call in self._waiting if call not in due)
             for call in self._running.keys() & due:
-                self._running.pop(call)[0].kill()
+                self._kill(self._running.pop(call))
 
     def close(self) -> None:
-        for process in (*self._idle, *(process for process, _ in self._running.values())):
-            process.kill()
+        for process in (*self._idle, *self._running.values()):
+            self._kill(process)
         self._idle, self._running = [], {}
         self._folder.cleanup()
 
     def _advance(self) -> None:
         while self._waiting and len(self._running) < self._size:
             call = self._waiting.popleft()
-            item = packed(call.item, self._shared)
-            self._idle = [process for process in self._idle if process.is_alive]
-            if not self._idle:
-                folder = Path(tempfile.mkdtemp(dir=self._folder.name))
-                self._idle.append(WorkerProcess(self._shared, self._memory, folder))
-            future = self._idle[-1].start(call.function, item, call.seconds)
-            self._running[call] = self._idle.pop(), future
-        wait([future for _, future in self._running.values()], POLL_SECONDS, FIRST_COMPLETED)
-        for call, (process, future) in list(self._running.items()):
-            self._look_at(call, process, future)
+            item = packed(call.item, self._shared, here=True)
+            self._running[call] = process = self._free_process()
+            process.start(call.function, item, call.seconds)
+        ended = wait([process.connection for process in self._running.values()], POLL_SECONDS)
+        for call, process in list(self._running.items()):
+            self._printed.forward(process.output)
+            if process.connection in ended:
+                self._collect(call, process)
+            elif stopped := process.past_a_limit():
+                self._kill(self._running.pop(call))
+                call.outcome = stopped
 
-    def _look_at(self, call: _Call, process: WorkerProcess, future: Future[bytes]) -> None:
-        done = future.done()
-        process.forward_output(idle=done)
-        if done and not future.exception():
-            call.outcome = future.result()
+    def _free_process(self) -> WorkerProcess:
+        if self._idle:
+            return self._idle.pop()
+        self._inheritance = self._inheritance or Inheritance(packed(self._shared, here=True))
+        folder = Path(tempfile.mkdtemp(dir=self._folder.name))
+        return WorkerProcess(self._inheritance, self._memory, folder)
+
+    def _collect(self, call: _Call, process: WorkerProcess) -> None:
+        call.outcome = process.outcome()
+        del self._running[call]
+        if call.outcome is not None:
             self._idle.append(process)
-        elif done and call.has_died:
+            return
+        self._kill(process)
+        if call.has_died:
             call.outcome = process.cause_of_death()
-        elif done:
+        else:
             # One death may be an accident, so the call gets a second process.
-            process.kill()
             call.has_died = True
             self._waiting.appendleft(call)
-        elif stopped := process.past_a_limit():
-            process.kill()
-            call.outcome = stopped
-        else:
-            return
-        del self._running[call]
+
+    def _kill(self, process: WorkerProcess) -> None:
+        process.kill()
+        self._printed.forward(process.output)
+        process.output.unlink(missing_ok=True)
 
 
 def _value(outcome: bytes | Stopped | None) -> Any:

@@ -1,50 +1,65 @@
 """Load an object from a user's code, and say where in that code something went wrong."""
 
 import errno
-import importlib
+import inspect
 import linecache
+import pickle
 import re
 import sys
-import sysconfig
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
+from functools import partial, update_wrapper
 from itertools import takewhile
 from pathlib import Path
-from types import FrameType, ModuleType
-from typing import Any
-
-import cloudpickle
+from types import ModuleType
+from typing import Any, TypeVar
 
 from impl.limits import LimitReached
 from impl.lp import SolverError
 from properties.core.errors import InputError
-from properties.core.seeds import derive_seed
 from properties.core.text import listed, suggestion
+from properties.runtime.origins import LIBRARIES, PACKAGES, Origin, Source, record_origin
 
-_ROOT = Path(__file__).parents[2]
-_PACKAGES = tuple(str(_ROOT / package / "_")[:-1] for package in ("spec", "impl", "properties"))
-_LIBRARIES = ("<frozen", *map(sysconfig.get_path, ("stdlib", "purelib", "platlib")), *_PACKAGES)
+Kind = TypeVar("Kind")
+
 _FAULTS_OF_THE_MACHINE = {errno.EPIPE, errno.ENOSPC, errno.EDQUOT, errno.ENOMEM, errno.EMFILE}
 
 
 def load_object(text: str) -> Any:
     """The object that `FILE.py:NAME` or `module:NAME` names. A file is read afresh each time."""
-    source, _, name = text.rpartition(":")
-    if not source or not all(part.isidentifier() for part in name.split(".")):
+    place, _, name = text.rpartition(":")
+    if not place or not all(part.isidentifier() for part in name.split(".")):
         raise InputError(f"cannot read {text!r}: write FILE.py:NAME or module:NAME")
-    try:
-        with redirect_stdout(sys.stderr):
-            found = _module(source)
-    except (Exception, SystemExit) as error:
-        raise InputError(f"cannot load {source}: {describe_error(error)}") from None
+    # A module that the caller has imported may have been changed since, so it is copied.
+    is_fresh = place not in sys.modules
+    source, found = _loaded(place)
     for part in name.split("."):
         if not hasattr(found, part):
             known = _defined_in(found)
             hint = suggestion(part, known) or (f"; it has {listed(known)}" if known else "")
-            raise InputError(f"{source} has no {name!r}{hint}")
+            raise InputError(f"{place} has no {name!r}{hint}")
         found = getattr(found, part)
-    return found
+    if not is_fresh:
+        return found
+    value: Any = found
+    if inspect.isfunction(value) and value.__code__.co_filename.startswith(LIBRARIES):
+        # A library's function is also used without this file, and must not always bring it along.
+        value = update_wrapper(partial(value), value)
+    _record(value, Origin(source, tuple(name.split("."))))
+    return value
+
+
+def load_all(file: str, kind: type[Kind]) -> list[Kind]:
+    """The objects of one kind that a file names, alone or in lists and tuples, in its order."""
+    source, module = _loaded(file)
+    found: dict[int, Kind] = {}
+    for name, value in list(vars(module).items()):
+        members = value if isinstance(value, list | tuple) else [value]
+        if members and all(isinstance(member, kind) for member in members):
+            _record(value, Origin(source, (name,)))
+            found |= {id(member): member for member in members}
+    return list(found.values())
 
 
 def describe_error(error: BaseException) -> str:
@@ -58,7 +73,8 @@ def place_of(error: BaseException) -> str:
     places = [
         (file, number)
         for frame, number in traceback.walk_tb(error.__traceback__)
-        if (file := _file_of(frame)).endswith((".py", ">")) and not file.startswith(_LIBRARIES)
+        if (file := frame.f_code.co_filename).endswith((".py", ">"))
+        and not file.startswith(LIBRARIES)
     ]
     return _at(*places[-1], linecache.getline(*places[-1])) if places else ""
 
@@ -69,8 +85,8 @@ def describe_fatal_error(report: str) -> str | None:
     None if the fault cannot be traced to it, as when a solver that pacspec called was running.
     """
     frames = re.findall(r'^  File "(.*)", line (\d+) in (?!_exit_with)', report, re.MULTILINE)
-    for file, number in takewhile(lambda frame: not frame[0].startswith(_PACKAGES), frames):
-        if not file.startswith(_LIBRARIES):
+    for file, number in takewhile(lambda frame: not frame[0].startswith(PACKAGES), frames):
+        if not file.startswith(LIBRARIES):
             return _at(file, int(number), linecache.getline(file, int(number)))
     return None
 
@@ -80,52 +96,38 @@ def outside_errors_as_limits() -> Iterator[None]:
     """Raise LimitReached for an error of a solver, an import or the machine: it refutes nothing."""
     try:
         yield
-    except (SolverError, ImportError, MemoryError, OSError) as error:
+    except (SolverError, ImportError, MemoryError, OSError, pickle.PicklingError) as error:
         if isinstance(error, OSError) and error.errno not in _FAULTS_OF_THE_MACHINE:
             raise
         cause = "it ran out of memory" if isinstance(error, MemoryError) else "it could not be run"
         raise LimitReached(f"{cause}: {describe_error(error)}") from None
 
 
-def _file_of(frame: FrameType) -> str:
-    """Code that was sent to a worker loses its file name, but its globals keep it."""
-    file = frame.f_code.co_filename
-    return str(frame.f_globals.get("__file__", file)) if file == "<dynamic-code>" else file
-
-
 def _at(file: str, number: int | None, line: str | None) -> str:
     return f", at {Path(file).name}, line {number}" + (f": {line.strip():.120}" if line else "")
 
 
-def _module(source: str) -> ModuleType:
-    if source.endswith(".py") or not all(part.isidentifier() for part in source.split(".")):
-        return _run_file(Path(source).expanduser())
-    _allow_imports_from(Path.cwd())
-    return importlib.import_module(source)
+def _loaded(place: str) -> tuple[Source, ModuleType]:
+    try:
+        if place.endswith(".py") or not all(part.isidentifier() for part in place.split(".")):
+            path = Path(place).expanduser()
+            source = Source(str(path.resolve()), path.read_bytes())
+        else:
+            source = Source(place)
+        with redirect_stdout(sys.stderr):
+            return source, source.run()
+    except (Exception, SystemExit) as error:
+        is_ours = isinstance(error, InputError) and not place_of(error)
+        cause = error if is_ours else describe_error(error)
+        raise InputError(f"cannot load {place}: {cause}") from None
 
 
-def _run_file(path: Path) -> ModuleType:
-    code, path = path.read_bytes(), path.resolve()
-    # Its own name could be that of a module that is already in use.
-    module = ModuleType(f"_loaded_{derive_seed(0, str(path)):x}")
-    module.__file__ = str(path)
-    _allow_imports_from(path.parent)
-    linecache.checkcache(str(path))
-    before = set(sys.modules)
-    sys.modules[module.__name__] = module
-    exec(compile(code, str(path), "exec"), vars(module))
-    # A worker may not see these files, so their code travels with the work.
-    for name in {module.__name__, *(set(sys.modules) - before)}:
-        if Path(getattr(sys.modules[name], "__file__", None) or "").parent == path.parent:
-            cloudpickle.register_pickle_by_value(sys.modules[name])
-    return module
-
-
-def _allow_imports_from(directory: Path) -> None:
-    # Last on the path, so that a neighbouring random.py or spec.py shadows nothing.
-    if str(directory) not in sys.path:
-        sys.path.append(str(directory))
-    importlib.invalidate_caches()
+def _record(value: object, origin: Origin) -> None:
+    if isinstance(value, list | tuple):
+        for position, member in enumerate(value):
+            _record(member, Origin(origin.source, (*origin.steps, position)))
+    elif callable(value) or hasattr(value, "__dict__"):
+        record_origin(value, origin)
 
 
 def _defined_in(owner: object) -> list[str]:

@@ -2,6 +2,7 @@
 
 import math
 import os
+import warnings
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from functools import partial
@@ -14,6 +15,8 @@ import psutil
 from properties.core.errors import InputError
 from properties.runtime.child import call_each
 from properties.runtime.cluster import Cluster
+from properties.runtime.origins import users_modules_copied
+from properties.runtime.pickling import CannotSend
 from properties.runtime.pool import Pool
 from properties.runtime.process import Stopped
 
@@ -31,7 +34,8 @@ class Workers:
         where no limit on time or memory can be enforced.
     scheduler: a Dask scheduler, whose workers take the place of the local ones.
     memory: the GB that each process may take.
-    shared: objects that each process gets once and then keeps, such as the learner.
+    shared: objects that each process gets once and then keeps, such as the learner. If they
+        cannot be sent to a local process, the work runs in this one, with a warning.
 
     Leaving the block, by Ctrl-C too, drops unfinished work and ends the processes.
     """
@@ -64,8 +68,12 @@ class Workers:
             self._cleanup.enter_context(self._cluster.connected())
             self._backend = self._cluster
         elif self._size:
-            self._backend = Pool(self._size, self._memory, self._shared)
-            self._cleanup.callback(self._backend.close)
+            with ExitStack() as cleanup:
+                cleanup.enter_context(users_modules_copied())
+                pool = Pool(self._size, self._memory, self._shared)
+                cleanup.callback(pool.close)
+                if self._can_share(pool):
+                    self._backend, self._cleanup = pool, cleanup.pop_all()
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -100,3 +108,16 @@ class Workers:
                 yield from self.map(function, group[found.position + 1 :])
             else:
                 yield from found
+
+    def _can_share(self, pool: Pool) -> bool:
+        try:
+            list(pool.map(bool, [None], math.inf))
+        except CannotSend as error:
+            warnings.warn(
+                f"Your code cannot be copied to a worker process ({error.args[0]}), so it runs in "
+                "this one, with no limit on time or memory. Name it as FILE.py:NAME to have them.",
+                RuntimeWarning,
+                stacklevel=4,
+            )
+            return False
+        return True

@@ -1,5 +1,6 @@
 import importlib
 import json
+import os
 import time
 from fractions import Fraction
 
@@ -9,7 +10,7 @@ from hypothesis import strategies as st
 
 import spec
 from properties import InputError, Verdict, at_most, check, close, equal, holds_for, replay
-from properties.checking import universal as engine
+from properties.runtime.child import begin_step
 from properties.runtime.generation import sample
 from properties.strategies import error_guarantees, problems, seeds
 
@@ -70,12 +71,11 @@ def test_a_crash_refutes():
         holds_for(st.nothing())(lambda n: False),
         holds_for(st.integers())(lambda n: hypothesis.assume(False)),
         holds_for(st.integers())(lambda n, first=iter([False]): next(first, True)),  # noqa: B008
-        holds_for(st.integers())(lambda n: time.sleep(100)),
+        holds_for(st.integers())(lambda n: begin_step(0.2) or time.sleep(100)),
     ],
     ids=["no case", "all rejected", "impure", "endless"],
 )
-def test_what_cannot_be_judged_is_undecided(member, monkeypatch):
-    monkeypatch.setattr(engine, "SECONDS_PER_CASE", 0.5)
+def test_what_cannot_be_judged_is_undecided(member):
     assert only(member).verdict is Verdict.UNDECIDED
 
 
@@ -106,3 +106,10 @@ def test_closeness_is_not_fooled(fast, exact):
 
 def test_a_comparison_shows_both_sides():
     assert str(equal([Fraction(1, 3)], [1], "ρ")) == "ρ: [1/3] = [1] is false"
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+def test_a_property_whose_strategies_hold_locks_runs_in_a_worker():
+    caller = os.getpid()
+    result = only(holds_for(problems(), cases=2)(lambda problem: os.getpid() != caller))
+    assert result.verdict is Verdict.SUPPORTED

@@ -98,15 +98,15 @@ def test_a_recorded_misprint_that_holds_is_noted(tmp_path):
 
 
 def test_a_claim_out_of_time_is_undecided_and_the_others_run(monkeypatch):
-    from properties.claims.numbers import audit as numbers
+    from properties.claims import running
 
-    def slow_on_phases(claim, context, audit_claim=numbers.audit_claim):
+    def slow_on_phases(claim, context, audit_claim=running._audit):
         if claim.id == "phases":
             begin_step(0.1)
             time.sleep(600)
         return audit_claim(claim, context)
 
-    monkeypatch.setattr(numbers, "audit_claim", slow_on_phases)
+    monkeypatch.setattr(running, "_audit", slow_on_phases)
     report = audit(SAMPLE)
     assert verdicts(report) == ["undecided", "proved", "skipped"]
     assert "60 seconds" in report["phases"].evidence

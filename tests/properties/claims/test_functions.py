@@ -137,5 +137,5 @@ def test_orders_of_magnitude_bound_it_only_if_it_is_bounded(name):
     ],
 )
 def test_a_minimal_entry_gives_no_wrong_verdict(statement, wrong):
-    (result,) = audit(statement, effort=0.05)
+    (result,) = audit(statement, effort=0.05, jobs=0)
     assert result.verdict != wrong, result.evidence

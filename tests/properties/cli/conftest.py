@@ -7,7 +7,7 @@ from properties.cli import main
 
 OWN_CODE = '''
 import os, signal, subprocess, sys, time
-import spec
+import psutil, spec
 from properties.checking.universal import holds_for
 from properties.strategies import problems
 
@@ -38,7 +38,7 @@ def prints(task, epsilon, delta):
     return 0
 
 def swallows(task, epsilon, delta):
-    os.kill(os.getppid(), signal.SIGINT)
+    os.kill(psutil.Process().parent().ppid(), signal.SIGINT)
     while True:
         try:
             time.sleep(1)

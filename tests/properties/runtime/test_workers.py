@@ -5,17 +5,15 @@ import signal
 import socket
 import subprocess
 import sys
-import threading
 import time
 from pathlib import Path
 
-import loky
 import psutil
 import pytest
 
 from impl.limits import LimitReached
 from properties.core.errors import InputError
-from properties.runtime import cluster, process
+from properties.runtime import cluster
 from properties.runtime.process import OUT_OF_TIME
 from properties.runtime.workers import Workers
 from properties.verification.command import verify
@@ -96,7 +94,7 @@ def test_results_and_errors_come_back_from_other_processes(spread):
         with pytest.raises(LimitReached, match="too large"):
             list(workers.map(limited, [1]))
         with pytest.raises(InputError, match="cannot be sent"):
-            list(workers.map(threading.Lock().acquire, [False]))
+            list(workers.map((x for x in ()).send, [None]))
 
 
 def test_a_worker_killed_mid_run_loses_nothing(spread, tmp_path):
@@ -146,14 +144,6 @@ def test_a_call_that_dies_or_is_late_costs_no_other_call(spread):
     with Workers(**spread) as workers:
         first, died, late, last = workers.map(work, [0, "dies", 600, 0], seconds=2)
     assert (first, died.crashed, late.reason, last) == (None, True, OUT_OF_TIME, None)
-
-
-def test_work_runs_where_there_is_no_fork(monkeypatch):
-    monkeypatch.setattr(process, "_context", lambda: loky.backend.get_context("loky"))
-    work = lambda item: item or os._exit(0)  # noqa: E731
-    with Workers(1, shared=[work]) as workers:
-        value, died = workers.map(work, [5, 0])
-    assert (value, died.crashed) == (5, True)
 
 
 @pytest.mark.filterwarnings("error")

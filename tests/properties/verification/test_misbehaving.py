@@ -4,12 +4,9 @@ import ctypes
 import multiprocessing
 import os
 import signal
-import threading
 import time
 
-import highspy
 import numpy as np
-import pulp
 import pytest
 
 from properties import run, verify
@@ -88,9 +85,8 @@ def test_an_endless_run_supports_nothing(learner, impatient):
 
 
 def test_a_slow_step_is_waited_for_on_a_large_problem_only(impatient, monkeypatch):
-    monkeypatch.setattr(trials, "MAX_SECONDS", 0.1)
-    monkeypatch.setattr(trials, "LARGE_PATIENCE", 100)
-    pauses = [0.5]
+    monkeypatch.setattr(trials, "MAX_SECONDS", 0.3)
+    pauses = [0.45]
 
     def slow_to_start(task, epsilon, delta):
         time.sleep(pauses.pop() if pauses else 0)
@@ -127,21 +123,35 @@ def test_what_is_not_the_learners_doing_refutes_nothing(learner):
     assert verify(learner, **ON_A_COIN).exit_status == 3
 
 
-@pytest.mark.parametrize("broken", ["pulp", "highspy", "segfault"])
-def test_a_broken_solver_refutes_nothing(broken, monkeypatch):
-    if broken == "highspy":
-        monkeypatch.setattr(highspy.Highs, "changeRowsBounds", None)
-    else:
-        aborts = eval(compile("lambda *_: os.abort()", pulp.__file__, "eval"))
-        monkeypatch.setattr(pulp.LpProblem, "solve", None if broken == "pulp" else aborts)
-    report = verify("dbal", problems="sphere:d=3", epsilon=0.05, effort=0.01)
+BREAKS_THE_SOLVER = """
+import os, highspy, pulp
+from impl.learners.catalogue import BUILT_IN
+dbal = BUILT_IN["dbal"]["sphere"]
+aborts = eval(compile("lambda *_: os.abort()", pulp.__file__, "eval"))
+if os.getpid() != {caller}:
+    {fault}
+"""
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        "pulp.LpProblem.solve = None",
+        "highspy.Highs.changeRowsBounds = None",
+        "pulp.LpProblem.solve = aborts",
+    ],
+)
+def test_a_broken_solver_refutes_nothing(fault, tmp_path):
+    (tmp_path / "mine.py").write_text(BREAKS_THE_SOLVER.format(fault=fault, caller=os.getpid()))
+    report = verify(f"{tmp_path}/mine.py:dbal", problems="sphere:d=3", epsilon=0.05, effort=0.01)
     assert report.exit_status == 3
     assert report[duties.ANSWERS].verdict == "undecided"
 
 
 def test_a_learner_that_cannot_be_pickled_still_runs():
-    lock = threading.Lock()
-    assert verify(lambda *_: int(not lock.locked()), **ON_A_COIN).ok
+    generator = (x for x in ())
+    with pytest.warns(RuntimeWarning, match="no limit on time"):
+        assert verify(lambda *_: int(not generator.gi_running), **ON_A_COIN).ok
 
 
 def test_no_jobs_means_the_callers_process():

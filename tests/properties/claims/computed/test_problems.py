@@ -14,8 +14,8 @@ from properties.runtime.generation import sample
 from properties.strategies import problems
 
 
-def audited(statement, *assume, effort=1):
-    return audit(statement, over="problems", assume=assume, effort=effort).results[0]
+def audited(statement, *assume, **options):
+    return audit(statement, over="problems", assume=assume, **options).results[0]
 
 
 @pytest.mark.parametrize(
@@ -79,7 +79,7 @@ def test_a_growing_constant_or_no_valid_case_is_undecided(claim):
 @pytest.mark.medium
 def test_a_fault_in_the_fast_code_refutes_nothing(plant):
     plant("impl.geometry:disagreement_coefficient", lambda real: lambda *a, **k: 2 * real(*a, **k))
-    assert audited("theta <= points", effort=0.05).verdict is not Verdict.REFUTED
+    assert audited("theta <= points", effort=0.05, jobs=0).verdict is not Verdict.REFUTED
 
 
 def test_the_smallest_classes_are_all_there():
