@@ -13,6 +13,16 @@ LIGHT = 1e-7
 """A share below this, times the number of points, is too light for a running remainder."""
 
 
+def multinomial(source: np.random.Generator, n: int, shares: Floats) -> Counts:
+    """numpy's multinomial, but right for light shares too."""
+    if shares.min() >= LIGHT * len(shares):
+        return source.multinomial(n, shares)
+    # numpy subtracts each share from a remainder, which must end on the heavy ones.
+    order, counts = shares.argsort(kind="stable"), np.empty(len(shares), dtype=np.int64)
+    counts[order] = source.multinomial(n, shares[order])
+    return counts
+
+
 class Sampler:
     """It follows the problem's own law P.
 
@@ -30,12 +40,7 @@ class Sampler:
 
     def draw(self, n: int, points: Counts, shares: Floats) -> Counts:
         """How many of n iid draws fall on each of these points. The shares sum to 1."""
-        if shares.min() >= LIGHT * len(shares):
-            return self._coins.multinomial(n, shares)
-        # numpy subtracts each share from a remainder, which must end on the heavy ones.
-        order, counts = shares.argsort(kind="stable"), np.empty(len(shares), dtype=np.int64)
-        counts[order] = self._coins.multinomial(n, shares[order])
-        return counts
+        return multinomial(self._coins, n, shares)
 
     def stream(self, n: int) -> Iterable[int]:
         """The next n points of the stream."""

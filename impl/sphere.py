@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property, partial
 from numbers import Integral
 
 import numpy as np
@@ -12,6 +13,8 @@ from impl.answers import InvalidAnswerError
 from impl.arrays import Counts, Floats
 from impl.limits import STREAM_POINTS_PER_CALL, LimitReached
 from impl.running import open_task
+from impl.sphere_sampler import SphereSampler
+from impl.sphere_tilt import TiltedSphereSampler
 from impl.task import BaseTask, Conditions, draw_size
 from impl.transcript import PhaseRecord
 
@@ -52,6 +55,11 @@ class SphereTask(BaseTask):
         self.dimension = self.vc_dimension = int(problem.dimension)
         self._flip = float(problem.flip)
         self._target = unit(self._nature.standard_normal(self.dimension))
+        self._sampler = self._transcript.sampler = (
+            TiltedSphereSampler(self._target, self._flip, conditions.tilt, self._nature)
+            if conditions.tilt and conditions.tilt.plans
+            else SphereSampler(self._flip, self._nature)
+        )
 
     def draw(self, n: int, *, near: ArrayLike | None = None, width: float = 1.0) -> Floats:
         """n iid points as rows: uniform, or uniform on the band |near·x| ≤ width. Free."""
@@ -64,20 +72,18 @@ class SphereTask(BaseTask):
             )
         if not width > 0 or (near is None and width < 1):
             raise ValueError("a band needs a vector `near` and a width above 0")
-        points = self._nature.standard_normal((n, self.dimension))
         if near is None or width >= 1:
-            return unit(points)
+            self._transcript.tosses += n
+            return self._sampler.uniform_points(n, self._uniform)
         axis = unit(self._vectors(near, "near", 1))
-        heights = self._heights(n, width)[:, None]
-        around = unit(points - np.outer(points @ axis, axis))
-        # A second projection removes the rounding that normalising a short remainder magnifies.
-        around -= np.outer(around @ axis, axis)
-        return np.asarray(heights * axis + np.sqrt(1 - heights**2) * around)
+        return self._sampler.band_points(n, partial(self._in_band, axis, width))
 
     def label(self, points: ArrayLike) -> Counts:
         """One fresh ±1 label for each row. Costs the number of rows."""
         self._count_call()
-        return self._labels(self._vectors(points, "points", 2))
+        labels = self._labels(self._vectors(points, "points", 2))
+        self._sampler.stage += 1
+        return labels
 
     def stream(self) -> Iterator[Floats]:
         """An endless stream of iid uniform points. Free."""
@@ -89,9 +95,31 @@ class SphereTask(BaseTask):
         self._count_call()
         return int(self._labels(self._vectors(point, "a point", 1)[None])[0])
 
+    def _uniform(self, n: int) -> Floats:
+        points, tilt = self._nature.standard_normal((n, self.dimension)), self._conditions.tilt
+        if n and tilt and tilt.shifts and not tilt.plans:
+            # Along one direction, y·x is drawn again like a coin, so that the examples can lean.
+            leaning = np.sign(points @ self._target) * self.rng.standard_normal(n)
+            points += np.outer(leaning - points @ self._across, self._across)
+        return unit(points)
+
+    @cached_property
+    def _across(self) -> Floats:
+        """A direction at a right angle to the target."""
+        direction = self._nature.standard_normal(self.dimension)
+        return unit(direction - (direction @ self._target) * self._target)
+
+    def _in_band(self, axis: Floats, width: float, n: int) -> Floats:
+        points = self._nature.standard_normal((n, self.dimension))
+        heights = self._heights(n, width)[:, None]
+        around = unit(points - np.outer(points @ axis, axis))
+        # A second projection removes the rounding that normalising a short remainder magnifies.
+        around -= np.outer(around @ axis, axis)
+        return np.asarray(heights * axis + np.sqrt(1 - heights**2) * around)
+
     def _labels(self, points: Floats) -> Counts:
         self._transcript.labels += len(points)
-        flipped = self._nature.random(len(points)) < self._flip
+        flipped = self._sampler.flips(points)
         return np.where((points @ self._target >= 0) != flipped, 1, -1)
 
     def _heights(self, n: int, width: float) -> Floats:

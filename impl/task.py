@@ -13,6 +13,8 @@ from numpy.typing import ArrayLike
 from impl.answers import Scoring
 from impl.arrays import Counts, Mask, Signs
 from impl.assumption import Assumption
+from impl.coins.generator import own_coins
+from impl.coins.subsampling import SubsamplingSampler
 from impl.limits import MAX_CALLS, MAX_DRAW, STREAM_POINTS_PER_CALL, LimitReached
 from impl.problem import Problem
 from impl.sampler import Sampler
@@ -30,7 +32,7 @@ class Conditions:
     keep_rounds: bool = False
     watch_disagreement: bool = False
     tilt: Tilt | None = None
-    """The law that a finite task samples from, if it is not the problem's own."""
+    """The law that the task and its coins follow, if it is not the problem's own."""
     scoring: Scoring = Scoring()  # noqa: RUF009
 
 
@@ -47,7 +49,7 @@ class BaseTask(ABC):
     @cached_property
     def rng(self) -> np.random.Generator:
         """The learner's own coins."""
-        return np.random.default_rng((1, self._seed))
+        return own_coins(self._seed, self._conditions.tilt, self._transcript)
 
     def note(self, **values: float) -> None:
         """Record numbers of your own, for the lemmas that `verify` checks."""
@@ -91,8 +93,9 @@ class Task(BaseTask):
         self.features = problem.features
         self._problem = problem
         laws = tilted_laws(problem, conditions.tilt) if conditions.tilt else None
+        tilted = SubsamplingSampler if laws and laws.tilts_coins else TiltedSampler
         self._sampler = self._transcript.sampler = (
-            TiltedSampler(laws, self._nature) if laws else Sampler(problem, self._nature)
+            tilted(laws, self._nature) if laws else Sampler(problem, self._nature)
         )
         self._asked = self._transcript.asked = np.zeros(len(self.mass))
         self._can_stray = conditions.watch_disagreement or not self.mass.all()

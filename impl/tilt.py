@@ -16,6 +16,8 @@ from impl.problem import Problem
 
 LARGEST_EXPONENT = 30.0
 """The largest |λ|. Without noise it all but removes the rival's errors from the samples."""
+ROUNDING = 1e-14
+"""ln(dQ/dP) is raised by this share of its terms' sizes, so rounding can only lower a weight."""
 ALIKE = 1.05
 FEW_RIVALS = 4
 DENSE_CELLS = 2_000_000
@@ -32,11 +34,32 @@ class Plan(NamedTuple):
     strength: float
     start: int = 0
     stop: float = math.inf
+    coins: float = 0
+    """The strength on the learner's own picks among the points. Below 0, on those that it leaves.
+
+    If it uses a share s of a sample, the likeliest way to fail has the `strength` s. So that is
+    also the plan's guess at the share, where the coins do not tell it.
+    """
+
+
+class Shift(NamedTuple):
+    """Move the learner's random numbers, from place `start` until just before place `stop`.
+
+    Their sum moves by about `strength` standard deviations.
+    """
+
+    strength: float
+    start: int
+    stop: int
+
+    @property
+    def per_place(self) -> float:
+        return self.strength / math.sqrt(self.stop - self.start)
 
 
 @dataclass(frozen=True)
 class Tilt:
-    """A mixture: each run follows one of the plans for one of the rivals, both picked at random."""
+    """A mixture: each run follows one plan for one rival, and one shift, all picked at random."""
 
     plans: tuple[Plan, ...]
     above: float
@@ -53,6 +76,11 @@ class Tilt:
     """Whether the plans count phases in place of stages."""
     by_batch: bool = False
     """If so, only batches of labels are tilted, and a strength is the nats spent on each."""
+    shifts: tuple[Shift, ...] = ()
+    by_call: bool = False
+    """Whether the places of the shifts are calls to the generator, and not single numbers."""
+    cut: float | None = None
+    """If given, a uniform number is shifted only in its chance of falling below this."""
 
 
 class LabelLaws(NamedTuple):
@@ -75,8 +103,11 @@ class TiltedLaws:
         self.places[self.points] = np.arange(len(self.points))
         size = len(tilt.plans) * max(len(self.points), len(rivals))
         self.plans = tilt.plans[:: math.ceil(size / DENSE_CELLS)]
-        self._strengths, self.starts, self.stops = np.array(self.plans).T[:, :, None]
-        self.boundaries = {end for plan in self.plans for end in plan[1:]}
+        self._strengths, self.starts, self.stops, coins = np.array(self.plans).T[:, :, None]
+        self.tilts_coins, self.avoids_the_rest = bool(coins.any()), coins < 0
+        shares = np.where(abs(self._strengths - 0.5) < 0.5, self._strengths, 0.5)
+        self.cuts = np.where(self.avoids_the_rest, 1 - shares, shares)
+        self.boundaries = {end for plan in self.plans for end in (plan.start, plan.stop)}
         self.nats = tilt.nats + math.log(len(self.plans) * len(rivals))
 
         self._is_plus = self.truth[self.points] > 0
@@ -86,10 +117,19 @@ class TiltedLaws:
         mass = problem.mass[self.points] * self._lead
         tie = (math.log(mass @ self._right) - math.log(max(mass @ self._wrong, 1e-300))) / 2
         exponents = np.array(
-            [[0 if tilt.by_batch else _exponent(plan.strength, tie)] for plan in self.plans]
+            [[0 if tilt.by_batch else exponent_of(plan.strength, tie)] for plan in self.plans]
         )
-        self.labels, log_total = self._label_laws(exponents)
-        self.log_mass = log_total if tilt.moves_mass else np.zeros_like(log_total)
+        self.labels, totals = self._label_laws(exponents)
+        self.log_mass = totals if tilt.moves_mass else np.zeros_like(totals)
+        self._coin_exponents = np.array([[exponent_of(abs(p.coins), tie)] for p in self.plans])
+
+    def coin_factors(self, label: int) -> Floats:
+        """ln of the factor on the odds of picking an example with this label, or 0 for any."""
+        if label:
+            factors = np.where(self._is_plus == (label > 0), -1, 1) * self._coin_exponents
+        else:
+            factors = self._unlabelled_coin_factors
+        return np.where(self.avoids_the_rest, -factors, factors)
 
     def batch_labels(self, counts: Floats) -> LabelLaws:
         """The laws for a batch with so many labels at each of `points`."""
@@ -115,28 +155,33 @@ class TiltedLaws:
             total[:] = self.problem.hypotheses.distances(labels, weights)[self.rivals]
         return totals
 
-    def log_normalizers(self, shares: Floats, rest: float) -> Floats:
+    def log_normalizers(self, shares: Floats, rest: float, log_mass: Floats) -> Floats:
         """ln of the total tilted mass, given the shares of `points` and that of the rest."""
-        change = self.sums(shares * np.expm1(self.log_mass))
+        change = self.sums(shares * np.expm1(log_mass))
         if change.min() > -0.5:
             return np.log1p(change)
         # 1 + change would lose a total that is nearly zero.
         outside = rest + self.sums(shares[None], inside=False)
-        direct = np.log(outside + self.sums(shares * np.exp(self.log_mass)))
+        direct = np.log(outside + self.sums(shares * np.exp(log_mass)))
         return np.where(change > -0.5, np.log1p(np.maximum(change, -0.5)), direct)
 
     def _label_laws(self, exponents: Floats) -> tuple[LabelLaws, Floats]:
         """With them, ln of the factor by which the tilt multiplies each point's mass."""
-        log_total = _log_total(self._right, self._wrong, exponents)
+        totals = log_total(self._right, self._wrong, exponents)
         towards_plus = np.where(self._is_plus, -exponents, exponents)
-        log_plus, log_minus = towards_plus - log_total, -towards_plus - log_total
+        log_plus, log_minus = towards_plus - totals, -towards_plus - totals
         positive = np.where(self._plus < 1, np.minimum(self._plus * np.exp(log_plus), 1), 1)
-        return LabelLaws(positive, log_plus, log_minus), log_total
+        return LabelLaws(positive, log_plus, log_minus), totals
+
+    @cached_property
+    def _unlabelled_coin_factors(self) -> Floats:
+        return log_total(self._right, self._wrong, self._coin_exponents)
 
     @cached_property
     def stream_normalizers(self) -> Floats:
         mass = self.problem.mass
-        return self.log_normalizers(mass[self.points], float(mass[self.places < 0].sum()))
+        rest = float(mass[self.places < 0].sum())
+        return self.log_normalizers(mass[self.points], rest, self.log_mass)
 
     @cached_property
     def _regions(self) -> Floats | None:
@@ -150,9 +195,9 @@ class TiltedLaws:
 
 @lru_cache(maxsize=16)
 def tilted_laws(problem: Problem, tilt: Tilt) -> TiltedLaws | None:
-    """None if every hypothesis is optimal, so that there is no rival."""
+    """None if there is no plan, or if every hypothesis is optimal, so that there is no rival."""
     excess = problem.excess_errors
-    if not excess.any():
+    if not (tilt.plans and excess.any()):
         return None
     eligible = excess > tilt.above if excess.max() > tilt.above else excess == excess.max()
     gaps = np.unique(excess[eligible])
@@ -166,13 +211,19 @@ def tilted_laws(problem: Problem, tilt: Tilt) -> TiltedLaws | None:
     return TiltedLaws(problem, tilt, np.flatnonzero(by_kind[tilt.rivals]), lead)
 
 
-def _exponent(strength: float, tie: float) -> float:
+def log_weight_of(ratios: Floats) -> float:
+    """ln(dP/dQ) for the even mixture Q of some laws, given ln(dQᵢ/dP) for each."""
+    top = float(ratios.max())
+    return -top - math.log(np.exp(ratios - top).mean())
+
+
+def exponent_of(strength: float, tie: float) -> float:
     """λ. Up to strength 1 it is e^−λ that moves evenly, since without noise the tie is at ∞."""
     exponent = strength * tie if strength >= 1 else -math.log1p(strength * math.expm1(-tie))
     return max(-LARGEST_EXPONENT, min(exponent, LARGEST_EXPONENT))
 
 
-def _log_total(right: Floats, wrong: Floats, exponents: Floats) -> Floats:
+def log_total(right: Floats, wrong: Floats, exponents: Floats) -> Floats:
     """ln(right·e^−λ + wrong·e^λ), accurate relative to λ however small that is."""
     small = np.clip(exponents, -1, 1)
     near = np.log1p(right * np.expm1(-small) + wrong * np.expm1(small))

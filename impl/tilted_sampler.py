@@ -1,6 +1,5 @@
 """Sample from a tilted law, and keep the likelihood ratio that corrects for it."""
 
-import math
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
@@ -10,10 +9,8 @@ import numpy as np
 
 from impl.arrays import Counts, Floats
 from impl.sampler import Sampler
-from impl.tilt import TiltedLaws
+from impl.tilt import ROUNDING, TiltedLaws, log_weight_of
 
-ROUNDING = 1e-14
-"""ln(dQ/dP) is raised by this share of its terms' sizes, so rounding can only lower a weight."""
 FIRST_UPDATE, UPDATE_GROWTH = 16, 1.25
 """Single points and labels are added to the ratios in groups, which grow."""
 
@@ -44,7 +41,8 @@ class TiltedSampler(Sampler):
         counts = super().draw(n, points, tilted / tilted.sum())
         places = laws.places[points]
         own_shares, own_counts = self._on_points(places, shares, counts)
-        normalizers = laws.log_normalizers(own_shares, float(shares[places < 0].sum()))
+        rest = float(shares[places < 0].sum())
+        normalizers = laws.log_normalizers(own_shares, rest, laws.log_mass)
         self._add(own_counts * laws.log_mass, normalizers=n * normalizers)
         self._update()
         return counts
@@ -88,8 +86,7 @@ class TiltedSampler(Sampler):
 
     def log_weight(self) -> float:
         self._add_singles()
-        top = float(self._ratios.max())
-        return -top - math.log(np.exp(self._ratios - top).mean())
+        return log_weight_of(self._ratios)
 
     def _update(self) -> None:
         self._add_singles()

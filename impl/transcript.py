@@ -1,12 +1,16 @@
 """What happened in one run, as the task saw it."""
 
+import math
 from collections import Counter
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from impl.arrays import Counts, Floats, Mask
+from impl.coins.shifting import Shifter
 from impl.sampler import Sampler
+from impl.sphere_sampler import SphereSampler
+from impl.tilt import Plan, Shift
 
 Examples = Counter[tuple[int, int]]
 """How often each labelled example (x, y) was bought."""
@@ -96,8 +100,26 @@ class Transcript:
     phases: list[PhaseRecord] = field(default_factory=list)
     notes: list[Noted] = field(default_factory=list)
     reads_table: bool = False
-    sampler: Sampler | None = None
-    """On a finite problem it has the run's stages, and its weight if the run was tilted."""
+    sampler: Sampler | SphereSampler | None = None
+    """It has the run's stages, and nature's part of the weight if the run was tilted."""
+    shifter: Shifter | None = None
+    """It has the part of the weight that comes from shifting the learner's coins."""
+    tosses: int = 0
+    coin_calls: int = 0
+    """The random numbers that a shift could move, and the calls that gave them."""
+    is_void: bool = False
+    """Whether the learner read the state of tilted coins. Such a run counts for nothing."""
+
+    @property
+    def members(self) -> list[Plan | Shift]:
+        """The parts of a tilt that this run followed."""
+        parts = self.sampler and self.sampler.plan, self.shifter and self.shifter.shift
+        return [part for part in parts if part]
+
+    def log_weight(self) -> float:
+        """ln(dP/dQ) of all that was handed out. The plan and the shift are independent."""
+        parts = (part.log_weight() for part in (self.sampler, self.shifter) if part)
+        return -math.inf if self.is_void else sum(parts)
 
     @property
     def distinct_labels(self) -> int:

@@ -1,0 +1,1 @@
+"""A learner's own coins: a numpy Generator whose draws can be tilted and accounted for."""
