@@ -79,6 +79,8 @@ class Tilt:
     shifts: tuple[Shift, ...] = ()
     by_call: bool = False
     """Whether the places of the shifts are calls to the generator, and not single numbers."""
+    alternates: bool = False
+    """Whether every other call is shifted the other way."""
     cut: float | None = None
     """If given, a uniform number is shifted only in its chance of falling below this."""
 

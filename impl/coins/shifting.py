@@ -25,6 +25,7 @@ class _Block:
     place: int
     used: int
     is_one_place: bool = False
+    sign: int = 1
 
 
 class Shifter:
@@ -43,6 +44,9 @@ class Shifter:
 
     def one(self, law: Law) -> Any:
         """A single number. A series of one law is drawn ahead, in blocks that grow."""
+        if self._tilt.alternates:
+            numbers = self.many(law, 1)
+            return None if numbers is None else numbers[0]
         last = self._series if self._series and self._series.law == law else None
         if last is None or last.used == len(last.numbers):
             if self._is_too_large(law):
@@ -61,8 +65,9 @@ class Shifter:
             return None
         by_call, self._series = self._tilt.by_call, None
         shifts = self._shifts(1).repeat(size) / math.sqrt(size) if by_call else self._shifts(size)
-        numbers = law.sample(self._source, shifts)
-        self._blocks.append(_Block(law, numbers, self._place, size, by_call))
+        sign = -1 if self._tilt.alternates and len(self._blocks) % 2 else 1
+        numbers = law.sample(self._source, sign * shifts)
+        self._blocks.append(_Block(law, numbers, self._place, size, by_call, sign))
         self._place += 1 if by_call else size
         return numbers
 
@@ -98,7 +103,7 @@ def _log_ratios(block: _Block, shifts: Floats, starts: Any, stops: Any) -> Float
         first, last = 0 * starts, size * ((starts <= block.place) & (block.place < stops))
     else:
         first, last = (np.clip(ends - block.place, 0, size) for ends in (starts, stops))
-    slopes, offsets = block.law.log_ratio(shifts)
+    slopes, offsets = block.law.log_ratio(block.sign * shifts)
     if slopes.shape[1] == offsets.shape[1] == 1:
         sums = np.append(0, np.cumsum(statistics, dtype=np.float64))
         gains, costs = slopes[:, 0] * (sums[last] - sums[first]), offsets[:, 0] * (last - first)

@@ -100,7 +100,7 @@ def stopped_batch(experiment: Experiment[Case], order: Order, stopped: Stopped) 
     totals, claims, broken = Totals(), experiment.claims, experiment.crash_claim
     faults = {broken: stopped.reason} if stopped.crashed and broken and not order.tilt else {}
     idle = [claim for claim in claims if claim not in faults]
-    outcome = Outcome(faults, idle, stopped.reason, manner=stopped.reason)
+    outcome = Outcome(faults, idle, stopped.reason, symptom=stopped.reason)
     totals.add_trial(order.seeds[stopped.step], outcome)
     return Batch(totals, 0, ())
 

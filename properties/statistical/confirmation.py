@@ -71,10 +71,10 @@ class Confirmer(Generic[Case]):
             self._wasted += self.runner.spent - start
             return
         self.runner.doing = f"shrinking {claim}"
-        manner = confirmation.totals.examples[claim].manner
-        smallest = self._shrink(suspect, claim, confirmation.totals, manner)
+        symptom = confirmation.totals.examples[claim].symptom
+        smallest = self._shrink(suspect, claim, confirmation.totals, symptom)
         shrunk = None if smallest is suspect else self._confirm(smallest, claim)
-        is_alike = shrunk and shrunk.totals.examples[claim].manner == manner
+        is_alike = shrunk and shrunk.totals.examples[claim].symptom == symptom
         self.refuted[claim] = shrunk if shrunk and is_alike else confirmation
 
     def _confirm(self, suspect: Record[Case], claim: str) -> Confirmation[Case] | None:
@@ -105,7 +105,9 @@ class Confirmer(Generic[Case]):
             return confirmation
         return Confirmation(case, suspect.tilt, deepcopy(record.totals), level)
 
-    def _shrink(self, current: Record[Case], claim: str, seen: Totals, manner: str) -> Record[Case]:
+    def _shrink(
+        self, current: Record[Case], claim: str, seen: Totals, symptom: str
+    ) -> Record[Case]:
         sample, delta = seen.sample(claim), self._allowed(current, claim)
         # A smaller case may fail less often, but not so rarely that it cannot be confirmed.
         if delta == 0:
@@ -120,7 +122,7 @@ class Confirmer(Generic[Case]):
                     return current
                 smaller = self._test(case, current, claim, SHRINKING_NATS, most=runs)
                 fails = self.evidence(smaller, claim) >= SHRINKING_NATS
-                if fails and smaller.totals.examples[claim].manner == manner:
+                if fails and smaller.totals.examples[claim].symptom == symptom:
                     current = smaller
                     break
             else:

@@ -25,7 +25,7 @@ class Outcome:
     """That of its run, which has its cost and its weight."""
     trace: Callable[[], Hashable] = tuple
     """What a trial with the same seed should repeat. Most are never asked."""
-    manner: str = ""
+    symptom: str = ""
     """How it failed, such as the exception that it raised. Shrinking must keep this."""
     amounts: Mapping[str, float] = field(default_factory=dict)
     """For a claim about a mean, this trial's value. It is listed among the faults too."""
@@ -51,8 +51,12 @@ class Experiment(ABC, Generic[Case]):
         """
 
     def tolerance(self, case: Case) -> float | None:
-        """The excess error above which a hypothesis is a rival. None means no tilts."""
+        """The excess error above which a hypothesis is a rival. None means no rivals."""
         return None
+
+    def cuts(self, case: Case) -> Sequence[float]:
+        """Chances with which a trial may compare its uniform numbers."""
+        return ()
 
     def is_optional(self, case: Case) -> bool:
         """Whether the case is tried only as far as the cost of a trial allows."""

@@ -1,7 +1,6 @@
 """What a finished search says about one claim, and on what grounds."""
 
 from dataclasses import dataclass, field
-from statistics import median_low
 from typing import Generic
 
 from impl.tilt import Tilt
@@ -11,7 +10,12 @@ from properties.statistical.confirmation import Confirmation
 from properties.statistical.experiment import Case
 from properties.statistical.runner import Record
 from properties.statistical.search import CaseSearch
-from properties.statistical.sequential import Sample, rate_interval
+from properties.statistical.sequential import Sample
+
+EFFECTIVE_FAILURES = 20
+"""With fewer, a few heavy runs make up a tilted estimate, and it is not shown."""
+FAINTEST = 1e-3
+"""A lower bound below this multiple of δ says more about the tilt than about the learner."""
 
 
 @dataclass(frozen=True)
@@ -63,7 +67,8 @@ def unfinished(search: CaseSearch[Case]) -> Finding[Case] | None:
 
 
 def _rate(record: Record[Case], sample: Sample, delta: float) -> Json:
-    low, high = sample.interval()
+    """A tilt may miss ways of failing, so it gives no upper end but 1."""
+    low, high = (sample.least_rate(0.025), 1.0) if record.tilt else sample.interval()
     counts = {"failures": sample.failures, "runs": sample.runs, "tilted": record.tilt is not None}
     return {"delta": delta, **counts, "rate": sample.rate, "low": low, "high": high}
 
@@ -99,10 +104,15 @@ def _tested(
         evidence = f"failed {sample.failures:,} of {runs}: {_percent(sample.rate)}, {certainty}"
         evidence += f"; {_percent(delta)} is allowed"
     elif test.tilt:
-        evidence = f"it fails with probability about {rate}, {certainty}"
+        if verdict is Verdict.REFUTED:
+            evidence = f"it fails with probability {certainty.removeprefix('and ')}"
+        else:
+            evidence = f"it seems to fail more often than δ, {certainty}"
         evidence += (
             f"\nfailed {sample.failures:,} of {runs} under a tilted law, which is allowed for"
         )
+        if sample.effective_failures >= EFFECTIVE_FAILURES:
+            evidence += f"; the failures of this kind alone come to about {rate}"
     else:
         evidence = f"the mean of {runs} is {rate}, {certainty}"
     evidence += f"\nin one of them {example.fault}"
@@ -133,27 +143,27 @@ def _supported(search: CaseSearch[Case], claim: str, basis: str, details: Json) 
         lines += [f"on the hardest case found, the mean of {runs} is {rate}"]
         return Finding(Verdict.SUPPORTED, "\n".join(lines), details=details | {"hardest": hardest})
     lines = [f"no case was found to fail more often than δ, in {basis}"]
-    if sample.weights:
-        heuristic = ", whose upper end is only an estimate" if record.tilt else ""
+    if sample.weights and not record.tilt:
         lines.append(
             f"it fails in about {rate} of the runs on the hardest case found, where δ = {delta:g} "
-            f"({runs} give the 95% interval {low} to {high}{heuristic})"
+            f"({runs} give the 95% interval {low} to {high})"
         )
-    else:
-        lines.append(f"none of {runs} failed on the hardest case found, where δ = {delta:g}")
-        if tilted := [record.totals.sample(claim) for record in judged if record.tilt]:
-            failed, total = sum(s.failures for s in tilted), sum(s.runs for s in tilted)
-            lines[-1] += f"; in the whole search, {failed:,} of {counted(total, 'tilted run')} did"
-    failing = [(sample.rate, delta) for _, sample, delta in samples if sample.weights]
-    if len(failing) > 1:
-        least, at = failing[0]
-        lines.append(f"at the smallest δ that was measured, {at:g}, it is {_multiple(least, at)}")
-    if plain:
-        typical = median_low(record.totals.runs for record in plain)
-        unseen = [_percent(rate_interval(0, n, 0.2)[1]) for n in (longest.totals.runs, typical)]
-        cause = "a failure that no tilt brings about" if len(plain) < len(judged) else "a failure"
+    elif hardest["low"] >= FAINTEST * delta:
         lines.append(
-            f"{cause} can go unseen at a rate below {unseen[0]} on the case tried longest, "
-            f"and below {unseen[1]} on a typical one"
+            f"it fails in at least {low} of the runs on the hardest case found, "
+            f"where δ = {delta:g} ({runs} give no upper bound)"
         )
+    elif not record.tilt:
+        lines.append(f"none of {runs} failed on the case tried longest, where δ = {delta:g}")
+    finest = _rate(*samples[0])
+    if (
+        len(samples) > 1
+        and finest["delta"] != delta
+        and finest["low"] >= FAINTEST * finest["delta"]
+    ):
+        least = _multiple(finest["low"], finest["delta"])
+        lines.append(f"at the smallest δ measured, {finest['delta']:g}, it is at least {least}")
+    lines.append(
+        "a fault on a case unlike these, or a rare one that no tilt finds, could be missed"
+    )
     return Finding(Verdict.SUPPORTED, "\n".join(lines), details=details | {"hardest": hardest})

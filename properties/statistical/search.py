@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import chain, islice, zip_longest
 from random import Random
 from typing import Generic, TypeVar
@@ -58,12 +59,12 @@ class CaseSearch(Generic[Case]):
         )
         return self._screen((offers[place][turn] for _, place, turn in ordered), share)
 
-    def pursue(self, records: Sequence[Record[Case]], share: float) -> None:
+    def narrow(self, records: Sequence[Record[Case]], share: float) -> None:
         """Successive halving: each round costs the same, and has a third of the records."""
         rounds = max(1, math.ceil(math.log(max(1, len(records) / 2), 1 / KEPT)))
         field, met = list(records), list(records)
         for number in range(rounds):
-            self.settle(CLEAR_NATS)
+            self.confirm(CLEAR_NATS)
             if self.runner.stalled or not self._open_claims:
                 return
             if number:
@@ -74,7 +75,7 @@ class CaseSearch(Generic[Case]):
                 varied = self._screen(offers, share / rounds / 4)
                 field, met = field + varied, met + varied
             self._spread(field, share / rounds)
-        self.settle(CLEAR_NATS)
+        self.confirm(CLEAR_NATS)
 
     def measure(self, share: float) -> None:
         """For each claim and δ, run the record that looks worst on fresh seeds, to get its rate."""
@@ -97,7 +98,7 @@ class CaseSearch(Generic[Case]):
             records = (by_delta[delta] for delta in sorted(by_delta))
             self.measured[claim] = [(r, fresh[r]) for r in records if fresh[r].judged(claim)]
 
-    def settle(self, nats: float = FAINT_NATS) -> None:
+    def confirm(self, nats: float = FAINT_NATS) -> None:
         """Put the strongest suspects, of those with this much evidence, to the test."""
         while suspects := [
             (found, -index, claim)
@@ -130,7 +131,9 @@ class CaseSearch(Generic[Case]):
             screened += (admitted := self.runner.admit(chunk))
             # A mixture shows what it can do only when most of its plans have had a run.
             most = self._seconds(share) / MIXTURES
-            mixed = [(r, len(r.tilt.plans) - 1) for r in admitted if r.tilt]
+            mixed = [
+                (r, max(len(r.tilt.plans), len(r.tilt.shifts)) - 1) for r in admitted if r.tilt
+            ]
             self.runner.run((r, min(runs, self.runner.affordable(r, most))) for r, runs in mixed)
         self.searched += screened
         return screened
@@ -176,9 +179,10 @@ class CaseSearch(Generic[Case]):
     def _first_tilts(self, plain: Record[Case]) -> list[Candidate[Case]]:
         epsilon, delta = self.experiment.tolerance(plain.case), self._delta(plain.case)
         is_open = any(plain.totals.judged(c) for c in self._rated if c in self._open_claims)
-        if epsilon is None or delta == 1 or not is_open:
+        if delta in (0, 1) or not is_open:
             return []
-        offered = tilts.first_tilts(epsilon, delta, plain.totals, Random(plain.first_seed))
+        cuts, rng = self.experiment.cuts(plain.case), Random(plain.first_seed)
+        offered = tilts.first_tilts(epsilon, delta, plain.totals, cuts, rng)
         return [(plain.case, tilt) for tilt in offered]
 
     def _variations(self, record: Record[Case]) -> Iterator[Candidate[Case]]:
@@ -190,9 +194,13 @@ class CaseSearch(Generic[Case]):
     def _moved(self, record: Record[Case], case: Case) -> Candidate[Case]:
         """Another case, under the record's tilt."""
         epsilon = self.experiment.tolerance(case)
-        if record.tilt is None or epsilon is None:
+        tilt, deltas = record.tilt, (self._delta(record.case), self._delta(case))
+        if tilt is None or (tilt.plans and epsilon is None) or not 0 < deltas[1] < 1:
             return case, None
-        return case, tilts.moved(record.tilt, epsilon, self._delta(record.case), self._delta(case))
+        # A cut that was one of the old case's chances becomes the same one of the new case's.
+        cuts = dict(zip(*map(self.experiment.cuts, (record.case, case)), strict=False))
+        tilt = replace(tilt, cut=cuts.get(tilt.cut, tilt.cut))
+        return case, tilts.moved(tilt, epsilon or 0, *deltas)
 
     def _delta(self, case: Case) -> float:
         return min((self.experiment.allowed(case, claim) for claim in self._rated), default=1)

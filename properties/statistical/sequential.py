@@ -41,6 +41,13 @@ class Sample:
     def top_weight(self) -> float:
         return max(self.weights, default=0.0)
 
+    @property
+    def effective_failures(self) -> float:
+        """Kish's effective sample size: so many equal weights would give as good an estimate."""
+        top = self.top_weight
+        squares = sum((weight / top) ** 2 * count for weight, count in self.weights.items())
+        return (self.rate * self.runs / top) ** 2 / squares if squares else 0.0
+
     def evidence(self, delta: float) -> float:
         """The evidence against P[failure] ≤ δ, in nats: ln of the mean over λ of Π(1 − λ + λw/δ).
 

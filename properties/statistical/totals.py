@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from impl.tilt import Plan
+from impl.tilt import Plan, Shift
 from properties.statistical.experiment import Outcome
 from properties.statistical.sequential import Sample
 
@@ -26,7 +26,7 @@ class Example(NamedTuple):
     weight: float
     seed: int
     fault: str
-    manner: str
+    symptom: str
 
 
 @dataclass
@@ -40,10 +40,12 @@ class Totals:
     """For each claim, the first of its heaviest failures."""
     stops: list[Stop] = field(default_factory=list)
     """The trials that reached a limit. They count among the runs."""
-    plans: defaultdict[Plan, float] = field(default_factory=lambda: defaultdict(float))
-    """The weight of the failures that each plan of a tilt brought about."""
+    members: defaultdict[Plan | Shift, float] = field(default_factory=lambda: defaultdict(float))
+    """The weight of the failures that each member of a tilt brought about."""
     stages: int = 0
     phases: int = 0
+    tosses: int = 0
+    coin_calls: int = 0
     """The most that a run had."""
     reads_table: bool = False
     largest: dict[str, float] = field(default_factory=dict)
@@ -65,14 +67,17 @@ class Totals:
         if sampler:
             self.stages = max(self.stages, sampler.stage)
             self.phases = max(self.phases, sampler.phase)
-        if sampler and sampler.plan and outcome.faults:
-            weight = _rounded_down(sampler.log_weight())
-            self.plans[sampler.plan] += weight
+        self.tosses = max(self.tosses, transcript.tosses)
+        self.coin_calls = max(self.coin_calls, transcript.coin_calls)
+        if outcome.faults and (transcript.members or transcript.is_void):
+            weight = _rounded_down(transcript.log_weight())
+            for member in transcript.members:
+                self.members[member] += weight
         self._raise_largest(outcome.shares)
         for claim, fault in outcome.faults.items():
             if amount := weight * outcome.amounts.get(claim, 1):
                 self.weights[claim][amount] += 1
-                self._offer(claim, Example(amount, seed, fault, outcome.manner))
+                self._offer(claim, Example(amount, seed, fault, outcome.symptom))
         if outcome.limit is not None:
             self.stops.append(Stop(seed, outcome.limit, transcript.calls))
 
@@ -82,13 +87,21 @@ class Totals:
         self.idle += other.idle
         self.stops += other.stops
         self.stages, self.phases = max(self.stages, other.stages), max(self.phases, other.phases)
+        self.tosses = max(self.tosses, other.tosses)
+        self.coin_calls = max(self.coin_calls, other.coin_calls)
         self.reads_table |= other.reads_table
         self._raise_largest(other.largest)
         for claim, example in other.examples.items():
             self.weights[claim].update(other.weights[claim])
             self._offer(claim, example)
-        for plan, weight in other.plans.items():
-            self.plans[plan] += weight
+        for member, weight in other.members.items():
+            self.members[member] += weight
+
+    def heaviest(self) -> list[Plan | Shift]:
+        """The members whose failures weighed most, down to a hundredth of the first."""
+        least = max(self.members.values(), default=0) / 100
+        heavy = (member for member, weight in self.members.items() if weight > least)
+        return sorted(heavy, key=self.members.__getitem__, reverse=True)
 
     def _raise_largest(self, shares: Mapping[str, float]) -> None:
         for claim, share in shares.items():

@@ -18,6 +18,7 @@ from properties.verification.recipes import FEW_POINTS, Recipe, pick
 
 MEMBER_CELLS = 200_000
 """The largest table of a member of a declared class."""
+SPLIT_CELLS = 5000
 
 
 def build(
@@ -32,7 +33,21 @@ def build(
         return build(replace(recipe, size=max(1, int(recipe.size / core.wanted))), epsilon, model)
     draft = _Draft(core.mass, core.margins, table != table[0], core.gaps)
     draft.surround(recipe, model, core.outer, rng)
-    return draft.finish(recipe, table[0], rng)
+    return _split(draft.finish(recipe, table[0], rng), recipe.pieces)
+
+
+def _split(problem: spec.Problem, pieces: int) -> spec.Problem:
+    """The same errors on lighter points, as far as the table stays small."""
+    pieces = min(pieces, SPLIT_CELLS // (len(problem.mass) * len(problem.hypotheses)))
+    if pieces <= 1:
+        return problem
+    points = [x for x in problem.points for _ in range(pieces)]
+    return spec.Problem(
+        tuple(problem.mass[x] / pieces for x in points),
+        tuple(problem.positive[x] for x in points),
+        tuple(tuple(h[x] for x in points) for h in problem.hypotheses),
+        positions(len(points)),
+    )
 
 
 def build_member(recipe: Recipe, epsilon: Fraction, model: NoiseModel, name: str) -> FiniteProblem:

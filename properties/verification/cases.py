@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import count, cycle
+from itertools import count, cycle, product
+from typing import Any
 
 import numpy as np
 
@@ -45,6 +46,8 @@ LARGE_CLASS, LARGE_TABLE = 10_000, 1000
 """The hypotheses of a large family, and the same for a learner that reads their whole table."""
 DIMENSIONS = (2, 3, 4, 6)
 NEIGHBOURS = 8
+LARGE_EPSILONS = _fractions("9/10 2/5")
+PIECES = 300
 
 
 @dataclass
@@ -83,6 +86,18 @@ class Cases:
                 yield self._built(recipe, epsilon, delta)
             else:
                 yield self._below_a_gap(self._case(next(problems), epsilon, delta), rng)
+
+    def corners(self, epsilons: Fractions) -> Iterator[Setting]:
+        """Each of these ε with each extreme of δ and of size: one rival, light points, many rivals.
+
+        The other cases choose these at random, and so seldom take several extremes at once.
+        """
+        deltas = dict.fromkeys([self.only_delta or max(DELTAS), self.least_delta])
+        sizes: list[dict[str, Any]] = [{"pieces": PIECES}, {}, {"large": True, "size": 99}]
+        for (noise, order), size, epsilon in product(recipes.MANY_RIVALS, sizes, epsilons):
+            recipe = replace(recipes.PLAINEST, noise=noise, order=order, **size)
+            case = self._built(recipe, epsilon, max(deltas))
+            yield from (self._at_delta(case, delta) for delta in deltas)
 
     def with_many_hypotheses(self, epsilon: Fraction, *, reads_table: bool) -> Iterator[Setting]:
         """Optional cases with about 10,000 hypotheses, at about this ε or above."""

@@ -72,6 +72,8 @@ class Recipe:
     order: str
     signs: str
     seed: int
+    pieces: int = 1
+    """Each point is split into so many alike ones."""
 
     @property
     def is_classic(self) -> bool:
@@ -110,6 +112,8 @@ def vary(recipe: Recipe, rng: np.random.Generator) -> Recipe:
 def plainer(recipe: Recipe) -> Iterator[Recipe]:
     """The recipe with a small core, or with its choices set back to the first: all, then each."""
     changes = [{name: value} for name, value in _FIRST.items() if value != getattr(recipe, name)]
+    if recipe.pieces > 1:
+        changes += [{"pieces": recipe.pieces // k} for k in (10, 2) if recipe.pieces >= k]
     if recipe.large:
         changes.insert(0, {"large": False, "size": max(SIZES[False])})
     elif recipe.size > 1:

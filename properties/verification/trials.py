@@ -22,7 +22,6 @@ from properties.learners.transcripts import false_report
 from properties.problems.noise import NoiseModel, noise_model
 from properties.runtime.user_code import describe_error, place_of
 from properties.statistical.experiment import Experiment, Outcome
-from properties.statistical.runner import Record
 from properties.verification import duties
 from properties.verification.cases import Cases
 from properties.verification.setting import Setting
@@ -72,8 +71,8 @@ class LearnerTrials(Experiment[Setting]):
             bound = self.bounds[duties.MEAN_LABELS].at(case)
             faults[duties.MEAN_LABELS] = LabelBound.describe(run.transcript.labels, bound)
         idle = [claim for claim in self.claims if claim not in tested and claim not in faults]
-        repeated, manner = partial(trace, run), _manner(run)
-        return Outcome(faults, idle, run.limit, run.transcript, repeated, manner, amounts, shares)
+        repeated, symptom = partial(trace, run), _symptom(run)
+        return Outcome(faults, idle, run.limit, run.transcript, repeated, symptom, amounts, shares)
 
     def conditions(self, case: Setting, tilt: Tilt | None = None) -> Conditions:
         watched, phased = duties.DISAGREEMENT in self.claims, case.focus == duties.PHASES
@@ -85,11 +84,11 @@ class LearnerTrials(Experiment[Setting]):
         return 1.0 if claim == duties.MEAN_LABELS else 0.0
 
     def tolerance(self, case: Setting) -> float | None:
-        has_rival = case.problem.domain == "finite" and case.excess_errors.any()
+        has_rival = case.problem.domain == "sphere" or case.excess_errors.any()
         return float(case.epsilon) if has_rival else None
 
-    def can_tilt(self, records: Iterable[Record[Setting]]) -> bool:
-        return any(self.tolerance(record.case) for record in records)
+    def cuts(self, case: Setting) -> tuple[float, ...]:
+        return (0.5,)
 
     def is_optional(self, case: Setting) -> bool:
         return case.optional
@@ -160,7 +159,7 @@ class LearnerTrials(Experiment[Setting]):
         return shares
 
 
-def _manner(run: Run) -> str:
+def _symptom(run: Run) -> str:
     """How a run went wrong, apart from the numbers: the exception and its line, or no answer."""
     if run.crash is not None:
         return f"{type(run.crash).__name__}{place_of(run.crash)}"

@@ -93,7 +93,7 @@ def _test(claim: Claim, settings: Sequence[Setting], context: Context) -> Result
         delta=lambda setting: float(setting.parameters["delta"]),
         search=Search(derive_seed(context.seed, claim.id), context.effort, context.false_alarm),
         seconds=SECONDS,
-        epsilon=_tolerance,
+        epsilon=lambda setting: float(setting.parameters["epsilon"]),
     )
     setting, witness = finding.case, None
     if setting is not None and finding.verdict is Verdict.REFUTED:
@@ -106,11 +106,6 @@ def _test(claim: Claim, settings: Sequence[Setting], context: Context) -> Result
     )
     evidence = f"{subject}\n{finding.evidence}"
     return claim.result(finding.verdict, evidence, witness, **finding.details)
-
-
-def _tolerance(setting: Setting) -> float | None:
-    is_finite = setting.instance.loaded.domain == "finite"
-    return float(setting.parameters["epsilon"]) if is_finite else None
 
 
 def _trial(setting: Setting, coins: Coins) -> str | None:

@@ -7,6 +7,7 @@ import numpy as np
 
 from properties.core.results import Json
 from properties.reports.document import Chart, Series
+from properties.statistical.findings import FAINTEST
 from properties.statistical.sequential import rate_interval
 
 AXIS = "failure rate, with its 95% interval"
@@ -29,18 +30,23 @@ def rate_series(
 
 def multiples_chart(name: str, title: str, rates: Sequence[Json]) -> Chart | None:
     """Failure rates as multiples of δ. A climb as δ falls shows a wrong logarithm."""
-    if not (rates := [rate for rate in rates if rate["rate"] > 0 and rate["delta"] < 1]):
+    plain = [r for r in rates if not r.get("tilted") and r["rate"] > 0 and r["delta"] < 1]
+    tilted = [r for r in rates if r.get("tilted") and r["low"] >= FAINTEST * r["delta"]]
+    series = []
+    if plain:
+        y, low, high = ([r[key] / r["delta"] for r in plain] for key in ("rate", "low", "high"))
+        # A logarithmic axis cannot reach a lower end of 0.
+        low = [max(end, middle / 100) for end, middle in zip(low, y, strict=True)]
+        x = [rate["delta"] for rate in plain]
+        series.append(Series("with its 95% interval", x, y, 0, "points", low, high))
+    if tilted:
+        x, y = [r["delta"] for r in tilted], [r["low"] / r["delta"] for r in tilted]
+        series.append(Series("at least, by tilted runs", x, y, 1, "points"))
+    if not (x := [rate["delta"] for rate in plain + tilted]):
         return None
-    x = [rate["delta"] for rate in rates]
-    y, low, high = (
-        [rate[key] / rate["delta"] for rate in rates] for key in ("rate", "low", "high")
-    )
-    # A logarithmic axis cannot reach a lower end of 0.
-    low = [max(end, middle / 100) for end, middle in zip(low, y, strict=True)]
-    measured = Series("on the hardest case found", x, y, 0, "points", low, high)
     allowed = Series("allowed", [min(x) / 2, min(1, 2 * max(x))], [1, 1], style="dashed")
-    axis = "failure rate over δ, with its 95% interval"
-    return Chart(name, title, "δ", axis, [measured, allowed], log_x=True, log_y=True)
+    axis = "failure rate over δ, on the hardest case found"
+    return Chart(name, title, "δ", axis, [*series, allowed], log_x=True, log_y=True)
 
 
 def failure_chart(name: str, title: str, counts: Sequence[FailureCount]) -> Chart:

@@ -53,7 +53,7 @@ def test_the_rate_that_would_have_been_caught_is_caught():
 def test_a_gross_failure_is_tested_after_other_tests_have_used_up_their_time():
     searcher = CaseSearch(_Trials(coin, lambda _: 0.2, None), Search(), 0.1, Workers())
     searcher.confirmer._wasted = math.inf
-    searcher.pursue(searcher.screen([1.0], 0.4), 0.6)
+    searcher.narrow(searcher.screen([1.0], 0.4), 0.6)
     assert searcher.confirmer.refuted
 
 
@@ -61,7 +61,7 @@ def test_a_case_that_was_cleared_is_tested_again_on_more_evidence():
     searcher = CaseSearch(_Trials(coin, lambda _: 0.2, None), Search(), 1, Workers())
     (record,), (claim, _) = searcher.screen([0.5], 0.4), searcher.experiment.claims
     searcher.confirmer._tested[record, claim] = 20
-    searcher.pursue([record], 0.6)
+    searcher.narrow([record], 0.6)
     assert claim in searcher.confirmer.refuted
 
 
@@ -109,5 +109,5 @@ def test_runs_that_lean_against_a_claim_never_support_it():
     searcher = CaseSearch(_Trials(coin, lambda _: 0.5), Search(), 0.01, Workers())
     (record,) = searcher.screen([0.66], 1)
     searcher.runner.run([(record, 400)])
-    searcher.settle()
+    searcher.confirm()
     assert finding(searcher, searcher.experiment.claims[0], "").verdict != "supported"
