@@ -102,7 +102,9 @@ class TiltedSphereSampler(SphereSampler):
 
     def _active(self, points: int) -> Mask:
         is_due = (self._starts <= self.stage) & (self.stage < self._stops)
-        return is_due & (self._ratios <= self._nats) & (0 < points * len(self._rivals) < MOST_CELLS)
+        return np.asarray(
+            is_due & (self._ratios <= self._nats) & (0 < points * len(self._rivals) < MOST_CELLS)
+        )
 
     def _in_wedges(self, points: Floats) -> Mask:
         """Points × rivals."""

@@ -131,7 +131,7 @@ class TiltedLaws:
             factors = np.where(self._is_plus == (label > 0), -1, 1) * self._coin_exponents
         else:
             factors = self._unlabelled_coin_factors
-        return np.where(self.avoids_the_rest, -factors, factors)
+        return np.asarray(np.where(self.avoids_the_rest, -factors, factors))
 
     def batch_labels(self, counts: Floats) -> LabelLaws:
         """The laws for a batch with so many labels at each of `points`."""

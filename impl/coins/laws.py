@@ -72,7 +72,7 @@ class Binomial(Law):
         angle = np.arcsin(np.sqrt(self.chance)) + shifts / np.sqrt(4.0 * self.trials + 1e-9)
         moved = np.sin(angle.clip(0, math.pi / 2)) ** 2
         moved = moved.clip(LEAST_FACTOR * self.chance, 1 - LEAST_FACTOR)
-        return np.where((shifts != 0) & (self.chance > 1e-300), moved, self.chance)
+        return np.asarray(np.where((shifts != 0) & (self.chance > 1e-300), moved, self.chance))
 
 
 @dataclass(frozen=True)
@@ -88,7 +88,7 @@ class Poisson(Law):
 
     def _shifted(self, shifts: Floats) -> Floats:
         moved = np.maximum(np.sqrt(self.rate) + shifts / 2, np.sqrt(LEAST_FACTOR * self.rate)) ** 2
-        return np.where((shifts != 0) & (self.rate > 1e-300), moved, self.rate)
+        return np.asarray(np.where((shifts != 0) & (self.rate > 1e-300), moved, self.rate))
 
 
 @dataclass(frozen=True)
@@ -109,7 +109,7 @@ class Gamma(Law):
         # Either way the divergence is about μ²/2, though the two tails are so unlike.
         steps = shifts / np.sqrt(np.maximum(self.shape, 1e-3))
         up, down = np.log1p(np.abs(steps) + steps**2 / 2), steps - steps**2 / 3
-        return np.where(steps > 0, up, np.maximum(down, -LARGEST_EXPONENT))
+        return np.asarray(np.where(steps > 0, up, np.maximum(down, -LARGEST_EXPONENT)))
 
 
 @dataclass(frozen=True, eq=False)

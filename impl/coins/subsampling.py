@@ -86,7 +86,7 @@ class SubsamplingSampler(TiltedSampler):
         factors = factors.clip(max=0)
         lost = self._gathered(items, rates) * np.expm1(factors)
         self._record(self._gathered(items, counts) * factors, -lost)
-        return counts
+        return np.asarray(counts)
 
     def thin(self, items: Items, counts: Counts, chances: Floats) -> Counts:
         """How many of the copies of each item are kept, each with the item's chance."""
@@ -201,7 +201,7 @@ def within_a_side(source: np.random.Generator, is_below: Any, cut: Any) -> Float
     """Uniform numbers in [0, 1), given on which side of the cut each lies."""
     shares = source.random(np.shape(is_below))
     above = np.minimum(cut + shares * (1 - cut), 1 - 2.0**-53)
-    return np.where(is_below, shares * cut, above)
+    return np.asarray(np.where(is_below, shares * cut, above))
 
 
 def _with_odds(chances: Floats, log_factors: Floats) -> Floats:

@@ -53,6 +53,13 @@ def verify(
     delta: Annotated[
         float | None, Option(parser=flag.number, metavar="NUMBER", help="Test at this delta only.")
     ] = None,
+    exact: Annotated[
+        bool, Option("--exact", help="Walk all the runs of one small case, and prove or refute.")
+    ] = False,
+    best: Annotated[
+        str | None,
+        Option(metavar="NAME=LOW..HIGH", help="Bracket the best value of a constant."),
+    ] = None,
     constants: flag.Constants = "tight",
     label: flag.Label = None,
     positive: flag.Positive = None,

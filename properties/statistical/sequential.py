@@ -83,7 +83,7 @@ class Sample:
         return rate * math.exp(-lowered / 1000) if lowered in steps else 0.0
 
     def interval(self) -> tuple[float, float]:
-        """At 95%, and exact for plain runs. With weights, only its lower end is rigorous."""
+        """At 95%, and exact for failures. For a mean, only its lower end is rigorous."""
         if set(self.weights) <= {1.0}:
             return rate_interval(self.failures, self.runs)
         high = self.rate + 2 * self.standard_error + self.top_weight / self.runs

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from fractions import Fraction
 from typing import Any, Unpack
 
 from impl.assumption import Assumption
@@ -12,6 +13,7 @@ from properties.core.errors import InputError
 from properties.core.numbers import require_effort, require_epsilon, require_probability
 from properties.core.results import Report, Result, Verdict
 from properties.core.search import Search
+from properties.core.seeds import derive_seed
 from properties.core.tolerances import FALSE_ALARM
 from properties.learners.resolving import require_answer, resolve_learner
 from properties.problems.classes import require_classes
@@ -20,10 +22,16 @@ from properties.problems.loading import Reading
 from properties.problems.noise import noise_model
 from properties.runtime.workers import Workers
 from properties.verification import duties, request, sources
+from properties.verification.best import MOST_SEARCHES, Results, bracket, read_constant
 from properties.verification.cases import Cases
+from properties.verification.exact.verdicts import judge_exactly
 from properties.verification.examination import Examination
+from properties.verification.setting import Setting
 from properties.verification.trials import trials_of
 from properties.verification.verdicts import judge
+
+QUICK = 0.25
+"""The share of the effort that `best` spends on a value before it is near the bracket."""
 
 
 def verify(
@@ -51,6 +59,8 @@ def verify(
     memory: float | None = None,
     answer: str | None = None,
     abstention_cost: float | None = None,
+    exact: bool = False,
+    best: str | None = None,
     **reading: Unpack[Reading],
 ) -> Report:
     """Search for a problem on which a learner breaks a promise.
@@ -62,6 +72,9 @@ def verify(
     problems: what to try in place of verify's own: anything that `load_problem` takes (with its
         label, positive, features and predictions), a list of those, or a Hypothesis strategy.
     epsilon, delta: try this value alone.
+    exact: walk all the runs on one small problem, at one ε and δ, and so prove or refute.
+    best: such as "c=0.1..4": bracket the least or greatest value that keeps the promises, of a
+        keyword of the learner or of a constant in its label bound.
     false_alarm: the most probability with which the whole call refutes a sound learner.
     jobs, memory: the worker processes, and the GB that each may take. With jobs=0 the learner runs
         in this process, where a debugger can follow it and no limit can stop it.
@@ -78,6 +91,8 @@ def verify(
         predictions=predictions,
         **reading,
     )
+    if exact and (len(own) != 1 or only_epsilon is None or only_delta is None):
+        raise InputError("--exact is about one case: give one --problem, --epsilon and --delta")
     named = resolve_learner(learner, constants=constants, domain=request.domain_of(own))
     domain = request.domain_of(own) or named.promises.domain
     if named.promises.domain == "sphere" != domain:
@@ -103,20 +118,41 @@ def verify(
 
     skipped, statements = request.exemptions(promises, domain), duties.statements(promises.lemmas)
     listed = own or sources.default_problems(model, domain, promises.classes, search)
-    cases = Cases(model, promises.classes, only_epsilon, only_delta, not own and domain == "finite")
     examined = [duty for duty in statements if duty not in skipped]
-    trials = trials_of(named, promises, examined, effort, cases)
-    with Workers(jobs, scheduler, memory, [named.func, *(p.problem for p in own)]) as workers:
+    constant = None if best is None else read_constant(best, named, promises)
+    workers = Workers(jobs, scheduler, memory, [named.func, *(p.problem for p in own)])
+    search_notes: list[str] = []
+
+    def examine(search: Search, given: dict[str, int | float]) -> Results:
+        constructs = not own and domain == "finite"
+        cases = Cases(model, promises.classes, only_epsilon, only_delta, constructs)
+        trials = trials_of(named, promises, examined, effort, None if exact else cases, given)
+        if exact and only_epsilon and only_delta:
+            case = Setting(own[0], only_epsilon, only_delta)
+            return judge_exactly(trials, case, examined, effort, workers)
         examination = Examination(trials, search, workers)
         examination.explore(cases, listed)
+        search_notes[:] = examination.notes
+        return {duty: judge(examination.searcher, trials, duty) for duty in examined}
+
+    def examine_at(value: Fraction, in_full: bool) -> Results:
+        assert constant
+        share = replace(
+            search,
+            effort=search.effort * (1 if in_full else QUICK),
+            false_alarm=search.false_alarm / MOST_SEARCHES,
+            seed=derive_seed(seed, str(value), in_full),
+        )
+        return examine(share, {constant.name: int(value) if constant.is_whole else float(value)})
+
+    with workers:
+        found = bracket(constant, examine_at) if constant else examine(search, {})
     results = tuple(
-        Result(duty, Verdict.SKIPPED, skipped[duty], statement=statement)
-        if duty in skipped
-        else judge(examination.searcher, trials, duty)
+        found.get(duty) or Result(duty, Verdict.SKIPPED, skipped[duty], statement=statement)
         for duty, statement in statements.items()
     )
     for result in results:
         progress.found(result)
-    notes = (*dict.fromkeys(note for problem in own for note in problem.notes), *examination.notes)
+    notes = (*dict.fromkeys(note for problem in own for note in problem.notes), *search_notes)
     on = f" on {' and '.join(promises.classes)}" if promises.classes else ""
     return Report("verify", f"{named.name}{on}, assuming {model}", seed, results, notes)

@@ -15,6 +15,7 @@ from properties.problems.noise import noise_model
 from properties.runtime.workers import Workers
 from properties.statistical.tilts import tilt_from_json
 from properties.verification import duties, request
+from properties.verification.exact.verdicts import judge_exactly
 from properties.verification.examination import Examination
 from properties.verification.trials import trials_of
 from properties.verification.verdicts import judge
@@ -42,17 +43,22 @@ def replay_learner(
     except InputError as outside:
         return named, [Result(duty, Verdict.SKIPPED, str(outside), None, statement)]
     examined = list(dict.fromkeys([duty, duties.ANSWERS]))
-    trials = trials_of(named, promises, examined, search.effort)
+    trials = trials_of(named, promises, examined, search.effort, given=witness.get("given"))
     search = replace(search, seed=derive_seed(search.seed, "replay"))
     tilt, case = tilt_from_json(witness.get("tilt")), trials.rigorous(setting, duty)
     with Workers(jobs, shared=[named.func]) as workers:
-        examination = Examination(trials, search, workers)
-        if duty == duties.REPEATS:
-            examination.retry_repeating(case, saved_seed)
+        if witness.get("exact"):
+            result, *crashes = judge_exactly(
+                trials, setting, examined, search.effort, workers
+            ).values()
         else:
-            examination.retry(case, saved_seed, tilt)
-    result, *crashes = (judge(examination.searcher, trials, duty) for duty in examined)
-    if result.verdict is Verdict.SUPPORTED:
+            examination = Examination(trials, search, workers)
+            if duty == duties.REPEATS:
+                examination.retry_repeating(case, saved_seed)
+            else:
+                examination.retry(case, saved_seed, tilt)
+            result, *crashes = (judge(examination.searcher, trials, duty) for duty in examined)
+    if result.verdict in (Verdict.SUPPORTED, Verdict.PROVED):
         evidence = f"the saved case no longer refutes it, but no other was tried\n{result.evidence}"
         result = replace(result, evidence=evidence)
     return named, [result, *(crash for crash in crashes if crash.verdict is Verdict.REFUTED)]

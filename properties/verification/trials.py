@@ -19,10 +19,12 @@ from properties.judging.judge import Judgement, LabelBound, Lemma, judge_accurac
 from properties.learners.legality import phase_faults
 from properties.learners.resolving import NamedLearner
 from properties.learners.transcripts import false_report
+from properties.problems.conversion import as_written
 from properties.problems.noise import NoiseModel, noise_model
 from properties.runtime.user_code import describe_error, place_of
 from properties.statistical.experiment import Experiment, Outcome
 from properties.verification import duties
+from properties.verification.best import keyword_of
 from properties.verification.cases import Cases
 from properties.verification.setting import Setting
 
@@ -50,6 +52,8 @@ class LearnerTrials(Experiment[Setting]):
     max_seconds: float
     cases: Cases | None
     """None in a replay, which keeps to its one case."""
+    given: Mapping[str, int | float]
+    """The values that `--best` gave to a keyword of the learner, or a constant in a formula."""
     crash_claim = duties.ANSWERS
 
     def trial(self, case: Setting, seed: int, tilt: Tilt | None) -> Outcome:
@@ -192,18 +196,29 @@ def trials_of(
     examined: Iterable[str],
     effort: float,
     cases: Cases | None = None,
+    given: Mapping[str, int | float] | None = None,
 ) -> LearnerTrials:
     """That runs end, and that they repeat, is read off the record and not off one run."""
     claims = tuple(duty for duty in examined if duty not in (duties.ENDS, duties.REPEATS))
     model, more = noise_model(promises.assume), max(1, effort)
+    given = given or {}
+    exact = {name: as_written(value) for name, value in given.items()}
+    for name in (name for name in given if getattr(model, name, None) is not None):
+        raise InputError(f"{name} is a parameter of the noise model {model}: rename your constant")
+    if keywords := {name: value for name, value in given.items() if keyword_of(learner, name)}:
+        learner = replace(learner, func=partial(learner.func, **keywords))
     texts = {duties.LABELS: promises.labels, duties.MEAN_LABELS: promises.expected_labels}
-    bounds = {duty: LabelBound(text, model) for duty, text in texts.items() if text is not None}
+    bounds = {
+        duty: LabelBound(text, model, exact) for duty, text in texts.items() if text is not None
+    }
     if duties.MEAN_LABELS in bounds and "abstention" in bounds[duties.MEAN_LABELS].names:
         raise InputError(
             "a bound on the expected labels cannot name abstention, which differs between runs"
         )
     bounds = {duty: bound for duty, bound in bounds.items() if duty in claims}
     numbered = {f"{duties.LEMMA}{n}": text for n, text in enumerate(promises.lemmas, start=1)}
-    lemmas = {duty: Lemma.read(text, model) for duty, text in numbered.items() if duty in claims}
+    lemmas = {
+        duty: Lemma.read(text, model, exact) for duty, text in numbered.items() if duty in claims
+    }
     limits = int(MAX_CALLS * more), MAX_SECONDS * more
-    return LearnerTrials(learner, promises, model, claims, bounds, lemmas, *limits, cases)
+    return LearnerTrials(learner, promises, model, claims, bounds, lemmas, *limits, cases, given)

@@ -34,9 +34,13 @@ def judge(searcher: CaseSearch[Setting], trials: LearnerTrials, duty: str) -> Re
             Verdict.UNDECIDED, f"{stopped.evidence}\nno finished run put it to the test"
         )
     elif found.verdict is Verdict.SKIPPED:
-        found = _never_tested(trials, duty)
+        found = never_tested(trials, duty)
     if duty == duties.LABELS and found.verdict is Verdict.SUPPORTED:
         found = _with_worst_ratio(searcher, found)
+    return result_of(duty, trials, found)
+
+
+def result_of(duty: str, trials: LearnerTrials, found: Finding[Setting]) -> Result:
     evidence, witness = found.evidence, None
     if found.case is not None:
         evidence += f"\n{found.case.describe()}"
@@ -60,7 +64,7 @@ def _with_worst_ratio(searcher: CaseSearch[Setting], found: Finding[Setting]) ->
     return replace(found, evidence=f"{found.evidence}\n{line}", details=details)
 
 
-def _never_tested(trials: LearnerTrials, duty: str) -> Finding[Setting]:
+def never_tested(trials: LearnerTrials, duty: str) -> Finding[Setting]:
     if lemma := trials.lemmas.get(duty):
         noted = f"; it needs task.note to give {', '.join(lemma.noted)}" if lemma.noted else ""
         return Finding(

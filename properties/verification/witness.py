@@ -45,6 +45,7 @@ def learner_witness(duty: str, trials: LearnerTrials, found: Finding[Setting]) -
         "abstention_cost": float(held.abstention_cost),
         "lemma": lemma,
         "overridden": overridden,
+        "given": dict(trials.given),
         "class": setting.problem.table and not is_table and class_of(setting.problem),
         "tilt": found.tilt and tilt_to_json(found.tilt),
     }
@@ -69,9 +70,12 @@ def saved_setting(witness: Json) -> tuple[Setting, int]:
         if not isinstance(witness.get(key), kind):
             raise InputError(f'the witness is damaged: "{key}" is missing or no {kind.__name__}')
     for key in ("overridden", "classes"):
-        given = witness.get(key, [])
-        if not isinstance(given, list) or not all(isinstance(name, str) for name in given):
+        names = witness.get(key, [])
+        if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
             raise InputError(f'the witness is damaged: "{key}" is no list of names')
+    given = witness.get("given", {})
+    if not isinstance(given, dict) or not all(map(_is_finite, given.values())):
+        raise InputError('the witness is damaged: "given" does not give each name a number')
     is_lemma = (
         re.fullmatch(f"{duties.LEMMA}[1-9][0-9]{{0,3}}", witness["id"]) and "lemma" in witness
     )
@@ -91,6 +95,10 @@ def saved_setting(witness: Json) -> tuple[Setting, int]:
             problem = with_class(problem, name)
     require_epsilon(epsilon)
     return Setting(problem, epsilon, delta), int(witness["seed"])
+
+
+def _is_finite(value: object) -> bool:
+    return isinstance(value, int | float) and abs(value) < 1e300
 
 
 def _probability(witness: Json, name: str) -> Fraction:

@@ -3,6 +3,7 @@
 from properties.checking.suites.accounts import ACCOUNTS
 from properties.checking.suites.algorithms import ALGORITHMS
 from properties.checking.suites.classes import CLASSES
+from properties.checking.suites.coins import COINS
 from properties.checking.suites.continuous import CONTINUOUS
 from properties.checking.suites.decisions import DECISIONS
 from properties.checking.suites.epochs import EPOCHS
@@ -33,7 +34,7 @@ GROUPS: dict[str, dict[str, tuple[Property, ...]]] = {
         "sampling": SAMPLING,
         "large": LARGE,
         "accounts": ACCOUNTS,
-        "tilts": TILTS,
+        "tilts": (*TILTS, *COINS),
         "phases": PHASES,
         "decisions": (*DECISIONS, *EPOCHS, *LITTLE_NOISE),
         "selection": SELECTION,

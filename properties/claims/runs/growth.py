@@ -21,6 +21,9 @@ EPSILON_DRIFT, FAMILY_DRIFT = {"O": 0.08, "Otilde": 0.15}, 0.5
 
 Over a sweep, a missing ln(1/ε) looks like a power of 0.15 to 0.3 of 1/ε.
 """
+DELTA_DRIFT, EARLY_DELTA_DRIFT = 0.35, 1.1
+"""The same for the power of ln(1/δ): past DEEP_DELTA, and before other terms have died away."""
+DEEP_DELTA = 1e-30
 LEAST_POINTS = 3
 
 
@@ -60,6 +63,8 @@ class Curve:
     points: Sequence[Point]
     extras: Sequence[Point]
     """Settings that count for the constant, and not for the exponent."""
+    by_delta: Sequence[Point]
+    """At one ε, as δ falls."""
 
 
 def conclude(claim: Claim, curves: Sequence[Curve]) -> Result:
@@ -68,14 +73,16 @@ def conclude(claim: Claim, curves: Sequence[Curve]) -> Result:
         return claim.result(Verdict.UNDECIDED, "no run met the assumptions and gave both sides")
     worst = max(points, key=lambda point: point.worst.ratio)
     fits = [fit for curve in curves if (fit := _fit(curve))]
-    details: Json = {"fits": fits}
+    finer = [point for curve in curves for point in curve.by_delta]
+    varied = ["ε", *["δ"] * bool(finer), *dict.fromkeys(c.varies for c in curves if c.varies)]
+    details: Json = {"fits": fits, "varied": varied}
     if worst.worst.ratio == math.inf:
         left = f"{claim.relation.left} is {worst.worst.left:.4g}"
         doubts = [f"the bound is zero where {left}, for {worst.setting}: no constant will do"]
         lines = []
     else:
         constant = details["implied_constant"] = worst.worst.ratio
-        doubts = [*_doubts_in_epsilon(curves), *_doubts_across(curves)]
+        doubts = [*_doubts_in_epsilon(curves), *_doubts_in_delta(curves), *_doubts_across(curves)]
         lines = [f"the implied constant is {constant:.3g}, for {worst.setting}"]
         lines = lines if constant else ["the left side was never positive"]
         if computed_names(claim, claim.relation.left) == {"labels"}:
@@ -91,10 +98,13 @@ def conclude(claim: Claim, curves: Sequence[Curve]) -> Result:
         for fit in fits
     ]
     lines.append(
-        f"{counted(sum(point.runs for point in points), 'run')} on "
+        f"{counted(sum(point.runs for point in points + finer), 'run')} on "
         f"{counted(len(curves), 'problem')}, down to ε = "
         f"{math.exp(-max(point.depth for point in points)):.3g}; a sweep neither proves nor refutes"
     )
+    deltas = [float(point.setting.parameters["delta"]) for point in finer or points]
+    reach = f"down to {min(deltas):.3g}" if finer else f"stayed at {max(deltas):.3g}"
+    lines.append(f"it varied {', '.join(varied)}; δ {'went ' * bool(finer)}{reach}")
     verdict = Verdict.UNDECIDED if doubts else Verdict.SUPPORTED
     return claim.result(verdict, "\n".join([*doubts, *lines]), None, **details)
 
@@ -132,6 +142,23 @@ def _doubts_in_epsilon(curves: Sequence[Curve]) -> Iterator[str]:
             yield (
                 f"on {curve.instance.family} the ratio to the bound grows from "
                 f"{points[0].ratio:.3g} to {points[-1].ratio:.3g} as ε falls"
+            )
+
+
+def _doubts_in_delta(curves: Sequence[Curve]) -> Iterator[str]:
+    """The ratio rises as a power of ln(1/δ) over the last three values, to a new height."""
+    for curve in curves:
+        points = [point for point in curve.by_delta if 0 < point.ratio < math.inf]
+        if len(points) < 2:
+            continue
+        deltas = [float(point.setting.parameters["delta"]) for point in points[-3:]]
+        depths = [math.log(-math.log(delta)) for delta in deltas]
+        slope = linear_regression(depths, [point.discounted for point in points[-3:]]).slope
+        allowed = DELTA_DRIFT if deltas[-1] < DEEP_DELTA else EARLY_DELTA_DRIFT
+        if slope > allowed and points[-1].ratio > 1.5 * points[0].ratio:
+            yield (
+                f"on {curve.instance.family} the ratio to the bound grows from "
+                f"{points[0].ratio:.3g} to {points[-1].ratio:.3g} as δ falls to {deltas[-1]:.3g}"
             )
 
 

@@ -1,16 +1,18 @@
-"""A bound with hidden constants, held against runs over a range of ε, of the noise and of θ.
+"""A bound with hidden constants, held against runs over a range of ε, of δ, of the noise and of θ.
 
 A finite sweep can support such a bound or leave it undecided. It never proves or refutes one.
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
 from random import Random
 from statistics import fmean
 
+from impl.limits import LimitReached
 from properties.claims.claim import Claim, Context
 from properties.claims.computed.judging import Outcome, Reading, computed_names
 from properties.claims.runs.growth import LEAST_POINTS, Curve, Point, conclude
@@ -27,8 +29,10 @@ RUNS = 3
 FINEST, STEPS = {"finite": 12, "sphere": 8}, 6
 """ε falls in so many steps, to at most 2⁻¹² or 2⁻⁸."""
 COSTLY_CALLS = 20_000
-"""After a run with this many calls to the task, ε falls no further."""
+"""After a run with this many calls to the task, ε or δ falls no further."""
 DELTA = Fraction(1, 20)
+SMALL_DELTAS = tuple(Fraction(1, 10**2**k) for k in range(8))
+"""ln(1/δ) doubles at each step, until it outweighs any other term of a bound."""
 FLIPS = tuple(map(Fraction, ["1/20", "9/20"]))
 BETAS = tuple(map(Fraction, ["1/2", "2"]))
 
@@ -70,7 +74,21 @@ def _curves(claim: Claim, context: Context, rng: Random) -> Iterator[Curve]:
             points = list(measure(resolved))
             if sum(point.ratio > 0 for point in points) < LEAST_POINTS and finest != resolved:
                 points = list(measure(finest))
-            yield Curve(instance, origin, varies, points, list(measure(just_below_gap(instance))))
+            extras = list(measure(just_below_gap(instance)))
+            by_delta = [] if varies else list(_at_smaller_deltas(points, context, rng))
+            yield Curve(instance, origin, varies, points, extras, by_delta)
+
+
+def _at_smaller_deltas(points: list[Point], context: Context, rng: Random) -> Iterator[Point]:
+    """At a middling ε. A bound that does not name δ is about a fixed one."""
+    if not (points := [point for point in points if point.ratio > 0]):
+        return
+    middle = points[(len(points) - 1) // 2].setting
+    instance, epsilon = middle.instance, middle.parameters["epsilon"]
+    if "delta" in instance.claim.relation.names:
+        settings = (setting_at(instance, epsilon, delta, rng) for delta in SMALL_DELTAS)
+        with suppress(LimitReached):
+            yield from _points(filter(None, settings), context)
 
 
 def just_below_gap(instance: Instance) -> list[Fraction]:
@@ -121,12 +139,15 @@ def _measure(
 ) -> Iterator[Point]:
     delta = [*within(instance.claim.parameters["delta"], ()), DELTA][0]
     delta = DELTA if DELTA in instance.claim.parameters["delta"] else delta
-    for epsilon in epsilons:
-        setting = setting_at(instance, epsilon, delta, rng) or setting_at(
-            instance, epsilon, None, rng
-        )
-        if setting is None:
-            continue
+    settings = (
+        setting_at(instance, epsilon, delta, rng) or setting_at(instance, epsilon, None, rng)
+        for epsilon in epsilons
+    )
+    return _points(filter(None, settings), context)
+
+
+def _points(settings: Iterable[Setting], context: Context) -> Iterator[Point]:
+    for setting in settings:
         count = max(2, round(RUNS * context.effort))
         seeds = [derive_seed(context.seed, str(setting), run) for run in range(count)]
         runs = [_observe(setting, seed) for seed in seeds]

@@ -146,6 +146,18 @@ FAULTS = {
         "impl.tilted_sampler:TiltedSampler._factors",
         cached(np.ones_like),
     ),
+    "shifted-coins-have-mean-weight-one": (
+        "impl.coins.laws:Poisson.log_ratio",
+        result(lambda ratio: (ratio[0], 0 * ratio[1])),
+    ),
+    "tilted-picks-have-mean-weight-one": (
+        "impl.coins.subsampling:SubsamplingSampler._record_picking",
+        argument(3, np.zeros_like),
+    ),
+    "tilted-spheres-have-mean-weight-one": (
+        "impl.sphere_tilt:TiltedSphereSampler._add",
+        argument(3, np.zeros_like),
+    ),
     "dbal-decides-as-the-spec": ("impl.learners.tight:union_nats", argument(0, lambda size: 2)),
     "cbal-decides-as-the-spec": ("impl.learners.tight:_nats_per_label", argument(2, lambda _: 0)),
     "race-bounds-as-the-spec": (f"{RACE}._upper_bounds", argument(2, lambda flips: 0.99 * flips)),

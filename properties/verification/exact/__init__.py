@@ -1,0 +1,1 @@
+"""`verify --exact`: walk all the runs of one small case, with their probabilities in fractions."""
