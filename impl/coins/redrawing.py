@@ -198,8 +198,8 @@ class Redrawer:
         if self._subsampler and (items := self._subsampler.items(np.shape(plain))):
             return self._subsampler.uniforms(items)
         if (cut := self._cut) is not None:
-            is_below = self._shifted(plain, Binomial(1, cut))
-            return _then(is_below, lambda side: within_a_side(self._source, side > 0, cut))
+            rarer = self._shifted(plain, Binomial(1, min(cut, 1 - cut)))
+            return _then(rarer, lambda side: within_a_side(self._source, side != (cut > 0.5), cut))
         return _then(self._shifted(plain, _NORMAL), lambda z: GRID * _rank(z, 2**53))
 
     def _indices(self, plain: Any, population: Any, choices: int, p: Any) -> Any:

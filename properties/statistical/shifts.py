@@ -10,8 +10,12 @@ import numpy as np
 from impl.tilt import Shift, Tilt
 from properties.statistical.totals import Totals
 
-REACHES = (0.45, 0.65, 0.8, 0.92, 1.03)
-"""Strengths, over the √(2 ln(1/δ)) standard deviations at which a tail has about the mass δ."""
+REACHES = (0.45, 0.65, 0.8, 0.92, 1.03, 1.4)
+"""Strengths, over the √(2 ln(1/δ)) standard deviations at which a tail has about the mass δ.
+
+It takes the last to bring a count of rare events down to 0.
+"""
+STREAKS = (16, 32, 64)
 SINGLE_PLACES, PREFIXES, PARTS = 4, 24, 6
 KEPT = 12
 
@@ -28,19 +32,26 @@ def first_shifts(base: Tilt, delta: float, plain: Totals, cuts: Sequence[float])
         shifts = (Shift(s, *window) for window in dict.fromkeys(windows) for s in strengths)
         return replace(base, shifts=tuple(shifts))
 
-    mixtures = [mixture([(0, numbers)])]
+    whole = mixture([(0, numbers)])
+    mixtures = [whole]
+    if calls == 2:
+        # Two samples are told apart when they move in opposite directions.
+        mixtures.append(replace(mixture([(0, 2)]), by_call=True, alternates=True))
+    if numbers > 1:
+        mixtures += [replace(whole, cut=cut) for cut in cuts]
+    if calls > 1:
+        mixtures.append(replace(mixture(_parts(calls), REACHES[1::2]), by_call=True))
+    if numbers == calls < STREAKS[0]:
+        # It may toss for as long as its coins fall one way, which plain runs hardly show.
+        streaks = (Shift(s * math.sqrt(n), 0, n) for n in STREAKS for s in (-1.6, -0.8, 0.8, 1.6))
+        mixtures.append(replace(base, shifts=tuple(streaks), cut=0.5))
     if numbers > 1:
         # A stopping rule may be misled at any time, so the shift ends at any.
         stops = np.geomspace(min(numbers, reach**2 / 2), numbers, PREFIXES).round().astype(int)
-        mixtures.append(mixture([(0, max(1, stop)) for stop in stops.tolist()], (1.0,)))
-    mixtures += [replace(tilt, cut=cut) for cut in cuts for tilt in mixtures]
-    if calls > 1:
-        mixtures.insert(1, replace(mixture(_parts(calls), REACHES[1::2]), by_call=True))
+        prefixes = mixture([(0, max(1, stop)) for stop in stops.tolist()], (1.0,))
+        mixtures += [replace(prefixes, cut=cut) for cut in (None, *cuts)]
     if numbers > calls:
         mixtures.append(mixture(_parts(numbers), REACHES[1::2]))
-    if calls == 2:
-        # Two samples are told apart when they move in opposite directions.
-        mixtures.insert(1, replace(mixture([(0, 2)]), by_call=True, alternates=True))
     return mixtures
 
 

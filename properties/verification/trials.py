@@ -92,7 +92,13 @@ class LearnerTrials(Experiment[Setting]):
         return float(case.epsilon) if has_rival else None
 
     def cuts(self, case: Setting) -> tuple[float, ...]:
-        return (0.5,)
+        """A learner may turn uniform numbers into points. Then an end point's mass is a cut."""
+        if case.problem.domain == "sphere":
+            return (0.5,)
+        mass = case.problem.problem.mass
+        first, last = mass[mass > 0][[0, -1]].tolist()
+        cut = first if first < last else 1 - last
+        return (cut if 0 < cut < 1 else 0.5,)
 
     def is_optional(self, case: Setting) -> bool:
         return case.optional

@@ -55,7 +55,7 @@ def test_support_measures_the_rate():
     result = verify(failing_at(0.02), **RARE)[duties.ACCURACY]
     assert result.verdict == "supported"
     assert result.details["hardest"]["rate"] == pytest.approx(0.02e-12, rel=0.01)
-    assert "about 0.02·δ" in result.evidence
+    assert "at least 0.01" in result.evidence
 
 
 @pytest.mark.slow

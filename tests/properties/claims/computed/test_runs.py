@@ -1,3 +1,5 @@
+import math
+
 import pytest
 
 from impl.learners.phased import dbal
@@ -101,3 +103,24 @@ def test_bad_settings_are_refused(tmp_path, keys, message):
     path.write_text(f'[[claim]]\nid = "a"\nover = "runs"\nstatement = "dis_V <= 1"\n{keys}')
     with pytest.raises(InputError, match=message):
         audit(path)
+
+
+@pytest.mark.parametrize(
+    ("extra", "verdict"),
+    [
+        (lambda d: 1, "supported"),
+        (lambda d: 1 / d, "undecided"),
+        (lambda d: -math.log(d), "undecided"),
+    ],
+    ids=["none", "a power", "a logarithm"],
+)
+def test_a_sweep_varies_delta(extra, verdict):
+    def learner(task, epsilon, delta):
+        counts = task.draw(
+            math.ceil(extra(delta) * math.log(len(task.hypotheses) / delta) / epsilon)
+        )
+        return task.hypotheses.mistakes(counts, task.label(counts)).argmin()
+
+    claim = "labels <= O(ln(hypotheses/delta)/epsilon)"
+    (result,) = audit(claim, over="runs", family="thresholds:n=1000", learner=learner)
+    assert result.verdict == verdict and "δ" in result.details["varied"]
