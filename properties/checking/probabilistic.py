@@ -25,6 +25,7 @@ from properties.statistical.single import Coins, examine_trials
 Source = Literal["seed", "rng", "coins"]
 Case = tuple[Any, ...]
 
+TILTED_WORK = 10
 SPARE_CASES = 10
 """So many times the cases are drawn, to give other values to those that come close to failing."""
 
@@ -33,19 +34,19 @@ def holds_with_probability(
     *strategies: st.SearchStrategy[Any],
     source: str = "",
     cases: int = 20,
-    seconds: float | None = None,
+    seconds: float = 1.0,
 ) -> Callable[[Callable[..., Comparison | bool]], Property]:
     """Make a property of a function that may be false with probability δ.
 
     It takes the strategies' values, one of them named `delta`, and last the source of all its
     randomness. If that is named `rng` it is a numpy Generator, which is tilted so that a tiny δ can
-    be tested. Otherwise it is a seed. `seconds` is roughly the most work that the search may take:
-    by default 10 with a generator, and 1 with a seed.
+    be tested. Otherwise it is a seed. `seconds` is roughly the most work that the search may take,
+    and with a generator it may take ten times that.
     """
 
     def make(function: Callable[..., Comparison | bool]) -> Property:
         takes_rng = list(inspect.signature(function).parameters)[-1:] == ["rng"]
-        work = (10.0 if takes_rng else 1.0) if seconds is None else seconds
+        work = seconds * (TILTED_WORK if takes_rng else 1)
         takes: Source = "rng" if takes_rng else "seed"
         law = _Law(function, st.tuples(*strategies), source, cases, work, takes)
         return Property(*named_by(function), source, law.examine, law.recheck)

@@ -136,7 +136,7 @@ def test_a_shift_of_zero_leaves_each_law_as_it_is(draw, cut):
 
 @pytest.mark.parametrize(("share", "verdict"), [(0.6, "refuted"), (1, "supported")])
 def test_a_confidence_bound_is_tested_at_a_tiny_delta(share, verdict):
-    @holds_with_probability(st.floats(0.3, 0.7), st.just(1e-9), seconds=1)
+    @holds_with_probability(st.floats(0.3, 0.7), st.just(1e-9), seconds=0.1)
     def hoeffding(p, delta, rng):
         width = math.sqrt(share * math.log(2 / delta) / 1000)
         return at_most(abs(rng.binomial(500, p) / 500 - p), width)
@@ -147,10 +147,10 @@ def test_a_confidence_bound_is_tested_at_a_tiny_delta(share, verdict):
 @pytest.mark.medium
 def test_the_sphere_is_tilted():
     def learner(task, epsilon, delta):
-        points = task.draw(60)
+        points = task.draw(30)
         return task.label(points) @ points
 
-    # The mean's angle has a deviation of 0.16 radians, and ε allows 0.79.
+    # An angle above π/4 is a deviation of 4.5σ in a sum of 30 terms.
     options = {"problems": "sphere:d=2", "epsilon": 0.25, "effort": 0.2}
     assert verify(learner, delta=1e-9, **options)[duties.ACCURACY].verdict == "refuted"
     assert verify(learner, delta=1e-3, **options).ok

@@ -141,7 +141,7 @@ def test_a_bad_range_is_refused(best):
         exactly(drawing, best=best)
 
 
-@pytest.mark.medium
+@pytest.mark.slow
 def test_the_least_constant_is_found_by_search():
     @promises(assume="realizable")
     def tunable(task, epsilon, delta, c=2.0):
