@@ -26,7 +26,7 @@ from properties.core.seeds import derive_seed
 from properties.core.witnesses import make_witness
 from properties.statistical.sequential import Sample
 
-RUNS = 400
+RUNS = 600
 """Of each draw, at effort 1."""
 NATS = -math.log(1e-12)
 """An honest draw reaches this much evidence, on either side, with probability at most 10⁻¹²."""
@@ -144,7 +144,9 @@ def _mean_weight_is_one(id: str, statement: str, draws: Mapping[str, Draw]) -> P
     def examine(search: Search, names: Iterable[str] = draws) -> Result:
         runs, first = math.ceil(RUNS * search.effort), derive_seed(search.seed, id)
         for name in names:
-            if fault := _fault(draws[name], range(first, first + runs)):
+            # Odd and even seeds shift in opposite directions, in which a fault might cancel.
+            halves = (range(first + start, first + runs, 2) for start in (0, 1))
+            if fault := next(filter(None, (_fault(draws[name], half) for half in halves)), None):
                 witness = make_witness("property", id, arguments=[name])
                 return Result(id, Verdict.REFUTED, f"{name}: {fault}", witness, statement)
         return Result(id, Verdict.SUPPORTED, f"held in {runs:,} runs of each draw", None, statement)
