@@ -140,6 +140,9 @@ def select(
     id: Annotated[
         str | None, Option(metavar="COLUMN", help="The rows' ids. By default they are numbered.")
     ] = None,
+    show: Annotated[
+        str | None, Option(metavar="A,B,...", help="The columns that the labeller gets to see.")
+    ] = None,
     classes: Annotated[
         str | None, Option(metavar="A,B,...", help="Allow these labels, if no model predicts them.")
     ] = None,

@@ -34,6 +34,10 @@ class _Watcher(Listener):
     def found(self, result: object) -> None:
         self._known.append(result)
 
+    def hide(self) -> None:
+        if not self._bar.disable:
+            self._bar.stop()
+
 
 @contextmanager
 def progress_bar(known: list[object]) -> Iterator[None]:

@@ -12,6 +12,9 @@ class Listener:
     def found(self, result: object) -> None:
         """One result, run or row is final, and can be shown if the work is interrupted."""
 
+    def hide(self) -> None:
+        """From now on the work needs the terminal for itself."""
+
 
 _SILENT = Listener()
 _listener: ContextVar[Listener] = ContextVar("listener", default=_SILENT)
@@ -23,6 +26,10 @@ def step(doing: str, done: int = 0, total: int | None = None) -> None:
 
 def found(result: object) -> None:
     _listener.get().found(result)
+
+
+def hide() -> None:
+    _listener.get().hide()
 
 
 @contextmanager

@@ -1,9 +1,10 @@
 """Text files, however they were saved, and users' words in messages."""
 
+import io
 import re
 import unicodedata
 import zlib
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from difflib import get_close_matches
 from itertools import islice
 from lzma import LZMAError
@@ -22,13 +23,16 @@ def read_text(path: str | PathLike[str]) -> str:
 
 def read_bytes(path: str | PathLike[str], most: int, opener: Callable[..., Any] = open) -> bytes:
     """A file's content, which `opener` may unpack."""
+    content = io.BytesIO()
     try:
         with opener(path, "rb") as file:
-            content: bytes = file.read(most + 1)
+            # One read of `most` bytes would reserve them all, even for a small file.
+            while content.tell() <= most and (block := file.read(1 << 20)):
+                content.write(block)
     except (OSError, ValueError, EOFError, LZMAError, zlib.error) as error:
         raise InputError(f"cannot read {path}: {getattr(error, 'strerror', 0) or error}") from None
-    require_bytes(path, len(content), most)
-    return content
+    require_bytes(path, content.tell(), most)
+    return content.getvalue()
 
 
 def require_bytes(path: str | PathLike[str], size: int, most: int) -> None:
@@ -38,17 +42,27 @@ def require_bytes(path: str | PathLike[str], size: int, most: int) -> None:
 
 def decode(content: bytes, path: str | PathLike[str]) -> str:
     """Text in UTF-8, UTF-16 or Windows-1252, with no byte-order mark and with \\n line ends."""
+    return "".join(decoded_lines(content, encoding_of(content), path))
+
+
+def encoding_of(content: bytes) -> str:
     import chardet
 
     detected = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=ENCODINGS)
+    return detected["encoding"] or "utf-8"
+
+
+def decoded_lines(content: bytes, encoding: str, path: str | PathLike[str]) -> Iterator[str]:
+    """The same a line at a time, which takes no memory."""
+    text = io.TextIOWrapper(stream := io.BytesIO(content), encoding)
     try:
-        text = content.decode(detected["encoding"] or "utf-8")
+        yield from text
     except UnicodeDecodeError as error:
+        at = stream.tell() - len(error.object) + error.start
         raise InputError(
-            f"{path} is not text in UTF-8, UTF-16 or Windows-1252 (see byte {error.start:,}): "
+            f"{path} is not text in UTF-8, UTF-16 or Windows-1252 (see byte {at:,}): "
             "save it as UTF-8"
         ) from None
-    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def quoted(value: object) -> str:

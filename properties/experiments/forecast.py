@@ -146,7 +146,10 @@ def _on_fewer_rows(problem: Problem, epsilon: float, seed: int) -> Problem | Non
 
 def _require_runnable(sphere: Sphere, epsilon: float, delta: float) -> None:
     if sphere.flip:
-        raise LimitReached("no built-in learner of halfspaces tolerates noise")
+        raise LimitReached(
+            "there is no passive learner of noisy halfspaces to set beside noisy_margin, "
+            "whose labels `pacspec run --algorithm noisy_margin` counts"
+        )
     d = sphere.dimension
     if d > SPHERE_DIMENSION or d * (d - math.log(delta)) / epsilon > SPHERE_WORK:
         raise LimitReached("runs would take too long at this d, ε and δ")

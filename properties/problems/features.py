@@ -10,8 +10,8 @@ from impl.arrays import Floats, Mask
 from impl.limits import MAX_CLASS_SIZE
 from properties.core.errors import InputError
 from properties.problems.cells import MISSING, NotNumeric, read_numbers
-from properties.problems.labels import Coded, coded
 from properties.problems.sheet import Sheet, plain_name
+from properties.problems.spellings import Coded, coded
 
 FEW_STRAYS = 0.01
 """A column of numbers with at most this share of other cells, or with one, has typos."""

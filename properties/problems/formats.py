@@ -6,7 +6,7 @@ import io
 import lzma
 import re
 import zipfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import PurePath
@@ -15,9 +15,23 @@ from typing import Any
 import numpy as np
 
 from properties.core.errors import InputError
-from properties.core.text import MAX_FILE_BYTES, decode, quoted, read_bytes, require_bytes
-from properties.problems.rows import SPACES, rows_sheet, separator_of, split_rows
-from properties.problems.sheet import MAX_CELLS, Sheet, as_column, as_text, require_size
+from properties.core.text import (
+    MAX_FILE_BYTES,
+    decoded_lines,
+    encoding_of,
+    quoted,
+    read_bytes,
+    require_bytes,
+)
+from properties.problems.rows import (
+    OPENING_CHARACTERS,
+    SPACES,
+    rows_sheet,
+    separator_of,
+    split_rows,
+)
+from properties.problems.sheet import MAX_CELLS, Column, Sheet, as_column, as_text, require_size
+from properties.problems.workbook import first_sheet
 
 COMPRESSIONS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 
@@ -52,7 +66,24 @@ class TableFile:
 
     @cached_property
     def text(self) -> str:
-        return decode(self.content, self.path).replace("\0", "")
+        return "".join(self.lines())
+
+    @cached_property
+    def opening(self) -> str:
+        """Enough of the text to tell its layout."""
+        text = ""
+        for line in self.lines():
+            if len(text := text + line) >= OPENING_CHARACTERS:
+                break
+        return text
+
+    @cached_property
+    def encoding(self) -> str:
+        return encoding_of(self.content)
+
+    def lines(self) -> Iterator[str]:
+        lines = decoded_lines(self.content, self.encoding, self.path)
+        return (line.replace("\0", "") for line in lines)
 
     def sheet(self) -> Sheet:
         reader = FORMATS[self.kind].read
@@ -83,28 +114,28 @@ class TableFile:
 
 
 def _csv(file: TableFile, separator: str | None = None) -> Sheet:
-    text = file.text
-    if re.match(r"\s*[-+.,\d]+( +\d+:[-+.\de]+)+ *\n", text):
+    if re.match(r"\s*[-+.,\d]+( +\d+:[-+.\de]+)+ *\n", file.opening):
         raise InputError(f"{file.path} looks like a LIBSVM file: give --format libsvm")
-    separator = separator or separator_of(text)
-    if separator == SPACES:
-        text = re.sub(r"[ \t]+", " ", text)
-    file.require_cells(text.count(separator) + text.count("\n"))
-    rows = split_rows(text, file.path, separator)
+    separator = separator or separator_of(file.opening)
+
+    def lines() -> Iterator[str]:
+        if separator == SPACES:
+            return (re.sub(r"[ \t]+", " ", line) for line in file.lines())
+        return file.lines()
+
+    file.require_cells(sum(line.count(separator) + 1 for line in lines()))
+    rows = split_rows(lines(), file.path, separator)
     return rows_sheet(rows, file.path, separator, file.label, file.header)
 
 
 def _workbook(file: TableFile) -> Sheet:
-    from python_calamine import CalamineWorkbook
-
     file.require_unpacked()
-    book = CalamineWorkbook.from_filelike(io.BytesIO(file.content))
-    page = book.get_sheet_by_index(0)
-    file.require_cells(page.height * page.width)
-    cells = (tuple(as_text(cell).strip() for cell in row) for row in page.to_python())
-    rows = enumerate(cells, start=1 + (page.start or (0, 0))[0])
+    # A cell that is really there takes room in the file, and a gap before a stray one takes none.
+    most_cells = min(file.most_cells, max(MAX_CELLS, 5 * len(file.content)))
+    page = first_sheet(file.content, file.path, most_cells)
+    rows = ((line, tuple(as_text(cell).strip() for cell in row)) for line, row in page.rows)
     sheet = rows_sheet(rows, file.path, None, file.label, file.header)
-    if len(book.sheet_names) == 1:
+    if page.is_alone:
         return sheet
     note = f"Only the first sheet, {quoted(page.name)}, was read."
     return Sheet(file.path, sheet.names, sheet.columns, sheet.lines, notes=(note, *sheet.notes))
@@ -147,16 +178,22 @@ def _parquet(file: TableFile) -> Sheet:
     file.require_cells(about.num_rows * about.num_columns)
     size = sum(about.row_group(i).total_byte_size for i in range(about.num_row_groups))
     require_bytes(file.path, size, file.most_bytes)
-    table = parquet.read(use_threads=False)
-    columns = [
-        as_column(column.cast(getattr(column.type, "value_type", column.type)).to_numpy())
-        if hasattr(column.type, "index_type")
-        else as_column(column.to_numpy())
-        for column in table.columns
+    # A column at a time, since a table of words is far larger unpacked than as a sheet.
+    stored = parquet.schema_arrow.names
+    tables = (parquet.read([name], use_threads=False) for name in dict.fromkeys(stored))
+    read = [
+        (name, _arrow_column(column))
+        for table in tables
+        for name, column in zip(table.column_names, table.columns, strict=True)
     ]
     # pandas saves an index with no name under a name of its own.
-    names = [re.sub(r"^__index_level_\d+__$", "", name.strip()) for name in table.column_names]
-    return Sheet(file.path, names, columns)
+    names = [re.sub(r"^__index_level_\d+__$", "", name.strip()) for name, _ in read]
+    return Sheet(file.path, names, [column for _, column in read])
+
+
+def _arrow_column(column: Any) -> Column:
+    is_coded = hasattr(column.type, "index_type")
+    return as_column((column.cast(column.type.value_type) if is_coded else column).to_numpy())
 
 
 def _arrays(file: TableFile) -> Sheet:

@@ -100,7 +100,7 @@ def _open(
         return load_family(source)
     if isinstance(source, str | PathLike):
         file = TableFile(path := fspath(source), format, label, header)
-        if file.kind == "csv" and (file.suffix == ".json" or re.match(r"\s*{", file.text)):
+        if file.kind == "csv" and (file.suffix == ".json" or re.match(r"\s*{", file.opening)):
             return _from_exact(path, problem_from_json(parse_json(file.text, path), path))
         return file.sheet()
     if isinstance(source, dict):

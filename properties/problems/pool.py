@@ -13,9 +13,17 @@ from impl.selection.order import Classes
 from impl.selection.race import UNKNOWN
 from properties.core.errors import InputError
 from properties.core.text import listed, quoted, suggestion
-from properties.problems.cells import MISSING
-from properties.problems.labels import Value, coded, value_of
-from properties.problems.sheet import Column, Sheet, as_text, require_size
+from properties.problems.sheet import Column, Sheet, as_column, as_text, require_size
+from properties.problems.spellings import (
+    TRUTH,
+    Coded,
+    KnownClasses,
+    Value,
+    coded,
+    is_missing,
+    must_be_exact,
+    spelling_of,
+)
 
 MAX_POOL_CELLS = 120_000_000
 MAX_POOL_BYTES = 1_000_000_000
@@ -29,13 +37,12 @@ class Pool:
     models: Sequence[int]
     """The sheet's columns of predictions."""
     predictions: Classes = field(repr=False)
-    classes: dict[Value, str]
-    """Each class with its spelling: first those that are predicted, in sorted order."""
+    classes: KnownClasses
+    """First those that are predicted, in sorted order."""
     predicted: int
     """The number of classes that some model predicts."""
     id: int | None = None
-    shown: Sequence[int] = ()
-    """The columns that a labeller sees."""
+    notes: Sequence[str] = ()
 
     @property
     def rows(self) -> int:
@@ -46,6 +53,11 @@ class Pool:
         return [self.sheet.names[column] for column in self.models]
 
     @cached_property
+    def other_columns(self) -> list[int]:
+        """Those that are neither the id nor predictions."""
+        return sorted(set(range(len(self.sheet.names))) - {*self.models, self.id})
+
+    @cached_property
     def ids(self) -> Sequence[str]:
         return list(
             map(as_text, range(self.rows) if self.id is None else self.sheet.columns[self.id])
@@ -54,33 +66,36 @@ class Pool:
     @cached_property
     def fingerprint(self) -> str:
         """It changes with the ids and the predictions, but not with their spelling or the file."""
-        models = {hashlib.sha256(model.astype("<u4")).hexdigest() for model in self.predictions}
-        ids = () if self.id is None else self.ids
-        return digest([*sorted(models), *list(self.classes)[: self.predicted], *ids], 10)
-
-    @cached_property
-    def _codes(self) -> dict[Value, int]:
-        return {value: code for code, value in enumerate(self.classes)}
+        values = list(dict.fromkeys(self.classes.values[: self.predicted]))
+        code = {value: number for number, value in enumerate(values)}
+        loose = np.array([code[value] for value in self.classes.values[: self.predicted]], "<u4")
+        models = {hashlib.sha256(loose[model]).hexdigest() for model in self.predictions}
+        return digest([*sorted(models), *values, *(() if self.id is None else self.ids)], 10)
 
     def code(self, label: object, place: str) -> int:
         """The class of an answer, or UNKNOWN if it is left empty."""
-        if (value := value_of(as_text(label))) in self._codes or value in MISSING:
-            return self._codes.get(value, UNKNOWN)
-        text, known = as_text(label), list(self.classes.values())
+        text, known = spelling_of(label), self.classes.spellings
+        if (code := self.classes.code(text)) is not None:
+            return code
+        if is_missing(text, self.classes.values):
+            return UNKNOWN
+        if len(alike := [quoted(known[code]) for code in self.classes.alike(text)]) > 1:
+            raise InputError(
+                f"{place}: {quoted(text)} could be {' or '.join(alike)}. Write the class exactly"
+            )
+        hint = f" (did you mean {alike[0]}?)" if alike else suggestion(text, known)
         raise InputError(
-            f"{place}: {quoted(text)} is no class{suggestion(text, known)}. The classes are "
-            f"{listed(list(map(quoted, known)))}. If it is no typo, name it in --classes"
+            f"{place}: {quoted(text)} is no class{hint}. To skip a row, leave its label empty. "
+            f"The classes are {listed(list(map(quoted, known)))}. Only if {quoted(text)} is a true "
+            "class that every model misses, name it in --classes"
         )
 
     def codes(self, labels: Column, place: Callable[[int], str]) -> Counts:
         """`place` gives the words for the position of a label."""
-        given = coded(labels)
-        found = [
-            self._codes[value]
-            if value in self._codes
-            else self.code(given.spellings[at], place(given.first_row(at)))
-            for at, value in enumerate(given.values)
-        ]
+        given, found = coded(labels, exactly=True), []
+        for at, spelling in enumerate(given.spellings):
+            code = self.classes.code(spelling)
+            found.append(self.code(spelling, place(given.first_row(at))) if code is None else code)
         return np.take(np.array(found, dtype=np.int64), given.codes)
 
 
@@ -93,34 +108,55 @@ def make_pool(
     models: Sequence[int],
     classes: str | Iterable[object] | None,
     id: int | None = None,
-    shown: Sequence[int] = (),
+    label: int | None = None,
 ) -> Pool:
+    """The column `label` adds no class, but it may tell two spellings apart."""
     if len(models) > MAX_MODELS:
         raise InputError(f"{len(models):,} models are past the limit of {MAX_MODELS:,}")
     given = classes.split(",") if isinstance(classes, str) else () if classes is None else classes
-    declared = {value_of(text): text for text in (as_text(c).strip() for c in given) if text}
-    columns, spellings = [], dict[Value, str]()
-    for column in models:
-        columns.append(cells := coded(sheet.columns[column]))
-        for at, value in enumerate(cells.values):
-            is_score = isinstance(value, float) and not value.is_integer()
-            if value not in declared and (is_score or value in NO_PREDICTION):
-                what = "a score, not a class" if is_score else "no prediction"
-                raise InputError(
-                    f"{sheet.source}: {sheet.cell(column, cells.first_row(at))}, which looks like "
-                    f"{what}. If it is a class, name it in --classes"
-                )
-            spellings.setdefault(value, cells.spellings[at])
-    predicted = {value: spellings[value] for value in sorted(spellings, key=str)}
-    code = {value: number for number, value in enumerate(predicted)}
+    declared = coded([text for text in map(spelling_of, given) if text], exactly=True)
+    columns = [_predictions(sheet, column, declared) for column in models]
+    truth = [] if label is None else [coded(sheet.columns[label])]
+    apart = set[Value]().union(*(cells.told_apart for cells in (*columns, declared, *truth)))
+
+    if not apart.isdisjoint(TRUTH):
+        columns = [coded(sheet.columns[column], exactly=True) for column in models]
+
+    def keys(cells: Coded) -> list[tuple[str, str]]:
+        pairs = zip(cells.values, cells.spellings, strict=True)
+        return [(str(value), text if must_be_exact(value, apart) else "") for value, text in pairs]
+
+    spellings: dict[tuple[str, str], dict[str, None]] = {}
+    for cells in columns:
+        for key, text in zip(keys(cells), cells.spellings, strict=True):
+            spellings.setdefault(key, {})[text] = None
+    named = {key: next(iter(spellings[key])) for key in sorted(spellings)}
+    code = {key: number for number, key in enumerate(named)}
     kind = np.min_scalar_type(len(code))
     predictions = np.empty((len(models), len(columns[0].codes)), dtype=kind)
     for model, cells in zip(predictions, columns, strict=True):
-        model[:] = np.array([code[value] for value in cells.values], dtype=kind)[cells.codes]
-    pool = Pool(sheet, models, predictions, predicted | declared, len(predicted), id, shown)
+        model[:] = np.array([code[key] for key in keys(cells)], dtype=kind)[cells.codes]
+    named |= dict(zip(keys(declared), declared.spellings, strict=True))
+    merged = [" and ".join(map(quoted, texts)) for texts in spellings.values() if len(texts) > 1]
+    notes = [f"Read as one class, since no column and no --classes has both: {listed(merged)}."]
+    known = KnownClasses(list(named.values()), apart)
+    pool = Pool(sheet, models, predictions, known, len(code), id, notes if merged else ())
     if id is not None:
         _require_distinct(pool, id)
     return pool
+
+
+def _predictions(sheet: Sheet, column: int, declared: Coded) -> Coded:
+    cells = coded(sheet.columns[column])
+    for at, value in enumerate(cells.values):
+        is_score = isinstance(value, float) and not value.is_integer()
+        if (is_score or value in NO_PREDICTION) and value not in declared.values:
+            what = "a score, not a class" if is_score else "no prediction"
+            raise InputError(
+                f"{sheet.source}: {sheet.cell(column, cells.first_row(at))}, which looks like "
+                f"{what}. If it is a class, name it in --classes"
+            )
+    return cells
 
 
 def pool_of(predictions: Any, classes: str | Iterable[object] | None) -> Pool:
@@ -137,7 +173,9 @@ def pool_of(predictions: Any, classes: str | Iterable[object] | None) -> Pool:
     if len(shape) != 2 or 0 in shape:
         raise InputError(f"predictions must be rows × models, not of the shape {shape}")
     require_size("the predictions", shape[0] * shape[1], MAX_POOL_CELLS)
-    sheet = Sheet("the predictions", names, [np.asarray(cells[:, i]) for i in range(shape[1])])
+    arrays = (np.asarray(cells[:, i]) for i in range(shape[1]))
+    columns = [as_column(array) if array.dtype == object else array for array in arrays]
+    sheet = Sheet("the predictions", names, columns)
     return make_pool(sheet, range(shape[1]), classes)
 
 

@@ -1,7 +1,6 @@
 """A sheet from rows of text: split the lines of a CSV file, and find the header among the rows."""
 
 import csv
-import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -10,7 +9,7 @@ from itertools import chain, islice, pairwise
 from properties.core.errors import InputError
 from properties.core.text import counted, listed, quoted
 from properties.problems.cells import MISSING
-from properties.problems.sheet import Sheet, plain_name
+from properties.problems.sheet import Sheet, plain_name, shared_words
 
 OPENING_LINES = 50
 """The separator and the header are looked for in this many lines that are not empty."""
@@ -20,6 +19,8 @@ SPACES = " "
 
 Row = tuple[int, tuple[str, ...]]
 """The line where a row begins, and its cells."""
+
+ROWS_AT_ONCE = 1000
 
 _is_number = re.compile(r"[-+]?[.,]?\d[.,\d]*(?:[eE][-+]?\d+)?").fullmatch
 
@@ -38,13 +39,13 @@ def separator_of(text: str) -> str:
     return str((dialect and dialect.delimiter) or ",")
 
 
-def split_rows(text: str, source: str, separator: str) -> Iterator[Row]:
-    if separator == SPACES:
-        text = text.replace("\t", " ")
-    elif '" ' in text:
-        # Only a strict reader notices a quote that swallows rows. It allows no padding after one.
-        text = re.sub(rf'" +(?=[{separator}\n]|$)', '"', text)
-    lines = (line.decode() for line in io.BytesIO(text.encode()))
+def split_rows(lines: Iterable[str], source: str, separator: str) -> Iterator[Row]:
+    # Only a strict reader notices a quote that swallows rows. It allows no padding after one.
+    padding = re.compile(rf'" +(?=[{separator}\n]|$)')
+    if separator != SPACES:
+        lines = (padding.sub('"', line) if '" ' in line else line for line in lines)
+    # The limit on a file's size is the only one that a cell needs.
+    csv.field_size_limit(2**31 - 1)
     reader, line = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True), 1
     try:
         for cells in reader:
@@ -68,12 +69,15 @@ def rows_sheet(
     else:
         names = first[: _width(first)]
     width, skipped = len(names), [line for line, _ in opening[:start]]
-    lines, body = [], []
+    lines, body = list[int](), list[tuple[str, ...]]()
+    columns: list[list[str]] = [[] for _ in names]
     for line, row in chain(opening[start + (header is not False) :], rest):
         fits = len(row) >= width and not any(row[width:])
         if fits and (header is False or row[:width] != names):
             lines.append(line)
             body.append(row)
+            if len(body) >= ROWS_AT_ONCE and not _is_remark(row, width):
+                _move(body, columns)
         elif fits or len(row) == 1:
             skipped.append(line)
         else:
@@ -82,15 +86,14 @@ def rows_sheet(
                 f"{'row' if header is False else 'header'} in line {first_line} has {width}"
                 + _about(separator, row)
             )
-    while body and _width(body[-1]) == 1 < width and " " in body[-1][0]:
-        # A remark below the table, which a spreadsheet pads to the full width.
+    while body and _is_remark(body[-1], width):
         body.pop()
         skipped.append(lines.pop())
-    if not body:
+    _move(body, columns)
+    if not lines:
         raise InputError(f"{source} has no rows below its header in line {first_line}")
     places = listed([str(line) for line in sorted(skipped)])
     notes = (f"Skipped as a title, a remark or a repeated header: line {places}.",)
-    columns = list(islice(zip(*body, strict=False), width))
     sheet = Sheet(source, names, columns, lines, separator, notes if skipped else ())
     if header is None and _lacks_header(sheet, label):
         raise InputError(
@@ -99,6 +102,18 @@ def rows_sheet(
             "--no-header --label last, or --header if these are names"
         )
     return sheet
+
+
+def _is_remark(row: tuple[str, ...], width: int) -> bool:
+    """Whether it is like a remark below the table, which a spreadsheet pads to the full width."""
+    return " " in row[0] and _width(row) == 1 < width
+
+
+def _move(rows: list[tuple[str, ...]], columns: list[list[str]]) -> None:
+    """Empty the rows into the columns, so that a large table is never held twice."""
+    for column, cells in zip(columns, zip(*rows, strict=False), strict=False):
+        column += shared_words(cells)
+    rows.clear()
 
 
 def _about(separator: str | None, row: tuple[str, ...]) -> str:

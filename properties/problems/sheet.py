@@ -116,7 +116,13 @@ def as_column(values: Any) -> Column:
     array = np.asarray(values)
     if array.dtype.kind in "biuf":
         return array.view(np.uint8) if array.dtype == bool else array
-    return [as_text(value).strip() for value in array]
+    return shared_words([(c if type(c) is str else as_text(c)).strip() for c in array])
+
+
+def shared_words(cells: Sequence[str]) -> list[str]:
+    """The cells, with one object for all that are equal: 8 bytes a cell in place of 60."""
+    first: dict[str, str] = {}
+    return list(map(first.setdefault, cells, cells))
 
 
 def as_text(cell: object) -> str:

@@ -1,6 +1,5 @@
 """`pacspec select`: the labels come from a file of answers, the terminal, or a column."""
 
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -12,13 +11,13 @@ from properties.core import progress
 from properties.core.errors import InputError
 from properties.core.numbers import require_trials
 from properties.core.seeds import derive_seed
-from properties.core.text import counted, listed, quoted, visible
+from properties.core.text import counted
 from properties.experiments.selection.answers import AnswersFile
+from properties.experiments.selection.prompt import prompt
 from properties.experiments.selection.result import Selection, Trial
 from properties.experiments.selection.selector import BATCH, Selector
 from properties.problems.formats import TableFile
 from properties.problems.pool import MAX_POOL_BYTES, MAX_POOL_CELLS, Pool, make_pool
-from properties.problems.sheet import as_text
 
 
 def select_on_file(
@@ -29,6 +28,7 @@ def select_on_file(
     label: str | None,
     ask: bool,
     id: str | None,
+    show: str | None,
     classes: str | None,
     batch: int | None,
     trials: int | None,
@@ -50,24 +50,30 @@ def select_on_file(
         role: sheet.find(name, f"--{role}") for role, name in roles.items() if name is not None
     }
     models = sheet.find_all(predictions, "--predictions", {c: role for role, c in found.items()})
-    shown = sorted(set(range(len(sheet.names))) - {*models, *found.values()})
-    loaded = make_pool(sheet, models, classes, found.get("id"), shown)
+    reserved = dict.fromkeys(models, "output of a model")
+    shown = [] if show is None else sheet.find_all(show, "--show", reserved)
+    loaded = make_pool(sheet, models, classes, found.get("id"), found.get("label"))
     if label is not None:
         return _try_out(loaded, found["label"], 1 if trials is None else trials, batch, **settings)
     selector = Selector(loaded, **settings)
-    file = None if labels is None else AnswersFile(labels, loaded, settings["seed"])
+    file = None if labels is None else AnswersFile(labels, loaded, settings["seed"], shown)
     selector._record(file.answers() if file else {})
     if ask:
-        _prompt(selector, file)
+        prompt(selector, file, shown or loaded.other_columns)
         return selector.result()
     assert file
     earlier = len(selector._answers)
     selector.ask(BATCH if batch is None else batch)
-    file.write(selector._answers)
     result = selector.result()
+    file.write(selector._answers)
     added, empty = len(selector._answers) - earlier, len(selector._answers) - result.labels
     step = f"Added {counted(added, 'row')} to {labels}. " if added else ""
     step += f"Fill in the empty labels in {labels} ({empty:,}), and call again."
+    if not (earlier or shown) and loaded.other_columns:
+        step += (
+            f" The file shows only each row's {'number' if id is None else 'id'}. To add what the "
+            f"labeller must see, call with --show and any of {sheet.listing(loaded.other_columns)}."
+        )
     return result if result.done else replace(result, _next_step=step)
 
 
@@ -81,7 +87,7 @@ def _try_out(
         gap = sheet.cell(column, int((truth == UNKNOWN).argmax()))
         raise InputError(f"{sheet.source}: --label needs a label in every row, but {gap}")
     mistakes = np.array([np.count_nonzero(model != truth) for model in pool.predictions])
-    oracle = partial(np.take, np.array(list(pool.classes.values()))[truth])
+    oracle = partial(np.take, np.array(pool.classes.spellings)[truth])
     runs: list[Trial] = []
     for trial in reversed(range(trials)):
         progress.step("Selecting", len(runs), trials)
@@ -91,32 +97,3 @@ def _try_out(
         excess = int(mistakes[result.best] - mistakes.min()) / pool.rows
         runs.append(Trial(pool.names[result.best], result.labels, excess, result.excess_bound))
     return replace(result, _runs=tuple(reversed(runs)))
-
-
-def _prompt(selector: Selector, file: AnswersFile | None) -> None:
-    """Ask about one row at a time, and save each answer at once."""
-    pool = selector._pool
-    choices = listed([quoted(spelling) for spelling in pool.classes.values()])
-    print(visible(f"The classes are {choices}. An empty line skips a row, and Ctrl-D stops."))
-
-    def oracle(rows: Any) -> list[str]:
-        if file:
-            file.write(selector._answers)
-        print(visible(f"\n{'row' if pool.id is None else 'id'} {pool.ids[rows[0]]}"))
-        for column in pool.shown:
-            cell = as_text(pool.sheet.columns[column][rows[0]])
-            print(visible(f"  {pool.sheet.names[column]}: {cell}"))
-        while True:
-            try:
-                pool.code(answer := input("label: "), "try again")
-                return [answer]
-            except InputError as typo:
-                print(visible(str(typo)))
-
-    with suppress(EOFError, KeyboardInterrupt):
-        for row in [row for row, label in selector._answers.items() if label == UNKNOWN]:
-            if not selector._race.leader(selector._allowed())[1]:
-                selector.tell([row], oracle([row]))
-        selector._consult(oracle, 1)
-    if file:
-        file.write(selector._answers)

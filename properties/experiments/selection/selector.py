@@ -24,6 +24,8 @@ from properties.problems.pool import Pool, pool_of
 
 BATCH = 20
 HISTORY_POINTS = 30
+LEAST_ODD_ANSWERS = 8
+"""Fewer answers that no model says could be a majority by chance."""
 
 
 def select(
@@ -116,12 +118,13 @@ class Selector:
 
     def result(self) -> Selection:
         """The leader, and what is proved about it so far."""
+        self._require_predicted_answers()
         pool, race, allowed = self._pool, self._race, self._allowed()
         best, done = race.leader(allowed)
         standings = tuple(Standing(*standing) for standing in race.standings(best))
         known = {row: label for row, label in self._answers.items() if label != UNKNOWN}
-        classes = list(map(quoted, pool.classes.values()))
-        notes = [*pool.sheet.notes, f"Classes ({len(classes):,}): {listed(classes)}."]
+        classes = list(map(quoted, pool.classes.spellings))
+        notes = [*pool.sheet.notes, f"Classes ({len(classes):,}): {listed(classes)}.", *pool.notes]
         return Selection(
             done=done,
             best=best,
@@ -165,6 +168,17 @@ class Selector:
         if corrects:
             self._race.forget()
         self._race.record(self._answers if corrects else changed)
+
+    def _require_predicted_answers(self) -> None:
+        """A word such as "skip" counts against every model alike, which hides their differences."""
+        pool, known = self._pool, [label for label in self._answers.values() if label != UNKNOWN]
+        odd = [pool.classes.spellings[label] for label in known if label >= pool.predicted]
+        if len(odd) >= LEAST_ODD_ANSWERS and 2 * len(odd) > len(known):
+            raise InputError(
+                f"{len(odd):,} of the {len(known):,} answers are what no model ever says: "
+                f"{listed(list(map(quoted, dict.fromkeys(odd))))}. To skip a row, leave its label "
+                "empty. If the models have another name for such a class, answer with theirs"
+            )
 
     def _allowed(self) -> int:
         """ε, in rows."""

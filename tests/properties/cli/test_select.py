@@ -35,7 +35,8 @@ def write(rows, name="answers.csv", encoding="utf-8", **dialect):
 
 
 def answered(rows):
-    return [row | {"label": row["species"]} for row in rows]
+    species = {row["bird"]: row["species"] for row in read(ROOT / "examples/penguin_models.csv")}
+    return [row | {"label": species[row["bird"]]} for row in rows]
 
 
 @pytest.fixture(autouse=True)
@@ -79,10 +80,12 @@ def test_a_second_call_adds_nothing_and_an_empty_row_stays_while_others_come(pac
     assert len(rows := read()) == 40 and rows[0] == hard
 
 
-def test_a_text_too_long_for_a_spreadsheet_is_cut_so_that_the_answers_can_be_read(pacspec):
-    pd.DataFrame({"text": ["ab" * 100_000], "a": ["x"], "b": ["y"]}).to_parquet("long.parquet")
-    call = "select long.parquet --predictions a,b --labels answers.csv --epsilon 0 --json"
-    assert pacspec(call).status == 3
+@pytest.mark.parametrize("name", ["long.csv", "long.parquet"])
+def test_a_text_too_long_for_a_spreadsheet_is_cut_so_that_the_answers_can_be_read(pacspec, name):
+    pool = pd.DataFrame({"text": ["ab " * 100_000], "a": ["x"], "b": ["y"]})
+    (pool.to_csv if name.endswith("csv") else pool.to_parquet)(name, index=False)
+    call = f"select {name} --predictions a,b --labels answers.csv --epsilon 0 --json"
+    assert pacspec(f"{call} --show text").status == 3
     write([row | {"label": "y"} for row in read()])
     assert json.loads(pacspec(call).out)["best"] == "b" and len(read()[0]["text"]) == 32_000
 
@@ -91,7 +94,7 @@ def test_a_formula_stays_text_and_an_id_may_be_rounded(pacspec):
     cells = {"id": "=1+1", "label": "@x", "size": "-2", "a": "=x", "b": "y"}
     write([cells, cells | {"id": "0012345678901234567"}], "odd.csv")
     call = "select odd.csv --predictions a,b --id id --labels answers.csv --epsilon 0 --json"
-    pacspec(call)
+    pacspec(f"{call} --show label,size")
     rows = sorted(read(), key=lambda row: row["id"])
     assert list(rows[0].values())[:4] == ["'=1+1", "'@x", "-2", ""]
     write([rows[0] | {"label": "'=x"}, rows[1] | {"label": "=x", "id": "1.23457E+16"}])
@@ -161,9 +164,11 @@ def test_trials_give_each_runs_labels_and_true_excess_and_the_page_has_the_race(
 def test_a_stored_file_of_version_1_gives_the_same_certificate(pacspec):
     samples = ROOT / "tests/release/samples"
     shutil.copy(samples / "answers-v1-pool.csv", "pool.csv")
-    pacspec(f"{CALL} --epsilon 0.1 --batch 6")
+    pacspec(f"{CALL} --epsilon 0.1 --batch 6 --show '*'")
     # The guarantee of stored answers rests on the same random order.
-    assert answered(read()) == read(samples / "answers-v1.csv")[:6]
+    assert [row | {"label": row["species"]} for row in read()] == read(samples / "answers-v1.csv")[
+        :6
+    ]
     shutil.copy(samples / "answers-v1.csv", "answers.csv")
     found = json.loads(pacspec(f"{CALL} --epsilon 0.1").out)
     assert (found["done"], found["labels"], found["excess_bound"]) == (True, 18, 0 / 105)

@@ -157,7 +157,7 @@ def test_predictions_are_the_class(load, labels, outputs, positive, signs):
         (CLEAN, {"features": "sold"}, "'sold' is the label"),
         (CLEAN, {"features": []}, "names no column"),
         (CLEAN, {"predictions": "größe"}, "'1.5' in line 2, which is no value of the label"),
-        (labelled("EU", "NA"), {"positive": "EU"}, r"only 'EU' \(2\), and 'NA' \(3\) as missing"),
+        (labelled("yes", "NA"), {}, r"only 'yes' \(2\), and 'NA' \(3\) as missing"),
         (labelled("", ""), {}, "missing in every row"),
         (CLEAN.replace("city", "Sold"), {"label": "SOLD"}, "columns 3 and 4 are both named"),
         (CLEAN.replace("-30,", ""), {}, "line 3: the row has 3 cells, but the header in line 1"),

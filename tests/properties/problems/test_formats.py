@@ -205,3 +205,22 @@ def test_a_missing_reader_names_the_extra(load, monkeypatch):
     monkeypatch.setitem(sys.modules, "python_calamine", None)
     with pytest.raises(InputError, match="the extra `files`"):
         load("t.xlsx", "")
+
+
+@pytest.mark.parametrize("stray", ["CA1048576", "XFD1048576", "Z500000"])
+def test_a_stray_cell_far_from_the_table_gets_a_message(tmp_path, stray):
+    book = pytest.importorskip("openpyxl").Workbook()
+    for row in (["x", "y"], [1, 0], [2, 1]):
+        book.active.append(row)
+    book.active[stray] = "x"
+    book.save(tmp_path / "stray.xlsx")
+    with pytest.raises(InputError, match="a stray cell"):
+        load_problem(tmp_path / "stray.xlsx", label="y")
+
+
+def test_a_table_of_words_takes_a_pointer_a_cell(tmp_path):
+    rows, width = 5000, 40
+    lines = [[f"m{i}" for i in range(width)], *[["entailment", "neutral"] * (width // 2)] * rows]
+    (path := tmp_path / "words.csv").write_text("".join(",".join(row) + "\n" for row in lines))
+    columns = TableFile(str(path)).sheet().columns
+    assert len({id(cell) for column in columns for cell in column}) < rows * width / 100
