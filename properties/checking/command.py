@@ -2,6 +2,7 @@
 
 import difflib
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import partial
 from itertools import chain
 
@@ -14,7 +15,7 @@ from properties.core.results import Json, Report, Result, Verdict
 from properties.core.search import Search
 from properties.core.tolerances import FALSE_ALARM
 from properties.runtime.process import Stopped
-from properties.runtime.user_code import load_object
+from properties.runtime.user_code import load_all, load_object
 from properties.runtime.workers import Workers
 
 Suite = str | Property | Iterable[Property]
@@ -25,7 +26,8 @@ def check(
 ) -> Report:
     """Run suites, by default all the built-in ones.
 
-    A suite is a name, a property's id, `FILE.py:NAME`, a property, or several properties.
+    A suite is a name, a property's id, `FILE.py:NAME`, a property, or several properties. A
+    `FILE.py` alone stands for all the properties in it.
     """
     require_effort(effort)
     listed = list_properties(*suites)
@@ -37,10 +39,12 @@ def check(
     results: list[Result] = []
     with Workers(jobs, scheduler, shared=own) as workers:
         examined = workers.map(partial(_examine, search), sent)
-        for member in chosen:
-            progress.step(member.id, len(results), len(chosen))
-            results.append(_result(member, next(examined)))
-            progress.found(results[-1])
+        for suite, members in listed.items():
+            for member in members:
+                progress.step(member.id, len(results), len(chosen))
+                result = _result(member, next(examined))
+                results.append(replace(result, details={**result.details, "suite": suite}))
+                progress.found(results[-1])
     return Report("check", ", ".join(listed) if suites else "all suites", seed, tuple(results))
 
 
@@ -101,12 +105,16 @@ def _resolve(suite: Suite) -> dict[str, tuple[Property, ...]]:
         return {suite: SUITES[suite]}
     if suite in PROPERTIES:
         return {suite: (PROPERTIES[suite],)}
+    if suite.endswith(".py"):
+        if not (members := tuple(load_all(suite, Property))):
+            raise InputError(f"{suite} has no property. Make one with the decorator holds_for")
+        return {suite: members}
     if ":" in suite:
         return {suite: _as_properties(load_object(suite), suite)}
     near = difflib.get_close_matches(suite, [*GROUPS, *SUITES, *PROPERTIES], n=1)
     raise InputError(
         f"no suite or property {suite!r}{f' (did you mean {near[0]}?)' if near else ''}: "
-        f"use {', '.join([*GROUPS, *SUITES])}, a property's id, or FILE.py:NAME"
+        f"use {', '.join([*GROUPS, *SUITES])}, a property's id, FILE.py or FILE.py:NAME"
     )
 
 

@@ -12,7 +12,7 @@ def check(
     context: Context,
     suites: Annotated[
         list[str] | None,
-        Argument(metavar="[SUITE]...", help="A suite's name, a property's id or FILE.py:NAME."),
+        Argument(metavar="[SUITE]...", help="A suite, a property's id, or FILE.py[:NAME]."),
     ] = None,
     list_only: Annotated[bool, Option("--list", help="List the properties; run none.")] = False,
     effort: flag.Effort = 1,
@@ -20,6 +20,7 @@ def check(
     jobs: flag.Jobs = 1,
     scheduler: flag.Scheduler = None,
     witnesses: flag.Witnesses = None,
+    verbose: flag.Verbose = False,
     json: flag.Json = False,
     report: flag.ReportFile = None,
     export: flag.Export = None,

@@ -73,8 +73,8 @@ def _limits_explained() -> Iterator[None]:
 
 
 def _own_code(named: Sequence[str | None]) -> list[str]:
-    """A built-in's name has no colon."""
-    return [target for target in named if target and ":" in target]
+    """A built-in's name has no colon, and is no file."""
+    return [target for target in named if target and (":" in target or target.endswith(".py"))]
 
 
 def _partial_value(command: str, seed: int, known: Sequence[Any]) -> Any:

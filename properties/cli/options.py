@@ -87,6 +87,7 @@ Scheduler = Annotated[
     str | None, Option(metavar="ADDRESS", help="Use this Dask scheduler's workers.")
 ]
 
+Verbose = Annotated[bool, Option("--verbose", "-v", help="Print every result in full.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
 ReportFile = Annotated[
     Path | None, Option(metavar="FILE.html", help="Write one self-contained page with figures.")

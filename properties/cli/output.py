@@ -21,6 +21,7 @@ from properties.core.version import __version__
 from properties.reports import saving
 from properties.reports.terminal import to_text
 from properties.reports.views import view
+from properties.reports.views.brief import in_brief
 
 PIPE_WIDTH = 80
 
@@ -31,6 +32,7 @@ class Output:
     seed: int
     own_code: Sequence[str]
     as_json: bool
+    is_brief: bool
     report: StrPath | None
     export: StrPath | None
     witnesses: StrPath | None
@@ -45,7 +47,9 @@ class Output:
             saving.require_report_path(report)
         for directory in (given for given in (export, witnesses) if given is not None):
             require_writable_directory(directory)
-        return cls(typed, flags["seed"], own_code, flags.pop("json"), report, export, witnesses)
+        # A command with no --verbose has no routine lines to leave out.
+        as_json, is_brief = flags.pop("json"), not flags.pop("verbose", True)
+        return cls(typed, flags["seed"], own_code, as_json, is_brief, report, export, witnesses)
 
     def deliver(self, value: Any) -> None:
         replays = self._show(value, finished=True)
@@ -80,7 +84,10 @@ class Output:
                 result["replay"] = replays.get(at)
             print(json.dumps(_finite(content), allow_nan=False))
             return replays
-        document = view(value, full=False, replays=replays)
+        is_brief = self.is_brief and isinstance(value, Report)
+        document = (
+            in_brief(value, replays) if is_brief else view(value, full=False, replays=replays)
+        )
         summary = (
             document.summary if finished else [*document.summary, "and then it was interrupted"]
         )

@@ -81,6 +81,7 @@ def verify(
     scheduler: flag.Scheduler = None,
     memory: flag.Memory = None,
     witnesses: flag.Witnesses = None,
+    verbose: flag.Verbose = False,
     json: flag.Json = False,
     report: flag.ReportFile = None,
     export: flag.Export = None,

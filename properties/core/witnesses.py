@@ -16,6 +16,11 @@ from properties.core.text import read_text
 FORMAT = "pacspec-witness"
 VERSION = 1
 Kind = Literal["learner", "claim", "property"]
+_SUBJECT = (
+    *("kind", "id", "owner", "claim", "learner", "constants", "given"),
+    *("assume", "labels", "expected_labels", "classes", "lemma"),
+)
+"""The keys that say what a witness refutes. The others say how."""
 
 
 def make_witness(kind: Kind, id: str, **fields: Any) -> Json:
@@ -24,12 +29,12 @@ def make_witness(kind: Kind, id: str, **fields: Any) -> Json:
 
 
 def save_witnesses(witnesses: Iterable[Json], directory: StrPath) -> list[Path]:
-    """Write each to a file named for its id. Only an earlier witness of that id is replaced."""
+    """Write each to a file named for its id. It replaces only one that refutes the same thing."""
     paths: list[Path] = []
     for witness in witnesses:
         id, taken = witness["id"], {path.name.lower() for path in paths}
         offered = (Path(directory, name) for name in _file_names(id) if name.lower() not in taken)
-        path = next(path for path in offered if _is_free(path, id))
+        path = next(path for path in offered if _is_free(path, witness))
         make_directory(directory)
         paths.append(path)
         entries = (f" {json.dumps(key)}: {json.dumps(value)}" for key, value in witness.items())
@@ -53,9 +58,12 @@ def read_witness(source: StrPath | Json) -> Json:
     return witness
 
 
-def _is_free(path: Path, id: str) -> bool:
+def _is_free(path: Path, witness: Json) -> bool:
+    def subject(of: Json) -> str:
+        return json.dumps([of.get(key) for key in _SUBJECT], sort_keys=True)
+
     try:
-        return not os.path.lexists(path) or read_witness(path)["id"] == id
+        return not os.path.lexists(path) or subject(read_witness(path)) == subject(witness)
     except InputError:
         return False
 

@@ -20,6 +20,7 @@ MISSING = frozenset(
 
 _GROUPING = " '’\u00a0\u202f\u2009"
 _UNITS = "%$€£¥₹"
+_NAMED_UNIT = re.compile(r"(?<=\d )[A-Za-zµ°][A-Za-z/²³]{0,4}$")
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _ACCOUNTING_MINUS = re.compile(r"\((.+)\)|(.+)-")
 
@@ -101,7 +102,8 @@ def _in_each_notation(cells: Sequence[str]) -> dict[Notation, Floats]:
 
 def _undressed(cells: Sequence[str]) -> list[str]:
     """With plain digits, a leading minus, and no unit. A unit must be the same in every cell."""
-    unit = next((unit for unit in _UNITS if unit in cells[0]), "")
+    named = _NAMED_UNIT.search(cells[0])
+    unit = named[0] if named else next((unit for unit in _UNITS if unit in cells[0]), "")
 
     def undressed(cell: str) -> str:
         text = cell.replace(unit, "", 1).translate(_FULL_WIDTH).strip() if unit in cell else ""

@@ -51,6 +51,8 @@ class FiniteProblem(_Named):
     problem: Problem = field(repr=False)
     _exact: Callable[[], spec.Problem] | None = field(default=None, repr=False)
     _family: str | None = field(default=None, repr=False)
+    reference: dict[str, Any] | None = field(default=None, repr=False, compare=False)
+    """If it is a user's table in a file: the path, how it was read, and a digest of its bytes."""
 
     @classmethod
     def of(cls, table: spec.Problem) -> "FiniteProblem":
@@ -79,7 +81,12 @@ class FiniteProblem(_Named):
         return hypotheses * points if is_table else 30 * (hypotheses + points)
 
     def saved(self) -> Any:
-        """What a witness stores: a family's text, a JSON object, or None if it is too large."""
+        """What a witness stores: a family's text, a JSON object, or None if it is too large.
+
+        A witness gets passed around, so it only refers to a user's table, and holds none of it.
+        """
+        if self.reference:
+            return self.reference
         try:
             return (not self.table and self._family) or problem_to_json(self.exact())
         except InputError:

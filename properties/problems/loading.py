@@ -1,11 +1,14 @@
 """Load a problem from a file, a family's text, a DataFrame or a Python value."""
 
+import hashlib
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from copy import copy
+from dataclasses import replace
 from functools import partial
 from os import PathLike, fspath
-from os.path import exists
+from os.path import exists, isfile
+from pathlib import Path
 from typing import Any, TypedDict
 
 import spec
@@ -21,7 +24,14 @@ from properties.problems.notation import name_in
 from properties.problems.problem_file import parse_json, problem_from_json
 from properties.problems.sheet import Sheet, frame_sheet
 
-__all__ = ["LoadedProblem", "Reading", "given_flags", "is_family", "load_problem"]
+__all__ = [
+    "LoadedProblem",
+    "Reading",
+    "given_flags",
+    "is_family",
+    "load_problem",
+    "load_referenced",
+]
 
 
 class Reading(TypedDict, total=False):
@@ -31,6 +41,9 @@ class Reading(TypedDict, total=False):
     format: str | None
     all_features: bool
     keep_missing: bool
+
+
+_READING = {"label", "positive", "features", "predictions", *Reading.__annotations__}
 
 
 def load_problem(
@@ -59,8 +72,15 @@ def load_problem(
     all_features: use the text columns too.
     keep_missing: keep a row that lacks a feature, and let it fall on either side of a cut.
     """
+    positive, features, predictions = _kept(positive), _kept(features), _kept(predictions)
     options = {"all_features": all_features, "keep_missing": keep_missing}
-    found = _open(source, format, None if label is None else str(label), header)
+    is_file = isinstance(source, str | PathLike) and not is_family(source)
+    file = (
+        TableFile(fspath(source), format, None if label is None else str(label), header)
+        if is_file
+        else None
+    )
+    found = _open(file or source)
     if isinstance(found, LoadedProblem):
         given = {"label": label, "positive": positive, "features": features, "format": format}
         for flag in given_flags(given | options | {"predictions": predictions, "header": header}):
@@ -79,7 +99,54 @@ def load_problem(
     inputs = None if features is None else found.find_all(features, "--features", reserved)
     if inputs is None and outputs and not all_features:
         inputs = []
-    return sheet_problem(found, column, positive, inputs, outputs, **options)
+    problem = sheet_problem(found, column, positive, inputs, outputs, **options)
+    if file is None:
+        return problem
+    columns = {
+        "label": label,
+        "positive": positive,
+        "features": features,
+        "predictions": predictions,
+    }
+    reading = {key: _plain(value) for key, value in columns.items()} | {
+        "header": header,
+        "format": format,
+    }
+    reference = {
+        "table": str(Path(file.path).absolute()),
+        "reading": {key: value for key, value in (reading | options).items() if value is not None},
+        "sha256": hashlib.sha256(file.content).hexdigest(),
+    }
+    return replace(problem, reference=reference)
+
+
+def load_referenced(reference: Mapping[str, Any]) -> LoadedProblem:
+    """The table that a witness refers to: where it was, or else in the working directory."""
+    path, reading = reference.get("table"), reference.get("reading")
+    if not (isinstance(path, str) and isinstance(reading, dict) and reading.keys() <= _READING):
+        raise InputError('the witness is damaged: its problem needs a "table" and its "reading"')
+    name = re.split(r"[\\/]", path)[-1]
+    present = [place for place in (path, f"./{name}") if isfile(place)]  # noqa: PTH113
+    for place in present:
+        if hashlib.sha256(TableFile(place).content).hexdigest() == reference.get("sha256"):
+            return load_problem(place, **reading)
+    state = "has changed" if present else "is not there"
+    raise InputError(
+        f"the witness is about the table {path}, which {state}. "
+        f"Put the table as it was in the working directory, under the name {name}"
+    )
+
+
+def _kept(value: Any) -> Any:
+    """An iterator can be read only once."""
+    return list(value) if isinstance(value, Iterator) else value
+
+
+def _plain(value: object) -> str | list[str] | None:
+    """A keyword's value as JSON."""
+    if isinstance(value, Iterable) and not isinstance(value, str):
+        return list(map(str, value))
+    return None if value is None else str(value)
 
 
 def given_flags(keywords: Mapping[str, object]) -> Iterator[str]:
@@ -91,15 +158,13 @@ def given_flags(keywords: Mapping[str, object]) -> Iterator[str]:
             yield f"--{keyword.replace('_', '-')}"
 
 
-def _open(
-    source: Any, format: str | None, label: str | None, header: bool | None
-) -> LoadedProblem | Sheet:
+def _open(source: Any) -> LoadedProblem | Sheet:
     if isinstance(source, LoadedProblem):
         return source
     if is_family(source):
         return load_family(source)
-    if isinstance(source, str | PathLike):
-        file = TableFile(path := fspath(source), format, label, header)
+    if isinstance(file := source, TableFile):
+        path = file.path
         if file.kind == "csv" and (file.suffix == ".json" or re.match(r"\s*{", file.opening)):
             return _from_exact(path, problem_from_json(parse_json(file.text, path), path))
         return file.sheet()

@@ -92,12 +92,17 @@ class Sheet:
         return f"{quoted(self.names[column])} has {quoted(content)} in {self.place(row)}"
 
     def _matching(self, pattern: str) -> list[int]:
-        """`model_*` matches by its wildcards, and `model` matches model_0, model_1 and so on."""
-        return [
-            i
-            for i, known in enumerate(self.names)
-            if fnmatchcase(known, pattern) or re.fullmatch(rf"{re.escape(pattern)}_\d+", known)
-        ]
+        """`model_*` matches by its wildcards, and `model` matches model_0, model_1 and so on.
+
+        Capitals and spaces count only if some name matches as it is written.
+        """
+        loose = [plain_name(name).replace(" ", "_") for name in self.names]
+        return _matches(self.names, pattern) or _matches(loose, pattern.casefold().replace(" ", "_"))
+
+
+def _matches(names: Sequence[str], pattern: str) -> list[int]:
+    numbered = re.compile(rf"{re.escape(pattern)}_\d+").fullmatch
+    return [i for i, name in enumerate(names) if fnmatchcase(name, pattern) or numbered(name)]
 
 
 def plain_name(name: str) -> str:

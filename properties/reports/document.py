@@ -66,6 +66,10 @@ class Entries(Table):
     """A table whose rows are read one by one: two cells make a headline, and the rest follow."""
 
 
+class Lines(Table):
+    """A table whose rows are a verdict, a name and a remark. A terminal gives each one line."""
+
+
 class Picture(Table):
     """A small coloured table that is also a figure."""
 

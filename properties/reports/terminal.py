@@ -14,6 +14,7 @@ from properties.reports.document import (
     Command,
     Document,
     Entries,
+    Lines,
     Table,
     Toned,
     text_of,
@@ -47,6 +48,8 @@ def to_text(document: Document, *, width: int = 80, color: bool = False) -> str:
             console.print()
         if isinstance(block, Entries):
             _print_entries(console, block)
+        elif isinstance(block, Lines):
+            _print_lines(console, block)
         elif isinstance(block, Table):
             console.print(_text(block.title, style="bold"))
             console.print(Text("\n".join(_grid(block, width))), soft_wrap=True)
@@ -97,6 +100,15 @@ def _grid(table: Table, width: int) -> Iterator[str]:
 
 def _line(cell: Cell, digits: int = 3) -> str:
     return text_of(cell, digits).replace("\n", "\\n")
+
+
+def _print_lines(console: Console, lines: Lines) -> None:
+    widths = [max(cell_len(_line(row[at])) for row in lines.rows) + _GAP for at in (0, 1)]
+    for kind, name, remark in lines.rows:
+        cells = [_text(kind), _text(_line(name), "bold")]
+        for cell, width in zip(cells, widths, strict=True):
+            cell.pad_right(width - cell.cell_len)
+        console.print(Text.assemble(*cells, _line(remark)), soft_wrap=True)
 
 
 def _print_entries(console: Console, entries: Entries) -> None:

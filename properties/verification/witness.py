@@ -11,6 +11,7 @@ from properties.core.witnesses import make_witness
 from properties.problems.classes import class_of, require_classes, with_class
 from properties.problems.families import load_family
 from properties.problems.loaded import FiniteProblem
+from properties.problems.loading import load_referenced
 from properties.problems.noise import noise_model
 from properties.problems.problem_file import problem_from_json
 from properties.statistical.findings import Finding
@@ -88,6 +89,8 @@ def saved_setting(witness: Json) -> tuple[Setting, int]:
     epsilon, delta = (_probability(witness, name) for name in ("epsilon", "delta"))
     if isinstance(saved, str):
         problem = load_family(saved)
+    elif isinstance(saved, dict) and "table" in saved:
+        problem = load_referenced(saved)
     else:
         problem = FiniteProblem.of(problem_from_json(saved, "problem"))
         if name := witness.get("class"):

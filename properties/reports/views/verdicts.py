@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate
 
 from properties.core.results import Json, Report, Result, Verdict
@@ -43,16 +43,7 @@ def of_report(report: Report, full: bool, replays: Mapping[int, str]) -> Documen
     if full:
         # What needs attention comes first. A known misprint stays beside its mended form.
         numbered.sort(key=lambda pair: min(_URGENCY.index(_kind(pair[1])), _URGENCY.index(_KNOWN)))
-    rows = [_row(result, full, replays.get(at)) for at, result in numbered]
-    used = [index for index in range(len(_COLUMNS)) if index < 2 or any(r[index] for r in rows)]
-    blocks: list[Block] = [
-        Entries(
-            "verdicts",
-            "Verdicts",
-            [_COLUMNS[index] for index in used],
-            [[row[index] for index in used] for row in rows],
-        )
-    ]
+    blocks: list[Block] = [entries(numbered, full, replays)]
     if full:
         for number, (_, result) in enumerate(numbered, start=1):
             blocks += _figures(result, number)
@@ -70,6 +61,16 @@ def of_report(report: Report, full: bool, replays: Mapping[int, str]) -> Documen
         summary or ["nothing was evaluated"],
         report.notes,
     )
+
+
+def entries(
+    numbered: Sequence[tuple[int, Result]], full: bool, replays: Mapping[int, str]
+) -> Entries:
+    """These results with all their evidence. Each comes with its position in the report."""
+    rows = [_row(result, full, replays.get(at)) for at, result in numbered]
+    used = [index for index in range(len(_COLUMNS)) if index < 2 or any(r[index] for r in rows)]
+    columns = [_COLUMNS[index] for index in used]
+    return Entries("verdicts", "Verdicts", columns, [[row[i] for i in used] for row in rows])
 
 
 def _kind(result: Result) -> str:

@@ -14,7 +14,7 @@ _LABELS = {1: Toned("+", "positive"), -1: Toned("−", "negative")}
 
 def picture_of(witness: Json, name: str) -> Picture | None:
     """A column for each point, and a row for each hypothesis. A large problem shows a corner."""
-    if not isinstance(witness.get("problem"), dict):
+    if not isinstance(witness.get("problem"), dict) or "table" in witness["problem"]:
         return None
     problem = problem_from_json(witness["problem"], "the witness")
     errors = [spec.error(problem, h) for h in problem.hypotheses]

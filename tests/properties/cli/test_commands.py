@@ -13,7 +13,7 @@ from properties.cli.app import app
 from properties.core.version import __version__
 
 COMMANDS = typer.main.get_command(app).commands
-OF_THE_FRONT = {"json", "report", "export", "witnesses", "list_only"}
+OF_THE_FRONT = {"json", "report", "export", "witnesses", "list_only", "verbose"}
 QUICK = {
     "check": "check class-sums-exactly --effort 0.05",
     "verify": "verify dbal --problem coin.json --epsilon 1/4 --delta 1/4 --effort 0.02",

@@ -65,6 +65,7 @@ SAVED_AS = {
     "an accountant's minus": CLEAN.replace("-30", "(30)"),
     "full-width digits": CLEAN.replace("950", "９５０"),
     "a currency": re.sub(r"(?m)^([^,]+),(?=[-\d])", r"\1,$", CLEAN),
+    "a unit": re.sub(r"(?m)^([\d.]+),", r"\1 kg,", CLEAN),
     "mixed spellings": CLEAN.replace("yes", " Yes", 1),
     **{
         f"missing as {na!r}": CLEAN.replace("NA", na) for na in ["", "n/a", "#N/A", "NaN", "?", "-"]
@@ -88,6 +89,10 @@ def test_a_file_as_people_save_it_reads_like_the_clean_one(load, variant):
 def test_columns_are_found_in_any_encoding_and_spelling(load, encoding):
     problem = load(GERMAN, encoding, label=" Sold", features="GRÖSSE, Net_Worth").problem
     assert problem.features.tolist() == FEATURES
+
+
+def test_a_pattern_matches_in_any_case_if_it_matches_nothing_as_written(load):
+    assert load(CLEAN.upper(), features="gr*,net_*").problem.features.tolist() == FEATURES
 
 
 def test_the_notes_account_for_every_column_and_row(load):
