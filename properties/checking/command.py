@@ -43,7 +43,8 @@ def check(
             for member in members:
                 progress.step(member.id, len(results), len(chosen))
                 result = _result(member, next(examined))
-                results.append(replace(result, details={**result.details, "suite": suite}))
+                home = next((name for name, known in SUITES.items() if member in known), suite)
+                results.append(replace(result, details={**result.details, "suite": home}))
                 progress.found(results[-1])
     return Report("check", ", ".join(listed) if suites else "all suites", seed, tuple(results))
 

@@ -126,6 +126,11 @@ def _first_stray(sheet: Sheet, column: int, cells: Mapping[int, str]) -> NotNume
     )
 
 
+def without_strays(cells: Sequence[str]) -> list[str]:
+    """The column with an empty cell for each that is no number."""
+    return [cell if is_number(*_undressed([cell])) else "" for cell in cells]
+
+
 def is_number(cell: str) -> bool:
     return bool(POINT.matches(cell) or COMMA.matches(cell))
 

@@ -40,6 +40,7 @@ class Sheet:
                 f"{self.source} has no column {quoted(wanted)} for {purpose}"
                 f"{suggestion(wanted, self.names)}; its columns are {self.listing()}"
                 + ("" if self.separator is None else f" (split at {self.separator!r})")
+                + "".join(f". {note.removesuffix('.')}" for note in self.notes)
             )
         if len(found) > 1:
             raise InputError(
@@ -97,7 +98,9 @@ class Sheet:
         Capitals and spaces count only if some name matches as it is written.
         """
         loose = [plain_name(name).replace(" ", "_") for name in self.names]
-        return _matches(self.names, pattern) or _matches(loose, pattern.casefold().replace(" ", "_"))
+        return _matches(self.names, pattern) or _matches(
+            loose, pattern.casefold().replace(" ", "_")
+        )
 
 
 def _matches(names: Sequence[str], pattern: str) -> list[int]:

@@ -37,7 +37,7 @@ def first_sheet(content: bytes, source: str, most_cells: int) -> Page:
     if isinstance(found, Exception):
         raise found
     raise InputError(
-        f"{source}: its first sheet spans more than {most_cells:,} cells, which is the limit. "
+        f"{source}: its first sheet is past the limit of {most_cells:,} cells. "
         "If the table is smaller, a stray cell lies far from it. "
         "Ctrl-End leads there in a spreadsheet. Delete it, or save the table as CSV"
     )

@@ -67,7 +67,7 @@ def _promise_line(result: Result) -> list[Cell]:
     details, remark = result.details, "see below"
     if _is_routine(result):
         remark = counted(details["runs"], "run")
-        if "cases" in details:
+        if result.id == ACCURACY and "cases" in details:
             remark += f" on {counted(details['cases'], 'case')}"
         if "worst_ratio" in details:
             remark += f", at most {details['worst_ratio']:.3g} × the bound"

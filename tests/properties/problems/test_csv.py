@@ -117,6 +117,19 @@ def test_a_column_that_counts_the_rows_is_pointed_out(load):
     assert "'id' only numbers the rows" in load(text).notes[-1]
 
 
+def test_an_id_is_no_feature_unless_it_is_named(load):
+    text = "Order ID,x,sold\n" + "".join(f"{7 * row},{row % 2},{row // 10}\n" for row in range(20))
+    assert load(text).problem.best_error == 0.5
+    assert load(text, features="order id").problem.best_error == 0
+
+
+@pytest.mark.parametrize("typo", ["#DIV/0!", "ca. 3", "Infinity"])
+def test_a_typo_costs_its_row_and_not_its_column(load, typo):
+    text = "x,y,sold\n" + "".join(f"{row}.5,{row % 2},{row // 10}\n" for row in range(20))
+    problem = load(text.replace("\n3.5", f"\n{typo}")).problem
+    assert (len(problem.mass), problem.best_error) == (19, 0)
+
+
 def test_positive_picks_one_of_many_labels(load):
     assert load(CLEAN, label="city", positive="BONN").problem.positive.tolist() == [0, 1, 0, 1]
 

@@ -94,7 +94,7 @@ def test_every_format_gives_the_same_problem(load, variant):
     [
         (WORDS, NAMED, 8, F(1, 8)),
         (WORDS.replace("green", "?"), NAMED, 8, F(1, 8)),
-        (MIXED, NAMED, 6, 0),
+        (MIXED, NAMED, 6, F(1, 3)),
         (MIXED, NAMED | {"features": "group"}, 8, 0),
         (MIXED, NAMED | {"features": "size", "keep_missing": True}, 8, F(3, 8)),
         ("x,kind\n1,a\n2,b\n,b\n", NAMED | {"keep_missing": True}, 3, 0),
@@ -129,7 +129,7 @@ def test_a_text_column_gives_each_equality_in_both_polarities(load):
 def test_the_notes_warn_of_an_id_and_say_how_to_take_in_what_was_left_out(load):
     notes = " ".join(load("t.csv", MIXED, label="kind").notes)
     for words in (
-        "'id' only numbers the rows",
+        "'id' is an id",
         "'group' has 'x'",
         "--all-features",
         "--keep-missing",
