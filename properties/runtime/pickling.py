@@ -3,10 +3,12 @@
 import io
 import marshal
 import pickle
+import pkgutil
+import sys
 import threading
 from collections.abc import Sequence
 from functools import cache, lru_cache
-from types import CodeType
+from types import BuiltinFunctionType, CodeType, ModuleType
 from typing import Any, Generic, TypeVar
 
 import cloudpickle
@@ -92,11 +94,24 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         # What belongs to this process's threads starts afresh. Hypothesis's strategies hold some.
         if fresh := _OF_THREADS.get(type(value)):
             return fresh, ()
+        # A compiled function may misname its module, as those behind Hypothesis's floats do.
+        is_misnamed = type(value) is BuiltinFunctionType and value.__module__ not in sys.modules
+        if is_misnamed and value.__module__ and (name := _full_name(value)):
+            return pkgutil.resolve_name, (name,)
         return super().reducer_override(value)
 
 
 _CACHED = type(cache(abs))
 _OF_THREADS = {type(make()): make for make in (threading.Lock, threading.RLock)}
+
+
+def _full_name(function: BuiltinFunctionType) -> str | None:
+    """`module:name`, for an installed module that has this function."""
+    for name, module in list(sys.modules.items()):
+        has_it = type(module) is ModuleType and vars(module).get(function.__name__) is function
+        if has_it and not is_users(name):
+            return f"{name}:{function.__name__}"
+    return None
 
 
 def _cached(parameters: dict[str, Any], function: Any) -> Any:

@@ -109,7 +109,9 @@ def test_a_comparison_shows_both_sides():
 
 
 @pytest.mark.filterwarnings("error::RuntimeWarning")
-def test_a_property_whose_strategies_hold_locks_runs_in_a_worker():
+@pytest.mark.parametrize("strategy", [problems(), st.floats(0, 1), st.text()])
+def test_a_property_runs_in_a_worker_whatever_its_strategy_holds(strategy):
     caller = os.getpid()
-    result = only(holds_for(problems(), cases=2)(lambda problem: os.getpid() != caller))
+    strategy.validate()
+    result = only(holds_for(strategy, cases=2)(lambda case: os.getpid() != caller))
     assert result.verdict is Verdict.SUPPORTED
