@@ -11,7 +11,7 @@ from properties.claims.claim import Claim, Context
 from properties.claims.reading import read_claim
 from properties.core.errors import InputError
 from properties.core.results import Result, Verdict
-from properties.formulas.expressions import number
+from properties.logic.terms import number
 
 DIGITS = 4
 MOST_AUDITS = 60

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from properties.claims.claim import Claim
-from properties.claims.language.description import shown
+from properties.claims.description import shown
 from properties.core.errors import InputError
 from properties.core.results import Json, Result, Verdict
 

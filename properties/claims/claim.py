@@ -4,11 +4,12 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
-from properties.claims.domains import Domain
+from properties.models.domains import Domain
 from properties.core.results import Json, Result, Verdict
 from properties.core.tolerances import FALSE_ALARM
-from properties.formulas.expressions import Expression, Relation
-from properties.formulas.vocabulary import Range
+from properties.logic.terms import Term, Relation
+from properties.logic.ranges import Range
+from properties.reader.choices import Choice
 
 
 @dataclass(frozen=True)
@@ -20,8 +21,10 @@ class Context:
     false_alarm: float = FALSE_ALARM
     learner: object = None
     """The user's own learner, as the command line or the caller named it."""
-    keeps_queries: bool = False
-    """Whether a proof's details hold what z3 was asked, as SMT-LIB."""
+    keeps_proofs: bool = False
+    """Whether a proof's details hold its certificate, and what z3 was asked as SMT-LIB."""
+    explains: bool = False
+    """Whether a proof is cut down to the facts that it needs, for a person to read."""
     best: str = ""
     """The constant whose best value is wanted, if any."""
 
@@ -45,8 +48,8 @@ class Claim:
     """The parameters on which a hidden constant may depend."""
     logarithmic: frozenset[str] = frozenset()
     """Parameters whose logarithms Õ hides, beyond the usual ones."""
-    sequences: tuple[Relation, ...] = ()
-    """The assumptions on every term of a free sequence."""
+    general: tuple[Term, ...] = ()
+    """The assumptions that are no comparisons: about every index, a law, or independence."""
     reading: Json = field(default_factory=dict)
     """The whole claim as it was read, in text and in LaTeX."""
     steps: tuple["Claim", ...] = ()
@@ -54,11 +57,13 @@ class Claim:
     step: str = ""
     """Its name as a step of a chain."""
     defaulted: frozenset[str] = frozenset()
-    """The parameters whose type the author did not give."""
-    unfloored: Expression | None = None
+    """The parameters that have their usual range, since the author wrote none."""
+    unfloored: Term | None = None
     """The right side as it was written, if a logarithm in it has got a floor."""
-    is_one_sided: bool = False
-    """It was written as left = O(right), which some read as a bound on |left|."""
+    others: tuple[tuple[Choice, "Claim"], ...] = ()
+    """The other natural readings of this step, each with the choice that leads to it."""
+    doubts: tuple[str, ...] = ()
+    """Remarks that may qualify it, and cannot be read."""
 
     @property
     def parts(self) -> tuple["Claim", ...]:
@@ -66,7 +71,7 @@ class Claim:
 
     @property
     def domain(self) -> Domain:
-        return Domain(self.parameters, self.assumptions, self.sequences, self.constants)
+        return Domain(self.parameters, self.assumptions, self.general, self.constants)
 
     def result(
         self, verdict: Verdict, evidence: str, witness: Json | None = None, **details: Any

@@ -17,7 +17,7 @@ from properties.core.numbers import require_effort
 from properties.core.results import Report, Result
 from properties.core.text import quoted, suggestion
 from properties.core.tolerances import FALSE_ALARM
-from properties.formulas.parsing.spelling import plain_name
+from properties.reader.spelling import plain_name
 
 _FILE_SUFFIX = re.compile(r"\.(toml|tex)$", re.IGNORECASE)
 _SIGN = re.compile(r"[<>=≤≥≲≳≍^*(\\$]")

@@ -8,7 +8,7 @@ from pathlib import Path
 from properties.claims.macros import expanded, in_force, macros_of
 from properties.core.errors import InputError
 from properties.core.results import Json
-from properties.formulas.parsing.layout import DISPLAYS
+from properties.reader.layout import DISPLAYS
 
 NEAR = 12
 """A marked display starts within so many lines of its comment."""

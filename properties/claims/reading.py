@@ -1,32 +1,33 @@
 """Check the keys of one claim, and read what it asserts."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from properties.claims.claim import Claim
-from properties.claims.domains import Domain
-from properties.claims.language.definitions import Definitions
-from properties.claims.language.description import describe
-from properties.claims.language.hidden_terms import bounds_of, floored, outside_logarithms
-from properties.claims.language.sequences import apart
-from properties.claims.language.texts import Texts, read_texts
-from properties.claims.language.variables import narrowed_by, variables_of
+from properties.claims.description import describe
 from properties.claims.subjects import SUBJECTS
 from properties.core.errors import InputError
 from properties.core.results import Json
-from properties.formulas.expressions import ONE, Call, Name, Relation, call
-from properties.formulas.parsing.clauses import Comparison
-from properties.formulas.parsing.scope import suggestion
-from properties.formulas.parsing.spelling import plain_name
-from properties.formulas.syntax import explicit
-from properties.formulas.vocabulary import PARAMETERS, Range
 from properties.judging.phases import OF_PHASE
+from properties.logic.ranges import PARAMETERS, Range
+from properties.logic.terms import ONE, Name, Relation
+from properties.reader.choices import Choice, Choices
+from properties.reader.hidden_terms import floored, outside_logarithms
+from properties.reader.scope import suggestion
+from properties.reader.spelling import plain_name
+from properties.reader.statements import Statement, Step, Vocabulary, read_statement
+from properties.reader.texts import Texts
+from properties.reader.variables import function_names
 
 MAX_ASSUMPTIONS = MAX_STEPS = 40
+MAX_CHOICES = 12
 USUAL_CONSTANTS = frozenset({"beta", "C"})
 _TEXT_KEYS = ("id", "statement", "over", "source", "expect", "note", "skip")
 _LIST_KEYS = {"assume": '["n >= d"]', "let": '["t real > 0"]', "constants": '["kappa"]'}
 _UNPARSED = Relation(ONE, "==", ONE)
+_HOMES = {name: over for over, subject in reversed(SUBJECTS.items()) for name in subject.computed}  # type: ignore[call-overload]
 
 
 def read_claim(table: object, place: str, unknown: str = "") -> Claim:
@@ -37,110 +38,110 @@ def read_claim(table: object, place: str, unknown: str = "") -> Claim:
     if "skip" in table:
         return blank
     usual = {**({unknown: Range()} if unknown else {}), **PARAMETERS, **blank.subject.parameters}
-    texts = read_texts(table, place, blank.subject.computed, usual)
-    own = texts.scope.functions.keys() - blank.subject.computed.keys()
-    definitions = Definitions(
-        texts.declared.comparisons,
-        texts.assumed.comparisons,
-        own,
-        [link.comparison.relation for link in texts.links],
-    )
-    links = [definitions.into(link.comparison) for link in texts.links]
-    premises = [[definitions.into(premise) for premise in link.premises] for link in texts.links]
-    asserted = [link.relation for link in links]
-    conditions, sequences = apart([*definitions.rest, *_whole(texts)], asserted, texts.statement)
-    conditions = [replace(c, relation=explicit(c)) for c in conditions]
-    assumed = [condition.relation for condition in conditions]
-    computed = _computed(blank, texts, definitions, [*asserted, *assumed])
-    variables = variables_of(texts, asserted, [*assumed, *sequences], usual, computed)
-    domain = Domain(narrowed_by(variables.ranges, conditions), tuple(assumed), tuple(sequences))
-    if over != "numbers" and any(r.terms for r in (*asserted, *assumed, *sequences)):
-        raise InputError(f"{place}: a sequence with no definition needs a claim over numbers")
-    blank = replace(
-        blank,
-        constants=_constants(table, texts, domain, computed, place),
-        sequences=domain.sequences,
-        defaulted=variables.defaulted,
-    )
+    read = partial(_read, blank, Vocabulary(blank.subject.computed, usual, _HOMES, _own_phase))
+    choices, readings, refusal = Choices(), dict[Choice | None, list[Claim]](), None
+    try:
+        readings[None] = read(choices)
+    except InputError as error:
+        refusal = error
+    if len(choices.met) > MAX_CHOICES:
+        raise InputError(f"{place}: more than {MAX_CHOICES} places have two readings")
+    for choice in choices.met:
+        with suppress(InputError):
+            readings[choice] = read(Choices(choice))
+    if refusal and len(readings) != 1:
+        raise refusal
+    steps, *_ = readings.values()
+    others = [(choice, other) for choice, other in readings.items() if choice and other is not steps]
     steps = [
-        step
-        for number, (link, more) in enumerate(zip(links, premises, strict=True), 1)
-        for step in _steps(blank, link, more, domain, number if len(links) > 1 else 0)
+        replace(step, others=tuple(_counterparts(at, steps, others)), doubts=tuple(choices.doubts))
+        for at, step in enumerate(steps)
     ]
-    if len(steps) > MAX_STEPS:
-        raise InputError(f"{place}: a chain has at most {MAX_STEPS} steps")
-    reading = describe(steps, domain, any(step.unfloored for step in steps))
-    steps = [replace(step, reading=reading) for step in steps]
     return steps[0] if len(steps) == 1 else replace(steps[0], steps=tuple(steps), step="")
 
 
-def _steps(
-    blank: Claim, link: Comparison, premises: Sequence[Comparison], domain: Domain, number: int
-) -> Iterator[Claim]:
-    domain = domain.given(*map(explicit, premises))
-    for bound in bounds_of(link, domain):
-        relation, right = bound.relation, bound.relation.right
-        if bound.hidden and bound.takes_floor:
-            relation = replace(relation, right=floored(right, domain, blank.subject.computed))
-        names = relation.names.union(*(r.names for r in (*domain.assumptions, *domain.sequences)))
-        is_tilde = "tilde" in link.source.typed.replace("Otilde", "")
-        inside = {*outside_logarithms(right)} & domain.parameters.keys() - blank.constants
-        yield replace(
-            blank,
-            relation=relation,
-            hidden=bound.hidden,
-            assumptions=domain.assumptions,
-            parameters={name: span for name, span in domain.parameters.items() if name in names},
-            logarithmic=frozenset(inside if is_tilde else ()),
-            unfloored=right if right != relation.right else None,
-            is_one_sided=bound.is_one_sided,
-            step=_step_name(link, number, bound.role, blank.table.get("line")),
-        )
+def _counterparts(at: int, steps: Sequence[Claim], others: Sequence[tuple[Choice, list[Claim]]]) -> Iterator[tuple[Choice, Claim]]:
+    """What each other reading makes of one step. If it has other steps, all of them count."""
+    own = steps[at]
+    for choice, reading in others:
+        for other in [reading[at]] if len(reading) == len(steps) else reading:
+            is_kept = len(reading) > len(steps) and any(_says_the_same(other, s) for s in steps)
+            if not (is_kept or _says_the_same(other, own)):
+                yield choice, other
 
 
-def _step_name(link: Comparison, number: int, role: str, line: int | None) -> str:
-    step, half = f"step {number}" if number else "", f"the {role} bound" if role else ""
-    if number:
+def _says_the_same(one: Claim, other: Claim) -> bool:
+    return (one.relation, one.domain) == (other.relation, other.domain)
+
+
+def _read(blank: Claim, vocabulary: Vocabulary, choices: Choices) -> list[Claim]:
+    statement = read_statement(blank.table, blank.place, vocabulary, choices)
+    if len(statement.steps) > MAX_STEPS:
+        raise InputError(f"{blank.place}: a chain has at most {MAX_STEPS} steps")
+    steps = [_claim_of(step, statement, blank) for step in statement.steps]
+    if blank.over != "numbers" and any(function_names(s.relation, *s.assumptions, *s.general) for s in steps):
+        raise InputError(f"{blank.place}: a sequence with no definition needs a claim over numbers")
+    reading = describe(steps)
+    return [replace(step, reading=reading) for step in steps]
+
+
+def _claim_of(step: Step, statement: Statement, blank: Claim) -> Claim:
+    bound, domain, texts = step.bound, step.domain, statement.texts
+    relation, right = bound.relation, bound.relation.right
+    if bound.takes_floor:
+        relation = Relation(relation.left, "<=", floored(right, domain, blank.subject.computed))
+    if "vc" in statement.computed and "d" not in {*statement.computed, *blank.subject.parameters}:
+        if not any("d" in assumption.names for assumption in domain.assumptions) and "d" not in texts.scope.declared:
+            relation = relation.substitute({"d": Name("vc")})
+    names = relation.names.union(*(term.names for term in (*domain.assumptions, *domain.general)))
+    constants = _constants(blank.table, statement, blank.place)
+    if bound.hidden and constants is USUAL_CONSTANTS and set() < relation.names <= constants:
+        readings = (f"{word} among the constants" for word in ("no name", " and ".join(sorted(relation.names))))
+        constants = constants if step.comparison.source.takes_second(step.comparison.at, *readings) else frozenset()
+    parameters = {name: span for name, span in domain.parameters.items() if name in names}
+    bounded = {a.left.name for r in domain.assumptions for a in (r, r.mirrored) if isinstance(a.left, Name) and not a.right.names}
+    written = bounded | {*map(str, texts.assumed.types), *texts.scope.declared}
+    return replace(
+        blank,
+        relation=relation,
+        hidden=bound.hidden,
+        assumptions=domain.assumptions,
+        general=domain.general,
+        parameters=parameters,
+        constants=constants,
+        defaulted=frozenset(parameters.keys() & PARAMETERS.keys() - written),
+        logarithmic=outside_logarithms(right) & parameters.keys() - constants,
+        unfloored=right if right != relation.right else None,
+        step=_step_name(step, blank.table.get("line")),
+    )
+
+
+def _step_name(step: Step, line: int | None) -> str:
+    link, role = step.comparison, step.bound.role
+    name, half = f"step {step.number}" if step.number else "", f"the {role}" if role else ""
+    if step.number:
         places = [f"line {line + link.source.line_of(link.at)}"] if line else []
         places += link.source.labels_at(link.at)
-        step += f" ({', '.join(places)})" if places else ""
-    return " of ".join(filter(None, (half, step)))
+        name += f" ({', '.join(places)})" if places else ""
+    return " of ".join(filter(None, (half, name)))
 
 
-def _whole(texts: Texts) -> Iterator[Comparison]:
-    """That the terms of a sequence are integers, as a condition."""
-    for subject, kind in (texts.assumed.types | texts.declared.types).items():
-        if isinstance(subject, Call) and kind == "integer":
-            source, at = texts.place_of(subject.function)
-            yield Comparison(Relation(subject, "==", call("floor", subject)), source, at)
-
-
-def _computed(
-    blank: Claim, texts: Texts, definitions: Definitions, relations: Sequence[Relation]
-) -> set[str]:
+def _own_phase(texts: Texts, relations: Sequence[Relation]) -> list[str]:
     """Over runs, k is the phase, unless the claim makes it a number of its own."""
-    computed = set(blank.subject.computed)
     parts = (part for relation in relations for part in relation.walk())
     has_phases = any(getattr(p, "name", getattr(p, "function", "")) in OF_PHASE for p in parts)
     is_fixed = any(r.operator == "==" and Name("k") in (r.left, r.right) for r in relations[1:])
-    if Name("k") in texts.declared.subjects or (is_fixed and not has_phases):
-        computed.discard("k")
-    for name in sorted(computed):
-        if name in definitions or Name(name) in texts.declared.subjects:
-            source, at = texts.place_of(name)
-            source.fail(f"over {blank.over}, {name} has a value of its own: use assume", at)
-    return computed
+    return ["k"] * (Name("k") in texts.declared.subjects or (is_fixed and not has_phases))
 
 
-def _constants(
-    table: Json, texts: Texts, domain: Domain, computed: set[str], place: str
-) -> frozenset[str]:
+def _constants(table: Json, statement: Statement, place: str) -> frozenset[str]:
     """Over runs the key may instead name the learner's constants, in one word."""
+    texts, computed = statement.texts, statement.computed
     listed = table["constants"] if isinstance(table.get("constants"), list) else None
     if listed is None and not texts.scope.constants:
         return USUAL_CONSTANTS
     names = {plain_name(name) for name in listed or ()} | texts.scope.constants
-    known = [*domain.parameters, *computed]
+    known = [*(name for step in statement.steps for name in step.domain.parameters), *computed]
     for name in sorted(names - {*known}):
         raise InputError(f"{place}, constants: the claim has no {name!r}.{suggestion(name, known)}")
     for name in sorted(names & computed - USUAL_CONSTANTS):

@@ -15,7 +15,7 @@ from properties.claims.reading import read_claim
 from properties.core import progress
 from properties.core.results import Json, Result, Verdict
 from properties.core.seeds import derive_seed
-from properties.formulas.parsing.spelling import spelled
+from properties.reader.spelling import spelled
 from properties.runtime.child import begin_step
 from properties.runtime.process import OUT_OF_TIME, Stopped
 from properties.runtime.workers import Workers

@@ -17,11 +17,12 @@ from impl.running import Run
 from properties.core.errors import InputError
 from properties.core.text import counted
 from properties.core.tolerances import PROMISE_SLACK, SOLVER_GAP
-from properties.formulas.exact import decide, enclose
-from properties.formulas.expressions import AT_RADIUS, Call, Expression, Name, Relation
-from properties.formulas.floats import approximate, slack
-from properties.formulas.intervals import Imprecise, Undefined, between, bounds
-from properties.formulas.syntax import parse_formula, parse_lemma
+from properties.models.exact import decide, enclose
+from properties.logic.symbols import AT_RADIUS
+from properties.logic.terms import Call, Term, Name, Relation
+from properties.models.floats import approximate, slack
+from properties.logic.intervals import Imprecise, Undefined, between, bounds
+from properties.reader.syntax import parse_formula, parse_lemma
 from properties.judging.phases import OF_PHASE, OF_RUN, Phase, phases_of
 from properties.judging.values import EARLIER, MEASURED, OF_PROBLEM, Case, Values
 from properties.learners.transcripts import is_inaccurate, report_rounding
@@ -273,7 +274,7 @@ def _relations_in(links: Sequence[Link]) -> list[Relation]:
     return [relation for premises, claimed in links for relation in (*premises, claimed)]
 
 
-def _names_in(formulas: Iterable[Expression | Relation]) -> frozenset[str]:
+def _names_in(formulas: Iterable[Term | Relation]) -> frozenset[str]:
     """The free names, and the functions whose values come from the case."""
     return frozenset(
         name
@@ -282,17 +283,17 @@ def _names_in(formulas: Iterable[Expression | Relation]) -> frozenset[str]:
     )
 
 
-def _is_computed(part: Expression) -> TypeGuard[Call]:
+def _is_computed(part: Term) -> TypeGuard[Call]:
     return isinstance(part, Call) and part.function.split()[-1] in FUNCTIONS.keys() - {"previous"}
 
 
-def _without_previous(part: Expression) -> Expression:
+def _without_previous(part: Term) -> Term:
     """Turn previous(f(x)) into f(previous x)."""
     if not (isinstance(part, Call) and part.function == "previous"):
         return part
     (inner,) = part.arguments
 
-    def earlier(piece: Expression) -> Expression:
+    def earlier(piece: Term) -> Term:
         return Call(EARLIER + piece.function, piece.arguments) if _is_computed(piece) else piece
 
     return inner.substitute({name: Name(EARLIER + name) for name in inner.names}).rewrite(earlier)

@@ -11,8 +11,8 @@ import numpy as np
 from impl.problem import Problem
 from impl.transcript import Reported, Transcript
 from properties.core.tolerances import PROMISE_SLACK
-from properties.formulas.intervals import between
-from properties.formulas.quantities import Quantities
+from properties.logic.intervals import between
+from properties.models.quantities import Quantities
 
 OF_CANDIDATES = frozenset({"radius_V", "diam_V", "dis_V", "excess_V", "phi_V"})
 OF_PHASE = OF_CANDIDATES | {"size_V", "epsilon_k", "labels_k"}

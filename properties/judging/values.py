@@ -17,10 +17,10 @@ from impl.answers import Scoring
 from impl.arrays import Floats
 from impl.running import Run
 from properties.core.tolerances import SOLVER_GAP
-from properties.formulas.enclosures import Bounds, around, claim_values, float_function
-from properties.formulas.expressions import AT_RADIUS
-from properties.formulas.parsing.spelling import spelled
-from properties.formulas.quantities import Quantities
+from properties.models.enclosures import Bounds, around, claim_values, float_function
+from properties.logic.symbols import AT_RADIUS
+from properties.reader.spelling import spelled
+from properties.models.quantities import Quantities
 from properties.judging.phases import OF_PHASE, Phase, rounded
 from properties.learners.transcripts import report_rounding
 from properties.problems.conversion import as_written

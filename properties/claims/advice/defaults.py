@@ -6,15 +6,15 @@ from contextlib import suppress
 from dataclasses import replace
 
 from properties.claims.claim import Claim, Context
-from properties.claims.domains import narrowed
-from properties.claims.language.variables import counts_in
+from properties.models.domains import narrowed
+from properties.reader.variables import counts_in
 from properties.claims.numbers import sequences
 from properties.claims.numbers.audit import audit_of
 from properties.claims.reading import USUAL_CONSTANTS, read_claim
 from properties.core.errors import InputError
 from properties.core.results import Result
-from properties.formulas.expressions import ZERO, Relation
-from properties.formulas.vocabulary import PARAMETERS, Range
+from properties.logic.terms import ZERO, Relation
+from properties.logic.ranges import PARAMETERS, Range
 
 _SIZES = frozenset({"epsilon", "delta", "theta", *"dnmtkNT"})
 """No hidden constant is meant to depend on these."""

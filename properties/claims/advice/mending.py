@@ -9,11 +9,11 @@ from itertools import permutations
 from properties.claims.claim import Claim, Context
 from properties.claims.numbers.audit import audit_of
 from properties.claims.numbers.explicit import Audit
-from properties.claims.points import Point, as_constants
-from properties.claims.sampling import holds
+from properties.models.points import Point, as_constants
+from properties.models.sampling import holds
 from properties.core.results import Result
-from properties.formulas.exact import PRECISIONS, decide, rational
-from properties.formulas.expressions import Name, Relation, number
+from properties.models.exact import PRECISIONS, decide, rational
+from properties.logic.terms import Name, Relation, number
 
 POINTS, ATTEMPTS = 80, 3
 _INTEGERS = tuple(

@@ -8,12 +8,12 @@ import numpy as np
 
 from properties.claims.numbers.explicit import Audit
 from properties.claims.orders.directions import VARIABLE
-from properties.claims.points import Constants, as_constants, describe
+from properties.models.points import Constants, as_constants, describe
 from properties.core.results import Json, Result
-from properties.formulas.exact import enclose
-from properties.formulas.expressions import Expression, number
-from properties.formulas.intervals import bounds, to_float
-from properties.formulas.vocabulary import Range
+from properties.models.exact import enclose
+from properties.logic.terms import Term, number
+from properties.logic.intervals import bounds, to_float
+from properties.logic.ranges import Range
 
 POINTS = 33
 _REACH = 30
@@ -44,7 +44,7 @@ def _plot(
     name: str,
     place: str,
     grid: list[Fraction],
-    points: list[dict[str, Expression]],
+    points: list[dict[str, Term]],
     marked: float | None,
 ) -> Json | None:
     rows = [
@@ -59,7 +59,7 @@ def _plot(
     return {"name": name, "place": place, "x": x, "left": left, "right": right, "marked": marked}
 
 
-def _value(side: Expression, point: Constants) -> float:
+def _value(side: Term, point: Constants) -> float:
     """NaN where it has none, or its enclosure is too wide to draw."""
     with suppress(ArithmeticError):
         if not isinstance(value := enclose(side, point), float):

@@ -8,12 +8,12 @@ from typing import Any
 
 from properties.claims.claim import Claim
 from properties.claims.computed.parameters import Parameters
-from properties.claims.points import written
+from properties.models.points import written
 from properties.core.tolerances import SOLVER_GAP
-from properties.formulas.exact import Values, decide, enclose, show
-from properties.formulas.expressions import ZERO, Call, Expression, Name, Number, Relation
-from properties.formulas.floats import approximate, slack
-from properties.formulas.intervals import Undefined
+from properties.models.exact import Values, decide, enclose, show
+from properties.logic.terms import ZERO, Call, Term, Name, Number, Relation
+from properties.models.floats import approximate, slack
+from properties.logic.intervals import Undefined
 
 NEAR = 10 * float(SOLVER_GAP)
 """Floats do not decide between two sides this close."""
@@ -57,14 +57,14 @@ class Reading:
         return self.left / self.right if self.right > 0 else math.inf
 
 
-def computed_names(claim: Claim, *relations: Relation | Expression) -> frozenset[str]:
+def computed_names(claim: Claim, *relations: Relation | Term) -> frozenset[str]:
     """The computed values and functions in these parts of a claim, or else in all of it."""
     parts = (p for whole in relations or (claim.relation, *claim.assumptions) for p in whole.walk())
     computed = claim.subject.computed.keys() - claim.parameters.keys()
     return frozenset(computed).intersection(map(name_of, parts))
 
 
-def name_of(part: Expression) -> str:
+def name_of(part: Term) -> str:
     """A name, or the function of a call."""
     return part.function if isinstance(part, Call) else part.name if isinstance(part, Name) else ""
 

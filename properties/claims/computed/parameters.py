@@ -6,10 +6,10 @@ from fractions import Fraction
 from random import Random
 
 from properties.claims.claim import Claim
-from properties.claims.sampling import samples
-from properties.formulas.exact import rational
-from properties.formulas.expressions import Number, Relation
-from properties.formulas.vocabulary import Range
+from properties.models.sampling import samples
+from properties.models.exact import rational
+from properties.logic.terms import Number, Relation
+from properties.logic.ranges import Range
 
 Parameters = Mapping[str, Fraction]
 

@@ -8,9 +8,9 @@ from properties.claims.computed.parameters import Parameters
 from properties.core.errors import InputError
 from properties.core.results import Json, Result, Verdict
 from properties.core.witnesses import make_witness
-from properties.formulas.exact import rational
-from properties.formulas.expressions import Number
-from properties.formulas.syntax import parse_formula
+from properties.models.exact import rational
+from properties.logic.terms import Number
+from properties.reader.syntax import parse_formula
 
 
 def claim_witness(claim: Claim, parameters: Parameters, **fields: Any) -> Json:

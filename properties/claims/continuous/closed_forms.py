@@ -8,7 +8,7 @@ from typing import Any
 
 import sympy
 
-from properties.formulas.expressions import INF, ONE, PI, ZERO, Expression, Name, call, number
+from properties.logic.terms import INF, ONE, PI, ZERO, Term, Name, call, number
 from spec import continuous
 
 RADIUS, GUARANTEE = Name("r#"), Name("eta#")
@@ -23,8 +23,8 @@ class Part:
     name: str
     where: tuple[str, str, int]
     """A parameter, a comparison and a bound."""
-    exact: Mapping[str, Expression]
-    bounds: Mapping[str, tuple[Expression, Expression]] = field(default_factory=dict)
+    exact: Mapping[str, Term]
+    bounds: Mapping[str, tuple[Term, Term]] = field(default_factory=dict)
     """From below and from above, for what has no closed form."""
 
 
@@ -33,7 +33,7 @@ def parts_of(family: str) -> tuple[Part, ...]:
     return {"thresholds": _thresholds, "intervals": _intervals, "sphere": _sphere}[family]()
 
 
-def from_sympy(form: Any) -> Expression:
+def from_sympy(form: Any) -> Term:
     if form.is_Rational:
         return number(Fraction(form.p, form.q))
     if form.is_Symbol:
@@ -57,7 +57,7 @@ _R, _ETA = sympy.symbols([RADIUS.name, GUARANTEE.name], real=True)
 _SPARED = call("max", 0, 1 - 2 * GUARANTEE)
 
 
-def _line(target: Any, vc: int) -> dict[str, Expression]:
+def _line(target: Any, vc: int) -> dict[str, Term]:
     theta = from_sympy(continuous.threshold_disagreement_coefficient())
     return {
         **{"theta": theta, "theta_sup": theta, "nu": ZERO, "vc": number(vc), "star": number(2)},

@@ -26,10 +26,10 @@ from properties.claims.computed.witness import claim_witness, not_reproduced
 from properties.claims.continuous import sphere_bounds
 from properties.core.results import Result, Verdict
 from properties.core.seeds import derive_seed
-from properties.formulas.enclosures import Bounds, claim_values, float_function
-from properties.formulas.exact import enclose
-from properties.formulas.expressions import Expression
-from properties.formulas.intervals import Imprecise, bounds
+from properties.models.enclosures import Bounds, claim_values, float_function
+from properties.models.exact import enclose
+from properties.logic.terms import Term
+from properties.logic.intervals import Imprecise, bounds
 from spec import continuous
 
 MODERATE = 1000
@@ -109,7 +109,7 @@ def _worst_reading(claim: Claim, point: Parameters) -> Reading:
     if not claim.hidden:
         return Reading(Outcome.UNKNOWN, 0)
 
-    def end(side: Expression, upper: bool, unknown: float) -> float:
+    def end(side: Term, upper: bool, unknown: float) -> float:
         with suppress(ArithmeticError):
             value = enclose(side, _enclosures(claim, point))
             if (bound := value if isinstance(value, float) else bounds(value)[upper]) is not None:

@@ -7,23 +7,23 @@ from typing import Any
 from properties.claims.claim import Claim
 from properties.claims.computed.judging import computed_names, name_of
 from properties.claims.continuous.closed_forms import ARGUMENTS, Part
-from properties.claims.domains import LENIENT, Domain, narrowed
+from properties.models.domains import LENIENT, Domain, narrowed
 from properties.claims.proofs.prover import Prover
 from properties.claims.proofs.steps import fresh
-from properties.formulas.exact import evaluate
-from properties.formulas.expressions import (
+from properties.models.exact import evaluate
+from properties.logic.terms import (
     AT_RADIUS,
     INF,
     ONE,
     Call,
-    Expression,
+    Term,
     Name,
     Relation,
     call,
 )
-from properties.formulas.functions import lookup
-from properties.formulas.intervals import between, signs
-from properties.formulas.vocabulary import PARAMETERS, Range
+from properties.logic.symbols import lookup
+from properties.logic.intervals import between, signs
+from properties.logic.ranges import PARAMETERS, Range
 
 
 class NotMonotone(Exception):
@@ -39,7 +39,7 @@ def on_part(claim: Claim, part: Part) -> Claim | None:
     if ranges[name].is_empty:
         return None
 
-    def closed(piece: Expression) -> Expression:
+    def closed(piece: Term) -> Term:
         form = part.exact.get(name_of(piece))
         value = piece if form is None else _applied(form, piece)
         for argument in _arguments(piece) if name_of(piece) in ARGUMENTS else ():
@@ -49,7 +49,7 @@ def on_part(claim: Claim, part: Part) -> Claim | None:
                 value += 0 * call("sqrt", argument)
         return value
 
-    def by_regions(piece: Expression) -> Expression:
+    def by_regions(piece: Term) -> Term:
         """P[DIS] is concave in r, but for its jump to 1 where r reaches an interval's width."""
         if name_of(piece) != AT_RADIUS:
             return piece
@@ -84,7 +84,7 @@ def with_bounds(claim: Claim, part: Part, *, harder: bool) -> Claim:
     if "<" not in rising.operator or not (harder or assumptions == claim.assumptions):
         raise NotMonotone
 
-    def bound(piece: Expression, above: bool) -> Expression:
+    def bound(piece: Term, above: bool) -> Term:
         if not computed_names(claim, piece):
             return piece
         function, arguments = name_of(piece), _arguments(piece)
@@ -123,7 +123,7 @@ def is_defined_within_bounds(claim: Claim, part: Part) -> bool:
     return all(Prover().is_defined(side, domain) for side in named)
 
 
-def _is_plainly_valid(argument: Expression, claim: Claim) -> bool:
+def _is_plainly_valid(argument: Term, claim: Claim) -> bool:
     if computed_names(claim, argument) or argument.names - claim.parameters.keys():
         return False
     is_defined = Prover().is_defined(argument, Domain(claim.parameters))
@@ -141,16 +141,16 @@ def _directions(function: str, possible: list[range]) -> list[bool]:
     raise NotMonotone
 
 
-def _applied(form: Expression, piece: Expression) -> Expression:
+def _applied(form: Term, piece: Term) -> Term:
     holes = (hole.name for hole in ARGUMENTS.get(name_of(piece), ()))
     return form.substitute(dict(zip(holes, _arguments(piece), strict=True)))
 
 
-def _arguments(piece: Expression) -> tuple[Expression, ...]:
+def _arguments(piece: Term) -> tuple[Term, ...]:
     return piece.arguments if isinstance(piece, Call) else ()
 
 
-def _signs(expression: Expression, claim: Claim) -> range:
+def _signs(expression: Term, claim: Claim) -> range:
     """The signs that it may have over the claim's ranges. Every computed value is at least 0."""
     anything = between(0, None)
     values: dict[str, Any] = {

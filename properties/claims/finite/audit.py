@@ -17,7 +17,7 @@ from properties.claims.finite.witness import refutation
 from properties.claims.finite.witness import replay as replay_witness
 from properties.core.results import Json, Result
 from properties.core.seeds import derive_seed
-from properties.formulas.expressions import Expression, Relation, number
+from properties.logic.terms import Term, Relation, number
 from properties.problems.conversion import as_written
 from properties.problems.shapes import LARGEST_CUBE, OF_SIZE
 from properties.problems.strategies import problems
@@ -120,7 +120,7 @@ class _Search:
         drawn = draw_parameters(self._claim.parameters, guides, landmarks, self._rng)
         return None if drawn is None else Example(case, drawn)
 
-    def _guiding_values(self, case: Case, assumption: Relation) -> dict[str, Expression]:
+    def _guiding_values(self, case: Case, assumption: Relation) -> dict[str, Term]:
         values = case.fast.floats(computed_names(self._claim, assumption))
         return {name: number(as_written(float(value))) for name, value in values.items()}
 

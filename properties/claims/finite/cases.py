@@ -12,7 +12,7 @@ import spec
 from impl.arrays import Mask, Signs
 from impl.problem import Problem as FastProblem
 from properties.claims.finite.exact_values import Certified
-from properties.formulas.quantities import Quantities
+from properties.models.quantities import Quantities
 from properties.problems.shrinking import reductions
 from spec.problem import flip_probability
 

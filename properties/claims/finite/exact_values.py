@@ -14,8 +14,8 @@ import spec
 from impl import geometry
 from impl.arrays import Floats, Signs
 from impl.crp import solve_crp
-from properties.formulas.enclosures import Bounds, claim_values
-from properties.formulas.expressions import AT_RADIUS
+from properties.models.enclosures import Bounds, claim_values
+from properties.logic.symbols import AT_RADIUS
 from properties.problems.capacity import largest_shattered_set, largest_star
 from properties.problems.conversion import to_fast
 from spec.capacity import is_shattered, is_star

@@ -6,19 +6,19 @@ from dataclasses import replace
 from random import Random
 
 from properties.claims.claim import Claim, Context
-from properties.claims.domains import Domain
+from properties.models.domains import Domain
 from properties.claims.numbers import sequences
 from properties.claims.numbers.explicit import MANY_PARAMETERS, Audit
 from properties.claims.numbers.hidden import OrderAudit
 from properties.claims.numbers.judge import Counterexample
 from properties.claims.orders.directions import VARIABLE
 from properties.claims.proofs.prover import Prover
-from properties.claims.sampling import samples
+from properties.models.sampling import samples
 from properties.core.errors import InputError
 from properties.core.results import Json, Result, Verdict
-from properties.formulas.exact import rational
-from properties.formulas.expressions import Expression
-from properties.formulas.syntax import parse_formula
+from properties.models.exact import rational
+from properties.logic.terms import Term
+from properties.reader.syntax import parse_formula
 
 FIRST_LENGTHS, LENGTHS = 3, 12
 """How many lengths of free sequences are searched before the search for a proof, and in all."""
@@ -26,7 +26,7 @@ FIRST_LENGTHS, LENGTHS = 3, 12
 
 def validate(claim: Claim) -> None:
     """Refuse assumptions that nothing satisfies, since they make any statement true."""
-    domain = Domain(claim.parameters, tuple(a for a in claim.assumptions if not a.terms))
+    domain = Domain(claim.parameters, tuple(a for a in claim.assumptions if not a.entries))
     if not domain.side_conditions:
         return
     reduced, _ = domain.definitions()
@@ -81,9 +81,9 @@ def audit_of(claim: Claim, context: Context) -> Audit:
 def _with_sequences(claim: Claim, context: Context, *, proves: bool) -> Result:
     audits: list[Audit] = []
 
-    def cases() -> Iterator[tuple[dict[str, Expression], Claim] | None]:
+    def cases() -> Iterator[tuple[dict[str, Term], Claim] | None]:
         """None stands for the moment at which to look for a proof."""
-        short = [(dict[str, Expression](), c) for c in sequences.short_cases(claim, LENGTHS)]
+        short = [(dict[str, Term](), c) for c in sequences.short_cases(claim, LENGTHS)]
         yield from (*short[:FIRST_LENGTHS], None)
         yield from sequences.formula_cases(claim)
         yield from short[FIRST_LENGTHS:]
@@ -119,7 +119,7 @@ def _with_sequences(claim: Claim, context: Context, *, proves: bool) -> Result:
     return claim.result(Verdict.SUPPORTED, evidence, points=held)
 
 
-def _with_formulas(result: Result, formulas: Mapping[str, Expression]) -> Result:
+def _with_formulas(result: Result, formulas: Mapping[str, Term]) -> Result:
     if not formulas or not result.witness:
         return result
     listed = ", ".join(f"{stem}_i = {formula}" for stem, formula in formulas.items())
@@ -128,7 +128,7 @@ def _with_formulas(result: Result, formulas: Mapping[str, Expression]) -> Result
 
 
 def _replay_sequences(claim: Claim, witness: Json, context: Context) -> Result:
-    def saved(key: str, wanted: list[str], names: list[str]) -> dict[str, Expression]:
+    def saved(key: str, wanted: list[str], names: list[str]) -> dict[str, Term]:
         texts = witness.get(key)
         if not isinstance(texts, Mapping) or not texts.keys() >= {*wanted}:
             raise InputError(f"the witness needs {key} for {', '.join(wanted)}")

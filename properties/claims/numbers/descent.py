@@ -6,11 +6,11 @@ from fractions import Fraction
 import numpy as np
 
 from impl.arrays import Floats
-from properties.claims.domains import Domain
-from properties.claims.points import Point
-from properties.formulas.expressions import Relation
-from properties.formulas.floats import approximate, slack
-from properties.formulas.intervals import to_float
+from properties.models.domains import Domain
+from properties.models.points import Point
+from properties.logic.terms import Relation
+from properties.models.floats import approximate, slack
+from properties.logic.intervals import to_float
 
 STARTS = 240
 STEPS = 60

@@ -21,22 +21,22 @@ from properties.claims.orders.directions import (
     starting_points,
 )
 from properties.claims.orders.exponentials import log_ratio
-from properties.claims.orders.series import eventual_signs, eventually
-from properties.claims.points import Constants, Point, as_constants, describe, written
+from properties.models.series import eventual_signs, eventually
+from properties.models.points import Constants, Point, as_constants, describe, written
 from properties.claims.proofs.boxes import cover
 from properties.claims.proofs.prover import Prover
 from properties.claims.proofs.solver import start_afresh
 from properties.claims.proofs.steps import Goal, Proof
-from properties.claims.sampling import DECADES, degenerate_points, samples
+from properties.models.sampling import DECADES, degenerate_points, samples
 from properties.core.errors import InputError
 from properties.core.results import Json, Result, Verdict
 from properties.core.seeds import derive_seed
 from properties.core.witnesses import make_witness
-from properties.formulas.exact import enclose, rational, show
-from properties.formulas.expressions import INF, PI, ZERO, E, Expression, Relation
-from properties.formulas.intervals import Imprecise, bounds, signs
-from properties.formulas.syntax import parse_formula
-from properties.formulas.vocabulary import Range
+from properties.models.exact import enclose, rational, show
+from properties.logic.terms import INF, PI, ZERO, E, Term, Relation
+from properties.logic.intervals import Imprecise, bounds, signs
+from properties.reader.syntax import parse_formula
+from properties.logic.ranges import Range
 
 FIRST_POINTS, FURTHER_POINTS = 60, 1000
 """Points tried before the search for a proof, and after it has failed."""
@@ -159,7 +159,7 @@ class Audit:
         return proofs
 
     @property
-    def sides(self) -> tuple[Expression, Expression]:
+    def sides(self) -> tuple[Term, Term]:
         return self.goal.left, self.goal.right
 
     @cached_property
@@ -339,10 +339,10 @@ def proved(claim: Claim, proof: Proof, scope: str, context: Context) -> Result:
     return claim.result(Verdict.PROVED, evidence, **details)
 
 
-def _constants(relations: tuple[Relation, ...]) -> Iterator[Expression]:
+def _constants(relations: tuple[Relation, ...]) -> Iterator[Term]:
     for relation in relations:
         for part in relation.walk():
-            if not (part.names or part.sums or part.terms) and part not in (INF, ZERO):
+            if not (part.names or part.sums or part.entries) and part not in (INF, ZERO):
                 yield part
 
 

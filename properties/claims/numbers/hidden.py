@@ -16,19 +16,19 @@ from properties.claims.orders.directions import (
     suggested,
 )
 from properties.claims.orders.minorants import minorants
-from properties.claims.orders.sizes import Sizes
-from properties.claims.points import Constants, describe
+from properties.tactics.sizes import Sizes
+from properties.models.points import Constants, describe
 from properties.claims.proofs.prover import Prover
 from properties.claims.proofs.steps import Goal, Proof
 from properties.core.results import Result, Verdict
-from properties.formulas.exact import enclose, show
-from properties.formulas.expressions import (
+from properties.models.exact import enclose, show
+from properties.logic.terms import (
     INF,
-    Expression,
+    Term,
     Relation,
     call,
 )
-from properties.formulas.polynomials import Unsupported
+from properties.models.polynomials import Unsupported
 
 JOINT_MOVES = 600
 _EXPLICIT_CONSTANT = 1000
@@ -39,7 +39,7 @@ class OrderAudit(Audit):
 
     def __init__(self, claim: Claim, context: Context) -> None:
         left, right = claim.relation.left, claim.relation.right
-        sizes: list[Expression] = [
+        sizes: list[Term] = [
             call("ceil", call("min", 1, call("max", x, 0))) for x in (left, right)
         ]
         if INF in left.walk():
@@ -79,7 +79,7 @@ class OrderAudit(Audit):
         return self.claim.result(Verdict.SUPPORTED, f"{evidence} to the ends of the ranges")
 
     @property
-    def sides(self) -> tuple[Expression, Expression]:
+    def sides(self) -> tuple[Term, Term]:
         return self.bound.left, self.bound.right
 
     def failure_along(self, direction: Direction) -> str:

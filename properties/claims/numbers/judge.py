@@ -6,12 +6,12 @@ from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 
-from properties.claims.domains import Domain
-from properties.claims.points import Constants, Point, as_constants, describe
+from properties.models.domains import Domain
+from properties.models.points import Constants, Point, as_constants, describe
 from properties.claims.proofs.prover import Prover
-from properties.formulas.exact import PRECISIONS, decide, enclose, rational, show
-from properties.formulas.expressions import Expression, Number, Relation, call, number
-from properties.formulas.intervals import Undefined, length
+from properties.models.exact import PRECISIONS, decide, enclose, rational, show
+from properties.logic.terms import Term, Number, Relation, call, number
+from properties.logic.intervals import Undefined, length
 
 EXACT_TIES = 12
 """How often a tie that intervals cannot break is put to the prover."""
@@ -33,7 +33,7 @@ class Judge:
         self.held = self.unresolved = 0
         self.undefined: tuple[Constants, str] | None = None
         """A point of the domain where a side has no value, and the reason."""
-        self._seen: set[tuple[Expression, ...]] = set()
+        self._seen: set[tuple[Term, ...]] = set()
         self._ties = EXACT_TIES
 
     def examine(self, point: Constants) -> None:
@@ -124,7 +124,7 @@ class Judge:
         return on_tie if is_tie else None
 
 
-def _is_too_long(value: Expression) -> bool:
+def _is_too_long(value: Term) -> bool:
     """A witness is saved as text, which must parse again."""
     return isinstance(value, Number) and length(value.value) > _LONGEST_BITS
 
@@ -142,7 +142,7 @@ def _simplest(x: Fraction, digits: int) -> Fraction:
     return min(x.limit_denominator(10**digits // 3), _rounded(x, digits), key=lambda y: abs(y - x))
 
 
-def _closed_forms(x: Fraction) -> Iterator[Expression]:
+def _closed_forms(x: Fraction) -> Iterator[Term]:
     """Roots, logarithms and exponentials of simple fractions that lie close to x."""
     if 1e-3 < x < 100 and abs(x - x.limit_denominator(_SIMPLE)) > _CLOSE:
         inverses = {"sqrt": float(x**2), "cbrt": float(x**3), "ln": math.exp(x), "exp": math.log(x)}

@@ -7,20 +7,20 @@ from fractions import Fraction
 from itertools import islice, product
 
 from properties.claims.claim import Claim
-from properties.claims.domains import ANY_INDEX, Domain, instances, narrowed
+from properties.models.domains import ANY_INDEX, Domain, instances, narrowed
 from properties.claims.proofs.prover import Prover
-from properties.formulas.exact import rational
-from properties.formulas.expressions import (
+from properties.models.exact import rational
+from properties.logic.terms import (
     ONE,
     Call,
-    Expression,
+    Term,
     Name,
     Relation,
     call,
     number,
 )
-from properties.formulas.unrolling import limits_of, written_out
-from properties.formulas.vocabulary import Range
+from properties.models.unrolling import limits_of, written_out
+from properties.logic.ranges import Range
 
 LONGEST = 40
 """The most terms of one sequence that get a value each."""
@@ -31,14 +31,14 @@ _STEPS = (0, 1, 2, 3, 4, 7, 11)
 
 
 def has_sequences(claim: Claim) -> bool:
-    return any(relation.terms for relation in _relations(claim))
+    return any(relation.entries for relation in _relations(claim))
 
 
 def size_names(claim: Claim) -> list[str]:
     """The parameters that decide which terms a claim uses."""
     own = (claim.relation, *claim.assumptions)
-    places = [term.arguments[0] for relation in own for term in relation.terms]
-    places += [end for r in own for whole in r.sums if whole.terms for end in limits_of(whole)]
+    places = [term.arguments[0] for relation in own for term in relation.entries]
+    places += [end for r in own for whole in r.sums if whole.entries for end in limits_of(whole)]
     return sorted(claim.parameters.keys() & {name for place in places for name in place.names})
 
 
@@ -57,7 +57,7 @@ def with_terms(claim: Claim, sizes: Mapping[str, Fraction]) -> Claim | None:
         return None
     values = {name: number(size) for name, size in sizes.items()}
     relations = [_unrolled(r.substitute(values)) for r in (claim.relation, *claim.assumptions)]
-    used = [rational(term.arguments[0]) for r in relations if r for term in r.terms]
+    used = [rational(term.arguments[0]) for r in relations if r for term in r.entries]
     indices = [int(index) for index in used if index is not None and index.denominator == 1]
     if None in relations or len(indices) < len(used):
         return None
@@ -68,7 +68,7 @@ def with_terms(claim: Claim, sizes: Mapping[str, Fraction]) -> Claim | None:
     for instance in instances(every, [number(i) for i in range(low - 3, high + 4)]):
         if (written := _unrolled(instance)) is None:
             return None
-        places = [rational(term.arguments[0]) for term in written.terms]
+        places = [rational(term.arguments[0]) for term in written.entries]
         if all(place is not None and place.denominator == 1 for place in places):
             relations += [written] if all(low <= (place or 0) <= high for place in places) else []
     goal, *assumptions = (r.rewrite(_named) for r in relations if r)
@@ -86,7 +86,7 @@ def with_terms(claim: Claim, sizes: Mapping[str, Fraction]) -> Claim | None:
     )
 
 
-def formula_cases(claim: Claim) -> Iterator[tuple[dict[str, Expression], Claim]]:
+def formula_cases(claim: Claim) -> Iterator[tuple[dict[str, Term], Claim]]:
     """The claim for sequences with plain formulas, which can be of any length."""
     stems, shift = stems_of(claim), 1 - _first_index(claim)
     i = INDEX + shift if shift else INDEX
@@ -101,13 +101,13 @@ def formula_cases(claim: Claim) -> Iterator[tuple[dict[str, Expression], Claim]]
 
 
 def stems_of(claim: Claim) -> list[str]:
-    return sorted({term.function[:-1] for r in _relations(claim) for term in r.terms})
+    return sorted({term.function[:-1] for r in _relations(claim) for term in r.entries})
 
 
-def with_formulas(claim: Claim, formulas: Mapping[str, Expression]) -> Claim | None:
+def with_formulas(claim: Claim, formulas: Mapping[str, Term]) -> Claim | None:
     """None unless they are proved to meet the assumptions at every index."""
 
-    def put(part: Expression) -> Expression:
+    def put(part: Term) -> Term:
         if isinstance(part, Call) and part.function.endswith("_"):
             return formulas[part.function[:-1]].substitute({INDEX.name: part.arguments[0]})
         return part
@@ -115,7 +115,7 @@ def with_formulas(claim: Claim, formulas: Mapping[str, Expression]) -> Claim | N
     prover, first = Prover(), _first_index(claim)
     for assumption in claim.sequences:
         at_zero = assumption.substitute({ANY_INDEX.name: number(0)})
-        shifts = [rational(term.arguments[0]) for term in at_zero.terms]
+        shifts = [rational(term.arguments[0]) for term in at_zero.entries]
         start = first - min((shift for shift in shifts if shift is not None), default=0)
         domain = Domain({**claim.parameters, ANY_INDEX.name: Range(start, integer=True)})
         given = assumption.rewrite(put)
@@ -138,7 +138,7 @@ def _first_index(claim: Claim) -> int:
     indices = [Fraction(1)]
     for relation in (claim.relation, *claim.assumptions):
         starts = {name: limits_of(w)[0] for w in relation.sums for name in w.arguments[1].names}
-        for term in relation.terms:
+        for term in relation.entries:
             with suppress(KeyError):
                 index = rational(term.arguments[0].substitute(starts).substitute(lows))
                 indices += [] if index is None else [index]
@@ -151,7 +151,7 @@ def _sizes(span: Range) -> list[Fraction]:
 
 
 def _unrolled(relation: Relation) -> Relation | None:
-    while wholes := [whole for whole in relation.sums if whole.terms]:
+    while wholes := [whole for whole in relation.sums if whole.entries]:
         terms = written_out(wholes[-1], LONGEST)
         if terms is None:
             return None
@@ -161,7 +161,7 @@ def _unrolled(relation: Relation) -> Relation | None:
     return relation
 
 
-def _named(part: Expression) -> Expression:
+def _named(part: Term) -> Term:
     if isinstance(part, Call) and part.function.endswith("_"):
         return Name(f"{part.function}{rational(part.arguments[0])}")
     return part

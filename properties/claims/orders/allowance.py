@@ -4,7 +4,7 @@ from functools import reduce
 from operator import mul
 
 from properties.claims.claim import Claim
-from properties.formulas.expressions import ONE, E, Expression, Name, call
+from properties.logic.terms import ONE, E, Term, Name, call
 
 USUAL = {
     **{name: Name(name) for name in ("d", "theta")},
@@ -14,14 +14,17 @@ USUAL = {
 """In its usual range, each of these parameters makes its factor at least 1."""
 
 
-def allowance(claim: Claim) -> Expression:
+def allowance(claim: Claim) -> Term:
     """Õ allows any power of this. A parameter that the claim lacks is taken where it is least."""
     names = [name for name in USUAL if name in claim.parameters]
     factors = [_factor(claim, name) for name in (*names, *sorted(claim.logarithmic - {*names}))]
+    right = claim.relation.right
+    if any(part.parts[-1].names - claim.constants for part in right.calls("^", "exp")) or right.calls("factorial", "binom"):
+        factors.append(1 + call("abs", right))
     return call("ln", E + reduce(mul, factors)) if factors and claim.hidden == "Otilde" else ONE
 
 
-def _factor(claim: Claim, name: str) -> Expression:
+def _factor(claim: Claim, name: str) -> Term:
     span, x = claim.parameters[name], Name(name)
     if name in USUAL and span.is_within(name):
         return USUAL[name]

@@ -6,10 +6,10 @@ from fractions import Fraction
 from itertools import chain, islice, product
 from random import Random
 
-from properties.claims.domains import Domain
+from properties.models.domains import Domain
 from properties.claims.orders.exponentials import cancelled, log_ratio
 from properties.claims.orders.minorants import SHARE, Minorant
-from properties.claims.orders.series import (
+from properties.models.series import (
     BOUNDED,
     S,
     Scale,
@@ -20,13 +20,13 @@ from properties.claims.orders.series import (
     expand,
     quotient,
 )
-from properties.claims.orders.sizes import Sizes
-from properties.claims.points import Constants, Point, as_constants, describe
-from properties.formulas.expressions import ONE, ZERO, Expression, Name, Relation, call, number
-from properties.formulas.intervals import Imprecise, between, show, signs
-from properties.formulas.vocabulary import Range
+from properties.tactics.sizes import Sizes
+from properties.models.points import Constants, Point, as_constants, describe
+from properties.logic.terms import ONE, ZERO, Term, Name, Relation, call, number
+from properties.logic.intervals import Imprecise, between, show, signs
+from properties.logic.ranges import Range
 
-Direction = Mapping[str, Expression]
+Direction = Mapping[str, Term]
 """Each parameter as a formula in s."""
 
 VARIABLE = "s"
@@ -49,7 +49,7 @@ def follow(domain: Domain, direction: Direction) -> dict[str, Series] | None:
 
 def growth(
     goal: Relation,
-    allowance: Expression,
+    allowance: Term,
     domain: Domain,
     direction: Direction,
     minorants: Callable[[], list[Minorant]],
@@ -64,7 +64,7 @@ def growth(
         return None
     spare = expand(allowance, values, integers)
 
-    def rate_of(left: Expression) -> str:
+    def rate_of(left: Term) -> str:
         try:
             top, bottom = (expand(side, values, integers) for side in (left, goal.right))
             return _rate(top, bottom, spare)
@@ -198,7 +198,7 @@ def _moving(domain: Domain) -> list[str]:
     return [name for name in domain.parameters if name not in domain.fixed]
 
 
-def _curves(span: Range, speed: Expression) -> list[Expression]:
+def _curves(span: Range, speed: Term) -> list[Term]:
     """The ways to approach each end of a range."""
     large = call("ceil", speed) if span.integer else speed
     curves = [curve for curve, end in ((large, span.high), (-large, span.low)) if end is None]

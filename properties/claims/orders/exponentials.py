@@ -5,32 +5,32 @@ from fractions import Fraction
 
 import sympy
 
-from properties.claims.orders.series import Series, eventual_case, eventually, expand
+from properties.models.series import Series, eventual_case, eventually, expand
 from properties.claims.proofs.logarithms import logarithm
-from properties.formulas.evaluation import rational
-from properties.formulas.expressions import ZERO, Call, Expression, Relation, call, chained
-from properties.formulas.intervals import Imprecise
-from properties.formulas.polynomials import Polynomials, tidied
+from properties.models.evaluation import rational
+from properties.logic.terms import ZERO, Call, Term, Relation, call, chained
+from properties.logic.intervals import Imprecise
+from properties.models.polynomials import Polynomials, tidied
 
 
 def log_ratio(
-    top: Expression, bottom: Expression, values: Mapping[str, Series], integers: frozenset[str]
+    top: Term, bottom: Term, values: Mapping[str, Series], integers: frozenset[str]
 ) -> Series:
     """ln(top/bottom). Raises ArithmeticError unless it has a value from some s on."""
     return cancelled(call("ln", top / bottom), values, integers)
 
 
 def cancelled(
-    formula: Expression, values: Mapping[str, Series], integers: frozenset[str]
+    formula: Term, values: Mapping[str, Series], integers: frozenset[str]
 ) -> Series:
     """The series of a formula whose parts have a value, with each logarithm split into a sum."""
-    factors: list[Expression] = []
+    factors: list[Term] = []
 
-    def by_case(part: Expression) -> Expression:
+    def by_case(part: Term) -> Term:
         value = eventual_case(part, values, integers)
         return part if value is None else value.rewrite(by_case)
 
-    def split(part: Expression) -> Expression:
+    def split(part: Term) -> Term:
         if not isinstance(part, Call) or part.function in ("sum", "prod", "recurrence"):
             return part
         if part.function != "ln":
@@ -49,10 +49,10 @@ def cancelled(
     return expand(algebra.expression(algebra.term(plain).expand()), values, integers)
 
 
-def _is_polynomial(part: Expression) -> bool:
+def _is_polynomial(part: Term) -> bool:
     return all(p.function in ("+", "-", "*") for p in part.walk() if isinstance(p, Call))
 
 
-def _by_primes(value: Fraction) -> Expression:
+def _by_primes(value: Fraction) -> Term:
     powers = sympy.factorrat(sympy.Rational(value), limit=50, use_rho=False)
     return chained("+", [int(n) * call("ln", int(prime)) for prime, n in powers.items()])

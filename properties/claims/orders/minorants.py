@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
-from properties.claims.domains import Domain
+from properties.models.domains import Domain
 from properties.claims.proofs.prover import Prover
 from properties.claims.proofs.summands import some_term
-from properties.formulas.expressions import INF, ZERO, Expression, Name, Relation, call
-from properties.formulas.sums import limits
-from properties.formulas.unrolling import term_at
-from properties.formulas.vocabulary import Range
+from properties.logic.terms import INF, ZERO, Term, Name, Relation, call
+from properties.models.sums import limits
+from properties.models.unrolling import term_at
+from properties.logic.ranges import Range
 
 SHARE = Name("share#")
 """Some number from 1/2 to 1, which may vary along a curve."""
@@ -18,11 +18,11 @@ SHARE = Name("share#")
 class Minorant:
     """For some value of SHARE, the formula is a lower bound wherever the condition holds."""
 
-    formula: Expression
+    formula: Term
     condition: Relation
 
 
-def minorants(formula: Expression, domain: Domain) -> list[Minorant]:
+def minorants(formula: Term, domain: Domain) -> list[Minorant]:
     """For a formula that is defined throughout, and grows with one sum of terms that are ≥ 0."""
     sums = formula.sums
     if not sums or sums[-1].function != "sum" or {*sums} != {*sums[-1].sums}:
@@ -30,7 +30,7 @@ def minorants(formula: Expression, domain: Domain) -> list[Minorant]:
     total, prover = sums[-1], Prover()
     first, last = limits(total, domain.integers)
 
-    def given(value: Expression) -> Expression:
+    def given(value: Term) -> Term:
         return formula.rewrite(lambda part: value if part == total else part)
 
     term, among = some_term(total, domain)

@@ -18,8 +18,8 @@ from properties.claims.computed.judging import (
 )
 from properties.claims.computed.parameters import Parameters, constants_of, draw_parameters
 from properties.claims.runs.instances import Instance
-from properties.formulas.expressions import ONE, Relation
-from properties.formulas.vocabulary import PARAMETERS, Range
+from properties.logic.terms import ONE, Relation
+from properties.logic.ranges import PARAMETERS, Range
 from properties.judging.judge import Lemma
 from properties.judging.phases import OF_RUN
 from properties.statistical.single import Coins

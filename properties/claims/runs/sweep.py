@@ -20,7 +20,8 @@ from properties.claims.runs.instances import Instance, families_of, instance_of
 from properties.claims.runs.settings import Setting, setting_at, within
 from properties.core.results import Result, Verdict
 from properties.core.seeds import derive_seed
-from properties.formulas.expressions import AT_RADIUS, number
+from properties.logic.symbols import AT_RADIUS
+from properties.logic.terms import number
 from properties.problems.families import FAMILIES, parse_family
 from properties.statistical.single import Coins
 

@@ -8,18 +8,18 @@ from itertools import product
 import pytest
 
 from properties.claims.command import audit
-from properties.claims.domains import Domain
-from properties.claims.orders.series import S, eventually
-from properties.claims.orders.sizes import Sizes
+from properties.models.domains import Domain
+from properties.models.series import S, eventually
+from properties.tactics.sizes import Sizes
 from properties.claims.proofs.refinement import refute_negation
-from properties.formulas.exact import decide, enclose
-from properties.formulas.expressions import ONE, ZERO, Name, Relation, call, number
-from properties.formulas.floats import approximate
-from properties.formulas.functions import FUNCTIONS, Function, everywhere
-from properties.formulas.intervals import Imprecise, Undefined, to_float
-from properties.formulas.syntax import parse_formula
-from properties.formulas.typesetting import statement as latex
-from properties.formulas.vocabulary import Range
+from properties.models.exact import decide, enclose
+from properties.logic.terms import ONE, ZERO, Name, Relation, call, number
+from properties.models.floats import approximate
+from properties.logic.symbols import FUNCTIONS, Function, everywhere
+from properties.logic.intervals import Imprecise, Undefined, to_float
+from properties.reader.syntax import parse_formula
+from properties.logic.typesetting import statement as latex
+from properties.logic.ranges import Range
 
 GRID = [Fraction(x) for x in ("-7/3", "0", "1/5", "1", "9/2")]
 SMALL = Fraction(1, 1000)

@@ -15,7 +15,7 @@ import pytest
 from properties.claims.claim import Context
 from properties.claims.numbers.audit import audit_of
 from properties.claims.reading import read_claim
-from properties.formulas.functions import FUNCTIONS
+from properties.logic.symbols import FUNCTIONS
 
 # Each holds under its conditions, with equality at some point that meets them.
 ELEMENTARY = """

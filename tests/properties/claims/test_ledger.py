@@ -8,7 +8,7 @@ import sympy
 
 from properties.claims.command import audit
 from properties.claims.files import read_ledger
-from properties.formulas.floats import approximate
+from properties.models.floats import approximate
 from spec import bounds
 
 LEDGER = {claim.id: claim for claim in read_ledger()}

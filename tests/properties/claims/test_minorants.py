@@ -4,11 +4,11 @@ from fractions import Fraction
 
 import pytest
 
-from properties.claims.domains import Domain
+from properties.models.domains import Domain
 from properties.claims.orders.minorants import SHARE, minorants
 from properties.claims.reading import read_claim
-from properties.formulas.exact import decide
-from properties.formulas.expressions import Relation
+from properties.models.exact import decide
+from properties.logic.terms import Relation
 
 
 def found(formula):

@@ -7,8 +7,8 @@ import pytest
 from properties.claims.command import audit
 from properties.claims.reading import read_claim
 from properties.core.errors import InputError
-from properties.formulas.exact import enclose
-from properties.formulas.syntax import parse_formula, parse_lemma
+from properties.models.exact import enclose
+from properties.reader.syntax import parse_formula, parse_lemma
 
 NAMES = ["n", "d", "k", "x", "epsilon", "delta", "phi"]
 

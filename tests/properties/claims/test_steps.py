@@ -5,7 +5,7 @@ from itertools import chain, product
 
 import pytest
 
-from properties.claims.domains import Domain
+from properties.models.domains import Domain
 from properties.claims.proofs.binomials import binomial_steps, bounds_on
 from properties.claims.proofs.cases import by_cases, least_value_apart, naming_terms
 from properties.claims.proofs.induction import induction_steps
@@ -15,11 +15,11 @@ from properties.claims.proofs.prover import Prover
 from properties.claims.proofs.steps import Goal
 from properties.claims.proofs.summands import by_formula, by_sign, sum_steps
 from properties.claims.reading import read_claim
-from properties.formulas.exact import decide, enclose
-from properties.formulas.expressions import Relation, number
-from properties.formulas.intervals import bounds
-from properties.formulas.syntax import parse_formula
-from properties.formulas.vocabulary import Range
+from properties.models.exact import decide, enclose
+from properties.logic.terms import Relation, number
+from properties.logic.intervals import bounds
+from properties.reader.syntax import parse_formula
+from properties.logic.ranges import Range
 
 VALUES = {"x": ["0", "1", "-1", "1/2"], "n": ["0", "1", "20"]}
 HAIR = Fraction(1, 10**6)
@@ -125,7 +125,7 @@ def test_each_bound_on_a_binomial_sum_holds_under_its_conditions(text):
 def test_a_far_binomial_tail_encloses_its_value(monkeypatch):
     tail = parse_formula("binomial_cdf(k, 500, 1/3)", "k", "test")
     exact = {k: bounds(enclose(tail, {"k": k})) for k in (0, 100, 166, 167, 200, 499)}
-    monkeypatch.setattr("properties.formulas.special._MOST_TRIALS", 100)
+    monkeypatch.setattr("properties.logic.special._MOST_TRIALS", 100)
     for k, (least, most) in exact.items():
         low, high = bounds(enclose(tail, {"k": k}))
         assert low <= most and least <= high and (k != 100 or high < 3 * low)

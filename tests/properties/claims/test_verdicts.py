@@ -8,12 +8,12 @@ from random import Random
 import pytest
 
 from properties.claims.claim import Context
-from properties.claims.domains import Domain
+from properties.models.domains import Domain
 from properties.claims.numbers.audit import audit_claim, replay
 from properties.claims.numbers.hidden import OrderAudit
 from properties.claims.proofs.prover import Prover
 from properties.claims.reading import read_claim
-from properties.claims.sampling import samples
+from properties.models.sampling import samples
 
 
 def cases(name, only=None):

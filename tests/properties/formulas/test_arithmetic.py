@@ -7,12 +7,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from properties.claims.domains import LENIENT
+from properties.models.domains import LENIENT
 from properties.claims.proofs.lemmas import LEMMAS
-from properties.formulas.exact import decide, enclose, evaluate
-from properties.formulas.expressions import ZERO, Relation, call, number
-from properties.formulas.intervals import Undefined, between, bounds
-from properties.formulas.syntax import parse_formula
+from properties.models.exact import decide, enclose, evaluate
+from properties.logic.terms import ZERO, Relation, call, number
+from properties.logic.intervals import Undefined, between, bounds
+from properties.reader.syntax import parse_formula
 
 REFERENCE = mpmath.mp.clone()
 REFERENCE.dps = 400

@@ -1,1 +1,0 @@
-"""From a claim's texts to what it asserts: declarations, definitions, and hidden constants."""

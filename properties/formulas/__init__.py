@@ -1,1 +1,0 @@
-"""The formula language: its syntax, its functions and its evaluators."""

@@ -1,1 +1,0 @@
-"""Read LaTeX and typed text: tokens, then one grammar, then formulas. Nothing is executed."""

@@ -1,0 +1,1 @@
+"""The rules of proof. Nothing else in `audit` can make a theorem."""

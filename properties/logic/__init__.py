@@ -1,0 +1,1 @@
+"""Terms with sorts and binders, the table of symbols, and the explicit text form."""

@@ -1,0 +1,39 @@
+"""Check that each symbol has the arguments that its entry asks for."""
+
+from functools import lru_cache
+
+from properties.logic.symbols import BINDERS, BINDING, END, SIDE, START, FUNCTION, NUMBER, PROPOSITION, SYMBOLS, Binds
+from properties.logic.terms import INF, INFINITIES, Call, Lambda, Name, Term
+
+_INFINITE = {START: (-INF,), END: (INF,), SIDE: INFINITIES}
+
+
+def argument_sorts(term: Call) -> list[str | Binds] | None:
+    """None if the table lacks its symbol, or it has too few or too many arguments."""
+    if (symbol := SYMBOLS.get(term.function)) is None:
+        return None
+    spare = len(term.arguments) - len(symbol.arguments)
+    if spare < 0 or (spare and not symbol.repeats):
+        return None
+    return [*symbol.arguments, *symbol.arguments[-1:] * spare]
+
+
+@lru_cache(maxsize=100_000)
+def has_sort(term: Term, sort: str | Binds) -> bool:
+    """A name takes the sort of its place. Where it has two, it is two variables that look alike."""
+    if isinstance(sort, Binds):
+        is_binder = isinstance(term, Lambda) and len({*term.variables}) == len(term.variables)
+        count = len(term.variables) if isinstance(term, Lambda) else 0
+        return is_binder and count == sort.variables and has_sort(term.parts[0], sort.body)
+    if sort == BINDING:
+        return isinstance(term, Call) and term.function in BINDERS and has_sort(term, NUMBER)
+    if isinstance(term, Name):
+        return sort != PROPOSITION
+    if sort in _INFINITE:
+        return term in _INFINITE[sort] or has_sort(term, NUMBER)
+    if not isinstance(term, Call):
+        return sort == NUMBER and not isinstance(term, Lambda)
+    wanted = argument_sorts(term)
+    if wanted is None or sort == FUNCTION or SYMBOLS[term.function].sort != sort:
+        return False
+    return all(map(has_sort, term.arguments, wanted))

@@ -1,0 +1,1 @@
+"""Read LaTeX, typed text and drafts into terms. Nothing is executed, and nothing is proved."""

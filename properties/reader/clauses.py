@@ -1,0 +1,321 @@
+"""Read comparisons: chains, lists such as `a, b > 0`, types, and what implies what."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from lark import Token
+
+from properties.logic.symbols import SYMBOLS
+from properties.logic.terms import ONE, Call, Name, Relation, Term, call
+from properties.reader.dots import DOTS
+from properties.reader.formulas import STRAY_COMMA, Reader
+from properties.reader.grammar import Node, extent, is_bracket, joined, kind_of, sole, tokens_of
+from properties.reader.source import Source
+from properties.reader.spelling import LAWS
+
+Joined = Sequence[tuple[str, Node]]
+"""Clauses, each with the word or the sign that stands before it."""
+INDEX = Name("#index")
+"""The index of the subject X_i that a list X_1, …, X_n stands for."""
+_ROW = "\\\\"
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Its operator may also be ≲, ≳, ≍ or :=, and its sides may hold O(…)."""
+
+    relation: Relation
+    source: Source
+    at: int
+
+
+@dataclass(frozen=True)
+class Declaration:
+    """A word or a law that is said of some names, such as `independent` or `Binomial`."""
+
+    subjects: tuple[Term, ...]
+    kind: str
+    arguments: tuple[Term, ...]
+    source: Source
+    at: int
+
+
+@dataclass
+class Conditions:
+    comparisons: list[Comparison] = field(default_factory=list)
+    types: dict[Term, str] = field(default_factory=dict)
+    """For each variable that is given one: real, integer, or interval."""
+    subjects: list[Term] = field(default_factory=list)
+    """The variables that the clauses are about."""
+    declarations: list[Declaration] = field(default_factory=list)
+    lengths: dict[str, tuple[Term, Term]] = field(default_factory=dict)
+    """The first and the last index of each sequence that is listed with dots."""
+
+
+@dataclass(frozen=True)
+class Link:
+    """One comparison that a statement asserts, under its premises."""
+
+    comparison: Comparison
+    premises: tuple[Comparison, ...]
+
+
+def is_variable(value: Term) -> bool:
+    return isinstance(value, Name) or (isinstance(value, Call) and value.function == "entry")
+
+
+def stem_of(variable: Term) -> str:
+    """The a of a, a_i or a(x)."""
+    return str(variable.parts[0] if variable.parts else variable)
+
+
+def read_conditions(reader: Reader, clauses: Joined, found: Conditions | None = None) -> Conditions:
+    found, waiting, before = found or Conditions(), list[Term](), list[Comparison]()
+    for position, (join, clause) in enumerate(clauses):
+        if join == "or":
+            reader.fail(clause, "`or` cannot join conditions: make one claim for each case")
+        if position and join not in (",", "and", "if"):
+            reader.fail(clause, f"a condition cannot follow `{join}`: join conditions with `and`")
+        first, *rest = clause.children
+        subject = _subject(reader, first, rest)
+        if not rest:
+            if not is_variable(subject):
+                reader.source.fail("expected a comparison with <=, <, >=, > or ==", extent(first)[1])
+            waiting.append(subject)
+            continue
+        kinds = [str(part) for part in rest if kind_of(part) == "TYPE"]
+        rest, subjects = rest[len(kinds) :], _listed(reader, [*waiting, subject], first, found)
+        if (waiting or kinds or rest[0] in ("in", "~")) and not is_variable(subject):
+            if rest[:1] == ["~"]:
+                reader.fail(rest[0], "this sign has no exact meaning here: use ≤, ≲ or O(…)")
+            if waiting or kinds:
+                reader.fail(first, "expected the name of a variable")
+        if join == "," and before and not waiting and rest:
+            _check_list(reader, before[-1], subject, rest, clauses[position - 1][1], clause)
+        rest = _declared(reader, subjects, kinds, rest, found, extent(first)[0])
+        before = []
+        for each in subjects:
+            own, before = _comparisons(reader, each, rest)
+            found.comparisons += before
+            if kind := next((kind for kind in kinds if kind in ("real", "integer")), own):
+                found.types[each] = kind
+            sides = [each, *(comparison.relation.right for comparison in before)]
+            sides += [side.parts[0] for side in sides if getattr(side, "function", "") == "abs"]
+            found.subjects += [side for side in sides if is_variable(side)][:1]
+        waiting = []
+    found.subjects += waiting
+    return found
+
+
+def _subject(reader: Reader, first: Node, rest: list[Node]) -> Term:
+    """A function may stand with no argument where something is said of it."""
+    is_described = not rest or kind_of(rest[0]) == "TYPE"
+    if is_described and kind_of(name := sole(first)) == "NAME" and name in reader.arities:
+        reader.uses.setdefault(str(name), extent(name)[0])
+        return Name(str(name))
+    return reader.formula(first)
+
+
+def _listed(reader: Reader, subjects: list[Term], node: Node, found: Conditions) -> list[Term]:
+    """X_1, …, X_n is the one subject X_i."""
+    if DOTS not in subjects:
+        return subjects
+    entries = [subject for subject in subjects if subject != DOTS]
+    if subjects[-2] != DOTS or not all(e.parts for e in entries) or len({*map(stem_of, entries)}) > 1:
+        reader.fail(node, "expected a list such as X_1, …, X_n")
+    found.lengths[stem_of(entries[0])] = entries[0].parts[1], entries[-1].parts[1]
+    return [call("entry", entries[0].parts[0], INDEX)]
+
+
+def _declared(reader: Reader, subjects: list[Term], kinds: list[str], rest: list[Node], found: Conditions, at: int) -> list[Node]:
+    """Note the words and the law of a clause. What is left of it is a chain of comparisons."""
+    arguments: tuple[Term, ...] = ()
+    if rest[:1] == ["~"]:
+        law, values = _law(reader, rest[1])
+        found.declarations.append(Declaration(tuple(subjects), law, values, reader.source, at))
+        rest = rest[2:]
+    elif rest[:1] in (["on"], ["by"]):
+        group = sole(rest[1])
+        is_set = is_bracket(group) and group.children[0] != "{" and rest[0] == "on" and "vector" not in kinds
+        arguments = tuple(reader.membership(INDEX, group)[1]) if is_set else (reader.formula(rest[1]),)
+        rest = rest[2:]
+    elif rest[:1] == ["in"] and len(rest) == 2 and kind_of(item := sole(rest[1])) == "item":
+        # A vector in [0, 1]^d.
+        if is_bracket(item.children[0]) and item.children[1].children[0] == "^":
+            kinds, arguments = ["vector"], (reader.atom(item.children[1].children[1]),)
+            reader.scope.sequences.update(map(stem_of, subjects))
+            for subject in subjects:
+                bounds = reader.membership(call("entry", subject, INDEX), item.children[0])[1]
+                found.comparisons += [Comparison(bound, reader.source, at) for bound in bounds]
+            rest = []
+    for kind in (kind for kind in kinds if kind not in ("real", "integer")):
+        own = arguments if kind == kinds[-1] else ()
+        found.declarations.append(Declaration(tuple(subjects), kind, own, reader.source, at))
+    return rest
+
+
+def _law(reader: Reader, node: Node) -> tuple[str, tuple[Term, ...]]:
+    name, run = next(tokens_of(node)), sole(node)
+    if name not in LAWS or kind_of(run) != "run" or len(run.children) != 2 or not is_bracket(group := sole(run.children[1])):
+        reader.fail(node, "expected a law with its parameters: Bernoulli, Bin, Poisson, Unif, Exp or N")
+    group = inner if is_bracket(inner := sole(group.children[1])) and LAWS[name] == "Uniform" else group
+    law, values = LAWS[name], tuple(map(reader.formula, reader.arguments(group.children[1])))
+    if law == "Bernoulli" or (name == "B" and len(values) == 1):
+        law, values = "Binomial", (ONE, *values)
+    if len(values) != len(SYMBOLS[law].arguments) - 1 or (law == "Uniform" and group.children[0] == "\\{"):
+        reader.fail(group, f"these are not the parameters of the law {LAWS[name]}")
+    return law, values
+
+
+def _check_list(
+    reader: Reader, last: Comparison, subject: Term, rest: list[Node], one: Node, other: Node
+) -> None:
+    """0 < a, b < 1 may bound both names on both sides."""
+    before = last.relation
+    is_shared = is_variable(before.right) and is_variable(subject) and len(one.children) == 3
+    if is_shared and not before.left.names and before.operator[0] == rest[0][0] in "<>":
+        left, right = reader.text(one), reader.text(other)
+        low, high = reader.text(*one.children[:2]), reader.text(rest[0], rest[-1])
+        both = f"{left} {high} and {low} {right}"
+        reader.source.ask(extent(other)[0], both, f"{left} and {right}")
+
+
+def _comparisons(
+    reader: Reader, subject: Term, rest: list[Node]
+) -> tuple[str | None, list[Comparison]]:
+    """The chain that starts with a value, and the type that an interval gives it."""
+    operators: list[Token] = rest[::2]
+    if operators != ["in"] or not is_bracket(sole(rest[1])):
+        for operator in (o for o in operators if o in ("~", "on", "by") or o.endswith("to")):
+            reader.fail(operator, "this sign has no exact meaning here: use ≤, ≲, O(…) or a limit")
+        sides = [subject, *map(reader.formula, rest[1::2])]
+        return None, [
+            Comparison(Relation(left, str(operator), right), reader.source, extent(operator)[0])
+            for operator, (left, right) in zip(operators, pairwise(sides), strict=True)
+        ]
+    kind, relations = reader.membership(subject, rest[1])
+    at = extent(rest[1])[0]
+    return kind.replace("real", "interval"), [Comparison(r, reader.source, at) for r in relations]
+
+
+def read_statement(reader: Reader, text: Node) -> tuple[list[Link], Conditions]:
+    """What it asserts, and the conditions that stand before or after all of that."""
+    clauses, conditions = list(joined(text)), Conditions()
+    joins = [join for join, _ in clauses]
+    if joins[0] == "if":
+        ends = [at for at, join in enumerate(joins) if join in (":", "=>")][:1]
+        ends = ends or [at for at, join in enumerate(joins) if join == ","][-1:]
+        if not ends:
+            reader.fail(text, "these conditions need a claim after them, as in `if …, then …`")
+        if joins[ends[0]] == ",":
+            _check_commas(reader, clauses[: ends[0]])
+        read_conditions(reader, clauses[: ends[0]], conditions)
+        clauses = clauses[ends[0] :]
+    later = (at for at in range(1, len(clauses)) if _starts_conditions(reader, clauses, at))
+    cut = next(later, len(clauses))
+    _check_nothing_follows(reader, clauses[cut:])
+    closing, further = clauses[cut:], _second_claims(reader, clauses[cut:])
+    if closing and closing[0][0] == closing[-1][0] == "," and len(closing[-1][1].children) == 1:
+        reader.fail(closing[-1][1], "this may qualify the claim: write it as a comparison, or leave it out")
+    read_conditions(reader, [c for at, c in enumerate(closing) if at not in further], conditions)
+    clauses = [*clauses[:cut], *(("and", closing[at][1]) for at in further)]
+    arrows = [at for at in range(1, cut) if clauses[at][0] in ("=>", "<=>")]
+    if len(arrows) > 1:
+        reader.fail(clauses[arrows[1]][1], "a statement has one implication: make two claims")
+    if not arrows:
+        return [Link(c, ()) for c in _asserted(reader, clauses)], conditions
+    before, after = clauses[: arrows[0]], clauses[arrows[0] :]
+    last, first = before[-1][1], after[0][1]
+    if _ROW not in reader.text(last, first) and _ROW in reader.text(before[0][1], last):
+        reader.fail(last, "the rows above may be premises, or claims: make two claims")
+    if after[0][0] == "=>":
+        read_conditions(reader, before, conditions)
+        return [Link(c, ()) for c in _asserted(reader, after)], conditions
+    left, right = (tuple(_asserted(reader, side)) for side in (before, after))
+    return [*(Link(c, left) for c in right), *(Link(c, right) for c in left)], conditions
+
+
+def _starts_conditions(reader: Reader, clauses: Joined, at: int) -> bool:
+    """After a comma, only the range of a variable is plainly a condition."""
+    if clauses[at][0] != "," or any(join in ("=>", "<=>") for join, _ in clauses[at:]):
+        return clauses[at][0] == "if"
+    clause = clauses[at][1]
+    first, *rest = clause.children
+    start = extent(first)[0]
+    if re.fullmatch(r"\d,\d\d\d", reader.source.bare[start - 2 : start + 3]) or (
+        not rest and kind_of(sole(first)) == "NUMBER"
+    ):
+        reader.source.fail(STRAY_COMMA, start - 1)
+    text = reader.text(clause)
+    return _is_range(reader, clause) or reader.source.takes_second(start, f"… and {text}", f"… if {text}")
+
+
+def _second_claims(reader: Reader, conditions: Joined) -> list[int]:
+    """The places among the closing conditions at which, this time, a further claim stands."""
+    found = []
+    for at, (join, clause) in enumerate(conditions):
+        start = extent(clause)[0]
+        before = reader.source.bare[extent(conditions[at - 1][1])[1] : start] if at else ""
+        if join == "if" or "," not in before or _is_range(reader, clause):
+            continue
+        sides = [reader.formula(side) for side in clause.children[::2]]
+        is_bound = any(is_variable(x) and sum(x in s.walk() for s in sides) == 1 for x in sides)
+        is_plain = all(getattr(p, "function", "+") in "+-*/" for s in sides for p in s.walk())
+        is_listed = is_plain and conditions[0][0] == "if" and (join == "," or at > 1)
+        text = reader.text(clause)
+        if not (is_bound or is_listed) and reader.source.takes_second(start, f"… and {text} with no comma", f"{text} as a claim of its own"):
+            found.append(at)
+    return found
+
+
+def _is_range(reader: Reader, clause: Node) -> bool:
+    rest = clause.children[1:]
+    if not rest or kind_of(rest[0]) == "TYPE" or rest[0] in ("in", "~"):
+        return True
+    varying = [side for side in map(reader.formula, clause.children[::2]) if side.names]
+    return len(varying) == 1 and is_variable(varying[0])
+
+
+def _check_nothing_follows(reader: Reader, conditions: Joined) -> None:
+    """A further step or claim among the closing conditions would be assumed, and not checked."""
+    for at, (join, clause) in enumerate(conditions):
+        is_further = at > 0 and join != "if" and not _is_range(reader, clause)
+        has_own = any(later == "if" for later, _ in conditions[at + 1 : at + 2])
+        if _ROW in reader.text(conditions[0][1] if is_further else clause, clause) or (
+            is_further and has_own
+        ):
+            reader.fail(
+                clause,
+                "a claim may go on here, after a condition: put all the conditions last and in "
+                "one row, or make two claims",
+            )
+
+
+def _check_commas(reader: Reader, conditions: Joined) -> None:
+    """Where only commas part the conditions from the claim, each must bound one variable."""
+    for join, clause in conditions[1:]:
+        if join == "," and not _is_range(reader, clause):
+            sides = [reader.formula(side) for side in clause.children[::2]]
+            if not any(is_variable(x) and sum(x in s.walk() for s in sides) == 1 for x in sides):
+                reader.fail(
+                    clause,
+                    "this may be a condition or a claim: join conditions, and claims, with `and`",
+                )
+
+
+def _asserted(reader: Reader, clauses: Joined) -> Iterator[Comparison]:
+    for position, (join, clause) in enumerate(clauses):
+        first, *rest = clause.children
+        if position and join not in ("and", ","):
+            reader.fail(clause, f"a claim cannot follow `{join}`: join claims with `and`")
+        subject = reader.formula(first)
+        if not rest or kind_of(rest[0]) == "TYPE":
+            reader.source.fail("expected a comparison with <=, <, >=, > or ==", extent(first)[1])
+        rising = [operator for operator in rest[::2] if operator[0] in "<≲"]
+        falling = [operator for operator in rest[::2] if operator[0] in ">≳"]
+        if rising and falling:
+            turn = max(rising[0], falling[0], key=extent)
+            reader.fail(turn, "the chain turns round here: write `and` or `if` between its parts")
+        yield from _comparisons(reader, subject, rest)[1]

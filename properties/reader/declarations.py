@@ -1,0 +1,80 @@
+"""What a word such as `independent` or `convex`, or a law, says as a proposition."""
+
+from collections.abc import Iterator, Mapping
+from itertools import combinations
+
+from properties.logic.symbols import LAWS
+from properties.logic.terms import (
+    INF,
+    ONE,
+    OUTCOME,
+    Lambda,
+    Name,
+    Relation,
+    Term,
+    call,
+    conjunction,
+    for_all,
+    implication,
+    unused,
+)
+from properties.reader.clauses import INDEX, Declaration, stem_of
+from properties.reader.randomness import at_outcome
+
+Lengths = Mapping[str, tuple[Term, Term]]
+
+
+def meaning(declaration: Declaration, lengths: Lengths) -> Iterator[Term]:
+    """An index or the outcome may still be free in these."""
+    kind, subjects = declaration.kind, declaration.subjects
+    values = [at_outcome(subject, [stem_of(subject)]) for subject in subjects]
+    if kind in LAWS:
+        yield from (call(kind, Lambda((OUTCOME,), value), *declaration.arguments) for value in values)
+    elif kind == "event":
+        yield from (Relation(value * (1 - value), "==", 0) for value in values)
+    elif kind in ("independent", "iid"):
+        yield from _independence(declaration, values, lengths)
+    else:
+        yield from filter(None, (_of_function(declaration, subject) for subject in subjects))
+
+
+def _independence(declaration: Declaration, values: list[Term], lengths: Lengths) -> Iterator[Term]:
+    subjects, is_identical = declaration.subjects, declaration.kind == "iid"
+    indices = [name for subject in subjects for name in subject.names - {stem_of(subject)}]
+    if len(subjects) == 1 and len(indices) == 1:
+        index = Name(unused("i", [stem_of(subjects[0])]))
+        family = Lambda((index.name, OUTCOME), values[0].substitute({indices[0]: index}))
+        ends = lengths.get(stem_of(subjects[0]), (ONE, INF))
+        yield from (call(word, family, *ends) for word in ("independent_family", "same_law")[: 1 + is_identical])
+        return
+    if indices or len(subjects) < 2:
+        declaration.source.fail("list two or more names, or one sequence, as in X_1, …, X_n", declaration.at)
+    functions = [Lambda((OUTCOME,), value) for value in values]
+    yield call("independent", *functions)
+    yield from (call("independent", *pair) for pair in combinations(functions, 2) if len(functions) > 2)
+    yield from (call("identical", functions[0], other) for other in functions[1:] if is_identical)
+
+
+def _of_function(declaration: Declaration, f: Term) -> Term | None:
+    """A convex f lies above a line through each of its points, whose slope is called f′."""
+    kind, arguments = declaration.kind, declaration.arguments
+    taken = f.names.union(*(argument.names for argument in arguments))
+    x, y = (Name(unused(name, taken)) for name in "xy")
+    at_x, at_y, slope = call("apply", f, x), call("apply", f, y), call("apply", Name(f"{f}'"), x)
+    bounds = [argument for argument in arguments if isinstance(argument, Relation)]
+    on_x, on_y = (conjunction(*bounds).substitute({INDEX.name: z}) for z in (x, y))
+    if kind in ("convex", "concave"):
+        inner = conjunction(*(Relation(x, bound.operator[0], bound.right) for bound in bounds))
+        claim: Term = Relation(at_y, ">=" if kind == "convex" else "<=", at_x + slope * (y - x))
+        premise = conjunction(inner, on_y)
+    elif kind.endswith("creasing"):
+        operator = ("<" if "increasing" in kind else ">") + "=" * ("strictly" not in kind)
+        premise = conjunction(on_x, on_y)
+        claim = call("or", Relation(x, ">=", y), Relation(at_x, operator, at_y))
+    elif kind == "Lipschitz":
+        premise, claim = conjunction(), Relation(call("abs", at_x - at_y), "<=", arguments[0] * call("abs", x - y))
+    elif kind == "bounded":
+        return for_all(x.name, implication(on_x, Relation(call("abs", at_x), "<=", Name(f"bound_{f}"))))
+    else:
+        return None
+    return for_all(x.name, for_all(y.name, implication(premise, claim)))

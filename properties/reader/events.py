@@ -1,0 +1,163 @@
+"""Read probabilities, expectations, indicators and cases: the formulas that hold comparisons."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any
+
+from properties.logic.terms import (
+    ONE,
+    SIGNS,
+    TRUE,
+    Call,
+    Name,
+    Relation,
+    Term,
+    call,
+    conjunction,
+    expectation,
+    negation,
+    probability,
+)
+from properties.reader.grammar import Node, is_bracket, joined, kind_of, sole, tokens_of
+from properties.reader.spelling import LAWS
+
+Clauses = Sequence[tuple[str, Node]]
+_GIVEN_A_VARIABLE = "conditioning on a random variable, as for a martingale, is not in the language"
+
+
+def of_events(reader: Any, name: str, group: Node) -> Term:
+    """The value of Pr, Mean, indicator or cases at what stands in a bracket."""
+    clauses = joined(group.children[1])
+    if name == "cases":
+        if [join for join, _ in clauses[-2:]] != [",", ","]:
+            reader.fail(group, "write cases(condition, value, otherwise)")
+        return call("cases", proposition(reader, clauses[:-2]), *(_value(reader, [c]) for c in clauses[-2:]))
+    cut = next((at for at, (join, _) in enumerate(clauses) if join == "given"), len(clauses))
+    own, given = clauses[:cut], clauses[cut:]
+    if any(len(c.children) == 1 and not _is_event(reader, c) for _, c in given):
+        reader.fail(given[0][1], _GIVEN_A_VARIABLE)
+    if name == "indicator":
+        return call("indicator", proposition(reader, clauses))
+    condition = proposition(reader, given) if given else TRUE
+    if name == "Pr":
+        value: Term = probability(conjunction(proposition(reader, own), condition))
+    else:
+        inside = _value(reader, own)
+        value = expectation(inside * call("indicator", condition) if given else inside)
+    return value / probability(condition) if given else value
+
+
+def drawn_in(reader: Any, subscript: Node) -> None:
+    """Under P or E stands what is random, and perhaps its law."""
+    clauses = joined(subscript.children[1]) if is_bracket(subscript) else [("", subscript)]
+    for _, clause in clauses:
+        has_law = kind_of(clause) == "clause" and clause.children[1:2] == ["~"]
+        if has_law and next(tokens_of(clause.children[2])) in LAWS:
+            reader.scope.laws.append((reader, clause))
+        drawn = clause.children[0] if kind_of(clause) == "clause" else clause
+        reader.scope.random.update(str(t) for t in tokens_of(drawn) if t.type == "NAME")
+
+
+def _value(reader: Any, clauses: Clauses) -> Term:
+    if len(clauses) != 1 or len(clauses[0][1].children) != 1:
+        reader.fail(clauses[-1][1], "expected one formula here")
+    value: Term = reader.side(clauses[0][1].children[0])
+    return value
+
+
+def _is_event(reader: Any, clause: Node) -> bool:
+    """A lone X or ℱ after a bar is a variable or a σ-field."""
+    first = next(t for t in tokens_of(clause) if t.type != "OPEN")
+    return first[0] in "ABCDE" or first in reader.scope.events or any(t.type == "RELATION" for t in tokens_of(clause))
+
+
+def proposition(reader: Any, clauses: Clauses) -> Term:
+    """Comparisons and events, joined by commas, `and` and `or`."""
+    ways: list[list[Term]] = [[]]
+    for at, (join, clause) in enumerate(clauses):
+        if at and join not in (",", "and", "or") or (not at and join == "if"):
+            reader.fail(clause, "an event joins comparisons with `and` and `or`")
+        ways += [[]] * (join == "or" and at > 0)
+        ways[-1] = [*ways[-1], _clause(reader, clause)]
+    each = [conjunction(*way) for way in ways]
+    return call("or", *each) if len(each) > 1 else each[0]
+
+
+def _clause(reader: Any, clause: Node) -> Term:
+    first, *rest = clause.children
+    if not rest:
+        return event(reader, first)
+    if rest[0] == "in" and len(rest) == 2:
+        return conjunction(*reader.membership(reader.side(first), rest[1])[1])
+    if any(kind_of(sign) != "RELATION" or sign not in SIGNS for sign in rest[::2]):
+        reader.fail(rest[0], "expected a comparison with <=, <, >=, >, == or !=")
+    sides = [reader.side(side) for side in clause.children[::2]]
+    return conjunction(*(Relation(a, str(sign), b) for sign, (a, b) in zip(rest[::2], pairwise(sides), strict=True)))
+
+
+def event(reader: Any, node: Node) -> Term:
+    """A name, a bracket with comparisons, a complement, a union or an intersection."""
+    node = sole(node) if kind_of(sole(node)) != "NAME" else node
+    kind = kind_of(node)
+    if kind == "side":
+        signs = {str(sign) for sign in node.children[1::2]}
+        first, *others = (event(reader, part) for part in node.children[::2])
+        if signs <= {"union", "max"}:
+            return call("or", first, *others)
+        if signs in ({"intersection"}, {"min"}, {"without"}):
+            return conjunction(first, *(map(negation, others) if "without" in signs else others))
+        reader.fail(node, "put brackets around each union and each intersection")
+    if is_bracket(node):
+        return proposition(reader, joined(node.children[1]))
+    while kind_of(node) in ("sum", "product", "run") and len(node.children) == 1:
+        node = node.children[0]
+    if kind_of(node) == "run" and len(node.children) == 2 and kind_of(node.children[0]) == "item":
+        head, rest = node.children
+        if sole(head) == "not":
+            return negation(event(reader, rest))
+        if head.children[0] in ("union", "intersection"):
+            return _over_an_index(reader, head, rest)
+    if kind_of(node) not in ("item", "NAME"):
+        reader.fail(node, "expected an event, such as X > 0 or A")
+    return _named_event(reader, node)
+
+
+def _over_an_index(reader: Any, head: Node, rest: Node) -> Term:
+    """Some of the events happen if the sum of their indicators is at least 1."""
+    counter, first, last = reader.limits(head)
+    with reader.binding(counter) as index:
+        each, is_union = event(reader, rest), head.children[0] == "union"
+        count = reader.bound("sum", index, call("indicator", each if is_union else negation(each)), first, last)
+    return Relation(count, ">=" if is_union else "<", 1)
+
+
+def _named_event(reader: Any, item: Node) -> Term:
+    """An event A stands for its indicator, a random variable that is 0 or 1."""
+    scripts = item.children[1:] if kind_of(item) == "item" else []
+    if scripts and [str(t) for t in tokens_of(scripts[-1]) if t not in "{}"] in (["^", "c"], ["^", "C"]):
+        inner = type(item)(item.data, item.children[:-1])
+        return negation(event(reader, inner))
+    value = reader.item(item) if kind_of(item) == "item" else reader.atom(item)
+    name = value.parts[0] if isinstance(value, Call) and value.function == "entry" else value
+    if not isinstance(name, Name):
+        reader.fail(item, "expected an event, such as X > 0 or A")
+    stem = str(name).removesuffix("_bar")
+    reader.scope.events.add(stem)
+    reader.uses.setdefault(stem, 0)
+    return Relation(value.substitute({str(name): Name(stem)}), "==" if stem == str(name) else "!=", ONE)
+
+
+def by_cases(reader: Any, group: Node) -> Term:
+    """The rows of a `cases`. Where no row applies it has no value."""
+    rows: list[list[tuple[str, Node]]] = []
+    for join, clause in joined(group.children[1]):
+        rows += [[]] * (join == "row" or not rows)
+        rows[-1] = [*rows[-1], ("" if join == "if" else join, clause)]
+    value = call("/", 1, 0)
+    for own, *condition in reversed(rows):
+        if not condition:
+            reader.fail(own[1], "each row of cases has a value and a condition")
+        is_last = sole(condition[0][1]) == "otherwise"
+        here = _value(reader, [own])
+        value = here if is_last else call("cases", proposition(reader, condition), here, value)
+    return value

@@ -1,0 +1,138 @@
+"""Settle what only the tokens of all of a claim's texts together can show."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+
+from lark import Token
+
+from properties.reader.source import Source, after_atom, span, token
+from properties.reader.spelling import LAWS
+
+_FUNCTION_LETTERS = frozenset("f g h F G H T varphi phi psi Phi Psi ell".split())
+_OF_FUNCTIONS = ("function", "convex", "concave", "bounded", "Lipschitz", "creasing")
+
+
+def reworded(sources: Sequence[Source], taken: Collection[str]) -> None:
+    """`taken` holds the names that are declared, defined or computed."""
+    for letter, operator in (("P", "Pr"), ("E", "Mean"), ("I", "indicator")):
+        if letter not in taken:
+            _as_operator(sources, letter, operator)
+    for source in sources:
+        source.tokens = [*_with_laws(source.tokens)]
+        _runs_of_integers(source)
+        _fractional_exponents(source)
+
+
+def _group_after(tokens: list[Token], at: int) -> list[Token]:
+    """The bracket that follows a name and its subscript, or nothing."""
+    start = after_atom(tokens, at + 2) if tokens[at + 1 : at + 2] == ["_"] else at + 1
+    is_bracket = tokens[start : start + 1] in (["("], ["["], ["\\{"], ["{"])
+    return tokens[start : after_atom(tokens, start)] if is_bracket else []
+
+
+def _as_operator(sources: Sequence[Source], letter: str, operator: str) -> None:
+    """A plain P, E or I is the operator if an event or a capital letter is its argument."""
+    places = [(s, at) for s in sources for at, t in enumerate(s.tokens) if t == letter and t.type == "NAME"]
+    groups = [_group_after(source.tokens, at) for source, at in places]
+    for (source, at), group in zip(places, groups, strict=True):
+        is_event = any(part.type == "RELATION" for part in group)
+        has_capital = any(part.type == "NAME" and part[0].isupper() for part in group)
+        is_plain = letter != "I" and group and (group[0] == "[" or (has_capital and all(groups)))
+        if is_plain or (is_event and letter != "E"):
+            source.tokens[at] = token("NAME", operator, *span(source.tokens[at]))
+
+
+def _with_laws(tokens: list[Token]) -> Iterator[Token]:
+    """`i.i.d. Bernoulli(p)` has no sign before its law."""
+    for before, this in zip([None, *tokens], tokens, strict=False):
+        if before and before.type == "TYPE" and this in LAWS:
+            yield token("RELATION", "~", *span(this))
+        yield this
+
+
+def _runs_of_integers(source: Source) -> None:
+    """`i = 1, …, n` is `i in {1, …, n}`."""
+    tokens = source.tokens
+    for at in reversed(range(len(tokens))):
+        kinds = " ".join(t.type if t.type in ("NUMBER", "DOTS") else t for t in tokens[at : at + 6])
+        if re.match(r"== NUMBER , (NUMBER , )?DOTS", kinds):
+            dots = end = next(i for i in range(at, at + 6) if tokens[i].type == "DOTS")
+            end += 1 + (tokens[dots + 1 : dots + 2] == [","])
+            while end < len(tokens) and tokens[end].type not in ("JOIN", "CLOSE"):
+                end = after_atom(tokens, end)
+            tokens.insert(end, token("CLOSE", "\\}", span(tokens[end - 1])[1], span(tokens[end - 1])[1]))
+            tokens[at : at + 1] = [token(*new, *span(tokens[at])) for new in (("RELATION", "in"), ("OPEN", "\\{"))]
+
+
+def _fractional_exponents(source: Source) -> None:
+    """Typed, n^1/2 and e^-x^2/2 may have the divisor in the exponent."""
+    tokens = source.tokens
+    for at in reversed([at for at, t in enumerate(tokens) if t.type == "POWER" and at]):
+        end = after_atom(tokens, at + 1)
+        is_one = [t for t in tokens[at + 1 : end] if t.type != "SIGN"] == ["1"]
+        is_falling = tokens[at - 1] == "e" and tokens[at + 1 : at + 2] == ["-"]
+        if tokens[end - 1].type == "CLOSE" or not (is_one or is_falling):
+            continue
+        while tokens[end : end + 1] == ["^"]:
+            end = after_atom(tokens, end + 1)
+        if tokens[end : end + 1] != ["/"] or end + 1 == len(tokens):
+            continue
+        last = after_atom(tokens, end + 1)
+        base, exponent, divisor = (
+            source.bare[span(tokens[i])[0] : span(tokens[j - 1])[1]]
+            for i, j in ((at - 1, at), (at + 1, end), (end, last))
+        )
+        readings = f"({base}^{exponent}){divisor}", f"{base}^({exponent}{divisor})"
+        if source.takes_second(span(tokens[at])[0], *readings):
+            tokens.insert(last, token("CLOSE", ")", *span(tokens[last - 1])))
+            tokens.insert(at + 1, token("OPEN", "(", *span(tokens[at + 1])))
+
+
+def sequences_with_dots(source: Source) -> set[str]:
+    """The stems that have two subscripts in a text with dots, as X has in X_1, …, X_n."""
+    tokens, labels = source.tokens, dict[str, set[str]]()
+    for at, this in enumerate(tokens if "…" in tokens else ()):
+        stem, _, label = this.rpartition("_")
+        if this.type == "NAME" and tokens[at + 1 : at + 2] == ["_"]:
+            stem, label = str(this), "".join(tokens[at + 2 : after_atom(tokens, at + 2)])
+        if this.type == "NAME" and stem:
+            labels.setdefault(stem, set()).add(label)
+    return {stem for stem, found in labels.items() if len(found) > 1}
+
+
+def typed_names(source: Source) -> Iterator[tuple[str, str]]:
+    """Each name of a list such as `f, g convex`, with each of the words after it."""
+    tokens = source.tokens
+    for at in (at for at, this in enumerate(tokens) if this.type == "TYPE"):
+        end = at
+        while end and tokens[end - 1].type == "TYPE":
+            end -= 1
+        while end and tokens[end - 1].type == "NAME" and (end < 2 or tokens[end - 2].type == "JOIN"):
+            yield str(tokens[end - 1]), str(tokens[at])
+            end -= 2 if end > 1 and tokens[end - 2] in (",", "and") else end
+
+
+def unknown_functions(sources: Sequence[Source], known: Collection[str]) -> set[str]:
+    """The names that are called, and have no formula. The statement is the first source."""
+    arguments, bare = dict[str, dict[str, Source]](), dict[str, set[Source]]()
+    for source in sources:
+        for at, this in enumerate(source.tokens):
+            group = _group_after(source.tokens, at) if source.tokens[at + 1 : at + 2] == ["("] else []
+            if this.type == "NAME" and this not in known and group and this not in group:
+                arguments.setdefault(str(this), {})[" ".join(group[1:-1])] = source
+            elif this.type == "NAME":
+                bare.setdefault(str(this), set()).add(source)
+    worded = (pair for source in sources for pair in typed_names(source))
+    found = {name for name, kind in worded if kind.endswith(_OF_FUNCTIONS) and name in arguments}
+    for name in sorted(arguments.keys() - found):
+        is_function_letter = name.rstrip("'") in _FUNCTION_LETTERS
+        is_assumed = any(name in source.tokens for source in sources[1:])
+        shifts = [text for text in arguments[name] if re.fullmatch(r"\w+( [-+] \d+)?", text)]
+        are_sums = all(re.search(r"\w [-+] ", text) for text in arguments[name])
+        if is_function_letter and name not in bare and is_assumed:
+            found.add(name)
+        elif are_sums and (len(shifts) > 1 or (is_function_letter and sources[0] not in bare.get(name, ()))):
+            text, source = next(iter(arguments[name].items()))
+            if source.choices and source.takes_second(0, f"{name}*({text})", f"let {name} function"):
+                found.add(name)
+    return found | {name for name in arguments if name.rstrip("'") in found}

@@ -1,0 +1,179 @@
+"""Read what a claim asserts: each of its steps as a proposition, with the domain on which it must hold."""
+
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from properties.logic.ranges import Range
+from properties.logic.symbols import LAWS
+from properties.logic.terms import ONE, TRUE, Call, Name, Relation, Term, bind, call, conjuncts
+from properties.models.domains import Domain
+from properties.models.unrolling import INDEXED, limits_of
+from properties.reader.choices import Choices
+from properties.reader.clauses import Comparison, Declaration, stem_of
+from properties.reader.declarations import meaning
+from properties.reader.definitions import Definitions
+from properties.reader.dots import DOTS
+from properties.reader.hidden_terms import Bound, bounds_of
+from properties.reader.operators import LENGTH, SIDE
+from properties.reader.quantifiers import Condition, indices_in, quantified
+from properties.reader.randomness import (
+    RANDOM_KINDS,
+    at_outcome,
+    finite_means,
+    inside_means,
+    random_names,
+    stems_in,
+)
+from properties.reader.syntax import explicit
+from properties.reader.texts import Texts, read_texts
+from properties.reader.variables import counts_in, ranges_of, reject_typos
+from properties.reader.vectors import Vectors
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """What the subject of a claim gives its names."""
+
+    computed: Mapping[str, int]
+    """The names that have a computed value, and how many arguments each takes."""
+    usual: Mapping[str, Range]
+    homes: Mapping[str, str]
+    """For each name that is computed over some subject, such a subject."""
+    keeps: Callable[[Texts, Sequence[Relation]], Collection[str]] = lambda *_: ()
+    """The computed names that a claim has made into variables of its own."""
+
+
+@dataclass(frozen=True)
+class Step:
+    bound: Bound
+    domain: Domain
+    comparison: Comparison
+    number: int
+    """That of its comparison in the chain, or 0 if there is only one."""
+
+
+@dataclass(frozen=True)
+class Statement:
+    steps: list[Step]
+    texts: Texts
+    computed: frozenset[str]
+
+
+def read_statement(table: Mapping[str, Any], place: str, vocabulary: Vocabulary, choices: Choices) -> Statement:
+    texts = read_texts(table, place, vocabulary.computed, vocabulary.usual, choices)
+    meaning_of = _Meaning(texts, vocabulary)
+    links = [meaning_of(link.comparison) for link in texts.links]
+    premises = [[*map(meaning_of, link.premises)] for link in texts.links]
+    asserted = [link.relation for link in links]
+    shared = meaning_of.conditions()
+    everything = [c.proposition for c in shared] + [p.relation for own in premises for p in own]
+    computed = frozenset(vocabulary.computed) - {*vocabulary.keeps(texts, [*asserted, *(p for p in everything if isinstance(p, Relation))])}
+    for name in sorted(computed):
+        if name in meaning_of.definitions or Name(name) in texts.declared.subjects:
+            source, at = texts.place_of(name)
+            source.fail(f"here {name} has a value of its own: use assume", at)
+    steps, domains = [], dict[tuple[Comparison, ...], Domain]()
+    for number, (link, own) in enumerate(zip(links, premises, strict=True), 1):
+        if (key := tuple(own)) not in domains:
+            conditions = [*shared, *(Condition(explicit(p), p.source, p.at) for p in own)]
+            plain, general = quantified(conditions, asserted, meaning_of.lengths, texts.statement)
+            ranges = ranges_of(texts, [*asserted, *general], plain, vocabulary.usual, computed)
+            assumptions = tuple(c.proposition for c in plain if isinstance(c.proposition, Relation))
+            domains[key] = Domain(ranges, assumptions, tuple(general))
+        domain = domains[key]
+        finite = conjuncts(finite_means(link.relation, stems_in(meaning_of.declarations, LAWS)))
+        domain = replace(domain, general=tuple(dict.fromkeys([*domain.general, *finite])))
+        steps += [Step(bound, domain, link, number * (len(links) > 1)) for bound in _bounds(link, domain)]
+    assumed = [term for domain in domains.values() for term in (*domain.assumptions, *domain.general)]
+    reject_typos(texts, asserted, assumed, [*vocabulary.usual, *computed], vocabulary.homes)
+    return Statement(steps, texts, computed)
+
+
+def _bounds(link: Comparison, domain: Domain) -> Iterator[Bound]:
+    sides = {"right-hand": ONE, "left-hand": -ONE} if SIDE.name in link.relation.names else {"": ONE}
+    for role, side in sides.items():
+        relation = link.relation
+        left, right = (part.substitute({SIDE.name: side}) for part in relation.arguments)
+        for bound in bounds_of(replace(link, relation=Relation(left, relation.operator, right)), domain):
+            yield replace(bound, role=f"{role} limit" if role else bound.role and f"{bound.role} bound")
+
+
+class _Meaning:
+    """Puts definitions into a comparison, writes out its vectors, and marks what is random."""
+
+    def __init__(self, texts: Texts, vocabulary: Vocabulary) -> None:
+        self._texts, assumed, declared = texts, texts.assumed, texts.declared
+        written = [link.comparison for link in texts.links]
+        events = Declaration(tuple(self._event(name) for name in sorted(texts.scope.events)), "event", (), texts.statement, 0)
+        declarations = [*assumed.declarations, *declared.declarations, events]
+        said = stems_in(declarations, RANDOM_KINDS) | texts.scope.random
+        inside = {name for c in written for names in inside_means(c.relation) for name in names if name[0].isupper()}
+        sums = {str(c.relation.left) for c in assumed.comparisons if any(n[0].isupper() for n in c.relation.right.names) and not c.relation.calls("E")}
+        self.lengths = {**assumed.lengths, **declared.lengths}
+        self.definitions = Definitions(
+            [*declared.comparisons, *self._averages(written)],
+            assumed.comparisons,
+            texts.scope.functions.keys() - vocabulary.computed.keys(),
+            [comparison.relation for comparison in written],
+            inside & sums,
+        )
+        stated = [self.definitions.into(comparison) for comparison in written]
+        terms = [comparison.relation for comparison in (*stated, *self.definitions.rest)]
+        self.declarations = [replace(d, arguments=self._arguments(d)) for d in declarations]
+        self._vectors = Vectors(self.declarations, terms)
+        self.lengths |= self._vectors.lengths
+        self._ends = [limits_of(w) for term in terms for w in term.calls(*INDEXED) if indices_in(w) and LENGTH.name not in w.names]
+        fixed = {*counts_in(terms), *stems_in(declarations, ["constant"]), *map(str, declared.types), *self._vectors.dimensions}
+        fixed |= {name for d in self.declarations for argument in d.arguments for name in argument.names}
+        self._random = random_names(stated, self.definitions.rest, said, fixed - said)
+
+    def __call__(self, comparison: Comparison) -> Comparison:
+        return self._finished(self.definitions.into(comparison))
+
+    def conditions(self) -> list[Condition]:
+        """Call it last, since reading a divergence adds one."""
+        comparisons = [*map(self._finished, self.definitions.rest)]
+        comparisons += self._vectors.conditions
+        found = [Condition(explicit(c), c.source, c.at) for c in comparisons]
+        for subject, kind in (self._texts.assumed.types | self._texts.declared.types).items():
+            if kind == "integer" and (subject.parts or stem_of(subject) in self._random):
+                whole = call("integer", at_outcome(subject, self._random))
+                found.append(Condition(whole, *self._texts.place_of(stem_of(subject))))
+        for d in self.declarations:
+            lengths = {stem_of(s): self._ends[0] for s in d.subjects if len({*self._ends}) == 1} | self.lengths
+            found += [Condition(p, d.source, d.at) for p in meaning(d, lengths) if p != TRUE]  # type: ignore[arg-type]
+        return found
+
+    def _event(self, name: str) -> Term:
+        return call("entry", Name(name), Name("#index")) if name in self._texts.scope.sequences else Name(name)
+
+    def _arguments(self, declaration: Declaration) -> tuple[Term, ...]:
+        wrapped = (Comparison(Relation(x, "==", ONE), declaration.source, declaration.at) for x in declaration.arguments)
+        return tuple(self.definitions.into(comparison).relation.left for comparison in wrapped)
+
+    def _averages(self, written: Sequence[Comparison]) -> Iterator[Comparison]:
+        """X̄ is the mean of X_1, …, X_n, unless the claim says what it is."""
+        conditions = (*self._texts.assumed.comparisons, *self._texts.declared.comparisons)
+        for stem, (first, last) in self.lengths.items():
+            mean = Name(f"{stem}_bar")
+            is_used = any(mean.name in c.relation.names for c in written)
+            if is_used and first == ONE and not any(c.relation.left == mean for c in conditions):
+                total = bind("sum", "i", call("entry", Name(stem), Name("i")), first, last)
+                yield replace(written[0], relation=Relation(mean, ":=", total / last))
+
+    def _finished(self, comparison: Comparison) -> Comparison:
+        relation = self._vectors.written_out(comparison).relation
+        if DOTS.name in relation.names:
+            comparison.source.fail("these dots stand in no sum, product or list", comparison.at)
+        left, right = (at_outcome(side.rewrite(self._with_length), self._random) for side in relation.arguments)
+        return replace(comparison, relation=Relation(left, relation.operator, right))
+
+    def _with_length(self, part: Term) -> Term:
+        """A sum with no limits runs over its sequences, as the other sums do, or else up to n."""
+        if not (isinstance(part, Call) and part.function in INDEXED and part.parts[2] == LENGTH):
+            return part
+        known = [self.lengths[stem] for stem, _ in indices_in(part) if stem in self.lengths]
+        if not indices_in(part):
+            self._texts.statement.fail(r"give this sum its limits, as in \sum_{k=1}^{n}", 0)
+        return call(part.function, part.binder, *(known or self._ends or [(ONE, Name("n"))])[0])

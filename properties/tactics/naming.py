@@ -1,0 +1,113 @@
+"""Turn a goal about sums, expectations or sequences into one about plain numbers."""
+
+from collections.abc import Hashable, Iterator
+from itertools import combinations
+
+from properties.kernel import rules
+from properties.kernel.theorems import Theorem
+from properties.logic.terms import (
+    APPLICATIONS,
+    INFINITIES,
+    Call,
+    Lambda,
+    Name,
+    Relation,
+    Term,
+    conjunction,
+)
+from properties.tactics.algebra import Algebra
+from properties.tactics.context import Context, NoProof, Prove, attempt, is_opaque, opaque_parts
+
+_MOST_PARTS, _MOST_CONGRUENCES = 1500, 12
+
+
+def outside(term: Term, values: dict[Term, Term]) -> Term:
+    """Put terms for some parts, but not inside a binder, where arithmetic could not follow."""
+    if term in values or isinstance(term, Lambda):
+        return values.get(term, term)
+    return term.with_parts(outside(part, values) for part in term.parts)
+
+
+def by_equations(goal: Term, context: Context, prove: Prove) -> Theorem:
+    """Where a fact says what a name or an opaque part is, put that in its place everywhere."""
+    for theorem, part, value in _equations(context):
+        if not any(part in f.outside_binders() for f in (goal, *_others(context, theorem))):
+            continue
+        simpler = outside(goal, {part: value})
+        if simpler.size > _MOST_PARTS:
+            continue
+        equation = context.derive(Relation(part, "==", value), theorem)
+        rest = context.keeping(lambda fact: fact != theorem.conclusion)  # noqa: B023
+        facts = {fact: t for fact, t in rest.facts.items() if t not in rest.ground or part not in fact.outside_binders()}
+        changed = (
+            attempt(context.derive, outside(t.conclusion, {part: value}), equation, t)
+            for t in rest.ground
+            if t.conclusion not in facts
+        )
+        found = by_equations(simpler, Context(facts).knowing(*filter(None, changed)), prove)
+        return found if simpler == goal else context.derive(goal, equation, found)
+    return prove(goal, context)
+
+
+def _others(context: Context, theorem: Theorem) -> list[Term]:
+    return [other.conclusion for other in context.ground if other is not theorem]
+
+
+def _equations(context: Context) -> Iterator[tuple[Theorem, Term, Term]]:
+    """Opaque parts come first. An integer is replaced only by one, and a name never in a binder."""
+    for is_name in (False, True):
+        for theorem in context.ground:
+            fact = theorem.conclusion
+            if not isinstance(fact, Relation) or fact.operator != "==":
+                continue
+            for part, value in (fact.parts, fact.parts[::-1]):
+                if value in INFINITIES or part in value.walk():
+                    continue
+                if is_name and isinstance(part, Name):
+                    if part.name not in context.integers or value.is_integer(context.integers):
+                        yield theorem, part, value
+                elif not is_name and is_opaque(part):
+                    yield theorem, part, value
+
+
+def by_naming(goal: Term, context: Context, prove: Prove) -> Theorem:
+    """Prove it with a new name for each opaque part, and then put the parts back."""
+    context = context.knowing(*_congruences(goal, context))
+    facts = [t for t in context.about(goal) if any(opaque_parts(t.conclusion))]
+    parts = list(dict.fromkeys(p for x in (goal, *(t.conclusion for t in facts)) for p in opaque_parts(x)))
+    plain = context.keeping(lambda fact: not any(opaque_parts(fact)))
+    if not parts:
+        return by_equations(goal, plain, prove)
+    algebra, chosen = Algebra(), dict[Hashable, Call]()
+    same: dict[Term, Term] = {part: chosen.setdefault(algebra.key(part), part) for part in parts}
+    names: dict[Term, Term] = {}
+    for part in chosen.values():
+        stem = str(part.arguments[0]) if part.function in APPLICATIONS else part.function[0].upper()
+        names[part] = _fresh(stem, context, goal, names)
+    tidied = (attempt(context.derive, outside(t.conclusion, same), t) for t in facts)
+    known = [theorem for theorem in tidied if theorem]
+    premise = conjunction(*(outside(theorem.conclusion, names) for theorem in known))
+    general = by_equations(outside(outside(goal, same), names), plain.given(premise), prove)
+    values = {str(name): part for part, name in names.items()}
+    found = rules.modus_ponens(rules.substitute(rules.discharge(general, premise), values), known)
+    if found.conclusion != outside(goal, same):
+        raise NoProof
+    return found if found.conclusion == goal else context.derive(goal, found)
+
+
+def _fresh(stem: str, context: Context, goal: Term, names: dict[Term, Term]) -> Name:
+    return context.fresh(f"{stem.strip('|')}_{len(names) + 1}".replace("'", "p"), goal, *names.values())
+
+
+def _congruences(goal: Term, context: Context) -> list[Theorem]:
+    """That a_i = a_j if i = j, for the values that the goal names."""
+    algebra = Algebra()
+    parts = {algebra.key(p): p for p in opaque_parts(goal) if p.function in APPLICATIONS}
+    return [
+        rules.congruence(one, other)
+        for one, other in combinations(parts.values(), 2)
+        if one.parts[0] == other.parts[0]
+        and len(one.parts) == len(other.parts) == 2
+        and one.function == other.function
+        and algebra.constant(one.parts[1] - other.parts[1]) is None
+    ][:_MOST_CONGRUENCES]

@@ -1,0 +1,365 @@
+"""Theorems about one expectation: that it is finite, what a law makes it, and cited tail bounds."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from fractions import Fraction
+from functools import partial
+from itertools import permutations
+
+from properties.kernel import rules
+from properties.kernel.table import axioms
+from properties.kernel.theorems import Theorem
+from properties.logic.symbols import LAWS
+from properties.logic.terms import (
+    ONE,
+    ZERO,
+    Call,
+    Lambda,
+    Name,
+    Relation,
+    Term,
+    call,
+    chained,
+    conjuncts,
+    number,
+)
+from properties.tactics.algebra import Algebra, product, tidy
+from properties.tactics.context import (
+    Context,
+    NoProof,
+    Prove,
+    arithmetic,
+    attempt,
+    axiom,
+    conclude,
+    first,
+    is_call,
+    opaque_parts,
+)
+from properties.tactics.instances import with_instances
+from properties.tactics.linear import Space, value_of
+from properties.tactics.naming import outside
+
+_PARAMETERS = {"Binomial": "np", "Poisson": "m", "Uniform": "ab", "Exponential": "r", "Normal": "mv"}
+"""What the axioms call the parameters of each law."""
+
+
+def _laws(term: Term, context: Context, quickly: Prove) -> list[Call]:
+    known = with_instances(term, context, quickly)
+    return [f for f in known.facts if isinstance(f, Call) and f.function in LAWS and f.binder.names <= term.names]
+
+
+def _of_law(law: Call, topic: str, context: Context, quickly: Prove, **more: Term) -> Theorem:
+    if (name := f"{law.function}-{topic}") not in axioms():
+        raise NoProof
+    values = dict(zip(_PARAMETERS[law.function], law.arguments[1:], strict=True))
+    known = with_instances(law, context, quickly)
+    return conclude(axiom(name, X=law.binder, **values, **more), known, quickly)
+
+
+def with_supports(term: Term, context: Context, quickly: Prove) -> Context:
+    """With what the assumptions and the laws say of the random values in a term."""
+    supports = (attempt(_of_law, law, "support", context, quickly) for law in _laws(term, context, quickly))
+    return with_instances(term, context.knowing(*filter(None, supports)), quickly)
+
+
+def _range(value: Term, space: Space) -> tuple[Term | None, Term | None]:
+    """Constants between which a random value is known to lie."""
+    if is_call(value, "indicator"):
+        return ZERO, ONE
+    low = high = None
+    for fact in with_supports(value, space.inside, space.quickly).facts:
+        if isinstance(fact, Relation) and fact.ascending.operator in ("<", "<="):
+            small, large = fact.ascending.parts
+            if small in (value, call("abs", value)) and not space.varies(large):
+                low, high = low if small == value else -large, large
+            elif large == value and not space.varies(small):
+                low = small
+    return low, high
+
+
+def _line(term: Term, space: Space) -> tuple[Term, Term, Term]:
+    """The one random value of which a term is a linear function, the slope and the intercept."""
+    algebra = Algebra()
+    algebra.value(term)
+    used = [u for u in algebra.unknowns if space.varies(u) and outside(term, {u: ZERO}) != term]
+    for value in reversed(used):
+        start, end = (outside(term, {value: x}) for x in (ZERO, ONE))
+        if not space.varies(start) and algebra.constant(term - start - (end - start) * value) == 0:
+            return value, tidy(end - start), tidy(start)
+    raise NoProof
+
+
+def convergence(whole: Call, context: Context, quickly: Prove) -> Theorem:
+    goal, space = call("converges", whole), Space.of(whole, context, quickly)
+    body = whole.binder(space.x)
+
+    def by_equations() -> Theorem:
+        return arithmetic(goal, equations_on(whole, context, quickly))
+
+    def by_parts() -> Theorem:
+        if (parts := space.monomials(body)) == [(ONE, body)]:
+            raise NoProof
+        return arithmetic(goal, [space.equation(body, parts)])
+
+    def by_bound(bound: Term, known: Space) -> Theorem:
+        row = axiom("dominated", X=whole.binder, Y=Lambda((space.x.name,), bound))
+        inside = with_supports(body, known.inside, quickly)
+        below = known.everywhere(quickly(Relation(call("abs", body), "<=", bound), inside))
+        return conclude(row, known.context.knowing(below), quickly)
+
+    def by_others() -> Theorem:
+        """It is at most a constant times 1 + Σ |g|, over the g whose means are known to be finite."""
+        known = with_instances(whole, context, quickly)
+        finite = [f.parts[0] for f in known.facts if is_call(f, "converges") and is_call(f.parts[0], "E")]
+        random = {p for p in opaque_parts(body) if space.varies(p)}
+        others = [g for w in finite if random & {*opaque_parts(g := w.parts[0](space.x))} and not g.calls("indicator")]  # type: ignore[operator]
+        sizes = [call("abs", g) for g in others]
+        rows = (axiom("absolute-mean", X=Lambda((space.x.name,), g)) for g in others)
+        known = known.knowing(*(conclude(row, known, quickly) for row in rows))
+        ends = [end for value in random for end in _range(value, space) if end is not None]
+        inner = [p for g in others for p in _constant_parts(g, space)]
+        scale = 4 + 4 * chained("+", [c**2 for c in dict.fromkeys([*ends, *inner])])
+        bound = scale * chained("+", [ONE, *sizes])
+        wider = space.knowing(*known.facts.values())
+        total = wider.equation(bound, [(scale, g) for g in (ONE, *sizes)])
+        return by_bound(bound, wider.knowing(total))
+
+    if body == ONE:
+        return arithmetic(goal, [axiom("total-mass")])
+    if is_call(body, "indicator"):
+        return by_bound(ONE, space)
+    if is_call(body, "abs") and (inner := attempt(quickly, call("converges", space.total(body.parts[0])), context)):
+        return rules.modus_ponens(axiom("absolute-mean", X=space.total(body.parts[0]).binder), [inner])
+    return first(lambda: with_instances(whole, context, quickly).facts.get(goal) or by_parts(), by_equations, by_others)
+
+
+def _constant_parts(term: Term, space: Space) -> Iterator[Term]:
+    if not space.varies(term):
+        yield from [term] if term.names else []
+    elif not is_call(term, "apply") and not isinstance(term, Lambda):
+        for part in term.parts:
+            yield from _constant_parts(part, space)
+
+
+def equations_on(whole: Term, context: Context, quickly: Prove) -> list[Theorem]:
+    """What a law, independence or linearity says of the mean of a product."""
+    if not (isinstance(whole, Call) and whole.function == "E"):
+        return []
+    space = Space.of(whole, context, quickly)
+    body, found = whole.binder(space.x), list[Theorem]()
+    for law in _laws(whole, context, quickly):
+        found += filter(None, [attempt(_of_law, law, "moments", context, quickly)] if not body.calls("indicator", "exp") else [])
+        found += attempt(_by_law, law, body, space) or []
+    for way in (_by_independence, _by_same_law, _of_sum):
+        found += attempt(way, body, space) or []
+    return found
+
+
+def _by_law(law: Call, body: Term, space: Space) -> list[Theorem]:
+    context, quickly, x = space.context, space.quickly, law.binder(space.x)
+    if is_call(body, "exp"):
+        value, s, c = _line(body.parts[0], space)
+        theorem = _of_law(law, "mgf", context, quickly, s=s, c=c)
+        return [space.knowing(theorem).equation(body, [(ONE, call("exp", s * x + c))]), theorem] if value == x else []
+    if not is_call(body, "indicator") or not isinstance(event := body.parts[0], Relation):
+        return []
+    halves = [h for h in _half_lines(event, space) if h[0] == x]
+    theorems = [_of_law(law, "half-line", context, quickly, s=s, x=end) for _, s, end in halves]
+    parts = [(ONE, call("indicator", Relation(s * x, ">=", end))) for _, s, end in halves]
+    if event.admits(0):
+        return [space.equation(body, parts), *theorems]
+    if law.function == "Binomial":
+        return [space.equation(body, [(ONE, ONE), (-ONE, call("indicator", event.negation))])]
+    ends = dict(zip("ab", (*law.arguments[1:], ZERO), strict=False))
+    rows = [axiom("no-atom", X=law.binder, x=s * end, **ends) for _, s, end in halves]
+    theorems += [rules.modus_ponens(row, [arithmetic(row.conclusion.parts[0], [with_instances(law, context, quickly).facts[law]])]) for row in rows]
+    parts += [(-ONE, call("indicator", Relation(x, "==", s * end))) for _, s, end in halves]
+    return [space.equation(body, parts), *theorems]
+
+
+def _function_of(body: Term, value: Term, *others: Name) -> Lambda:
+    return Lambda((*(name.name for name in others), "value'"), body.replaced({value: Name("value'")}))
+
+
+def _random_values(term: Term, space: Space) -> list[Term]:
+    values = (part for part in term.calls("apply") if part.parts[-1] == space.x)
+    return list(dict.fromkeys(values))
+
+
+def _families(kind: str, context: Context) -> list[Call]:
+    return [fact for fact in context.facts if isinstance(fact, Call) and fact.function == kind]
+
+
+def _by_independence(body: Term, space: Space) -> list[Theorem]:
+    powers, context = dict(Algebra().factors(body)[1]), space.context
+    for x, y in permutations(_random_values(body, space), 2):
+        own = {part: n for part, n in powers.items() if _random_values(part, space) == [x]}
+        others = {part: n for part, n in powers.items() if _random_values(part, space) == [y]}
+        if len(own) + len(others) < len(powers):
+            break
+        X, Y = (Lambda((space.x.name,), value) for value in (x, y))  # noqa: N806
+        for family in _families("independent_family", context) if len(x.parts) == len(y.parts) == 3 else ():
+            ends = {"a": family.parts[1], "b": family.parts[2], "j": x.parts[1], "k": y.parts[1]}
+            row = axiom("independent-members", X=family.binder, **ends)
+            context = context.knowing(*filter(None, [attempt(conclude, row, context, space.quickly)]))
+        if call("independent", X, Y) in context.facts:
+            f, g = (product(Fraction(1), part) for part in (own, others))
+            row = axiom("independent-product", X=X, Y=Y, f=_function_of(f, x), g=_function_of(g, y))
+            theorem = conclude(row, context, space.quickly)
+            return [theorem] if f * g == body else [space.knowing(theorem).equation(body, [(ONE, f * g)]), theorem]
+    return []
+
+
+def _by_same_law(body: Term, space: Space) -> list[Theorem]:
+    values = _random_values(body, space)
+    for pair in _families("identical", space.context):
+        if values == [pair.parts[1](space.x)]:  # type: ignore[operator]
+            f = _function_of(body, values[0])
+            return [_either_way(axiom("identical-mean", X=pair.parts[0], Y=pair.parts[1], f=f), space)]
+    for family in _families("same_law", space.context) if len(values) == 1 and len(values[0].parts) == 3 else ():
+        j, (a, b) = values[0].parts[1], family.parts[1:]
+        f = _function_of(body, values[0])
+        if family.binder(j, space.x) == values[0] and j != a and not space.varies(f):
+            return [_either_way(axiom("same-mean", X=family.binder, f=f, j=j, a=a, b=b), space)]
+    return []
+
+
+def _either_way(row: Theorem, space: Space) -> Theorem:
+    """The conclusion of a row whose last condition is that one of two means is finite."""
+    *_, either = conjuncts(row.conclusion.parts[0])
+    finite = first(*(partial(space.quickly, way, space.context) for way in either.parts))
+    return conclude(row, space.context.knowing(arithmetic(either, [finite])), space.quickly)
+
+
+def _of_sum(body: Term, space: Space) -> list[Theorem]:
+    if isinstance(body, Call) and body.function == "sum":
+        (i,), (a, b) = body.binder.variables, body.parts[1:]
+        row = axiom("mean-of-sum", X=Lambda((i, space.x.name), body.binder.body), a=a, b=b)
+        return [conclude(row, space.context, space.quickly)]
+    if is_call(body, "^") and body.parts[1] == number(2) and isinstance(total := body.parts[0], Call):
+        return [conclude(axiom("variance-of-sum", **_Independent(total, space).values), space.context, space.quickly)]
+    return []
+
+
+class _Independent:
+    """A sum of functions f(i, X_i) of independent variables."""
+
+    def __init__(self, total: Call, space: Space) -> None:
+        if total.function != "sum":
+            raise NoProof
+        self.outcomes, self.indices = space, Space.of(total, space.context, space.quickly, space.x)
+        i, self.term = self.indices.x, total.binder(self.indices.x)
+        for family in _families("independent_family", space.context):
+            f = _function_of(self.term, family.binder(i, space.x), i)
+            if family.parts[1:] == total.parts[1:] and not space.varies(f):
+                self.values: dict[str, Term] = {"X": family.binder, "f": f, "a": total.parts[1], "b": total.parts[2]}
+                return
+        raise NoProof
+
+    def _summed(self, term: Term) -> Term:
+        return value_of(self.indices.total(term), self.outcomes.context, self.outcomes.quickly)
+
+    def rows(self, s: Term, x: Term) -> Iterator[Theorem]:
+        """The instances of the cited bounds on P(s·Σ ≥ x)."""
+        outcomes, i = self.outcomes, self.indices.x.name
+        at_index = Space("E", (), outcomes.x, self.indices.inside, outcomes.quickly)
+        value, slope, start = _line(self.term, at_index)
+        low, high = _range(value, at_index)
+        mean = outcomes.total(self.term)
+        m = self._summed(mean)
+        values = {**self.values, "s": s, "x": x, "t": tidy(x - s * m), "n": self.indices.size}
+        if low is not None and high is not None:
+            width = tidy((slope * (high - low)) ** 2)
+            middle = Lambda((i,), tidy(slope * (low + high) / 2 + start))
+            yield axiom("hoeffding", **values, m=middle, w=Lambda((i,), width), v=self._summed(width))
+            yield from (axiom(f"chernoff-{form}", **values, m=m) for form in ("above", "below", "in-kl"))
+        variance, centre = self._summed(outcomes.total(self.term**2) - mean**2), self.indices.simplified(mean)
+        ends = [slope * end + start for end in (low, high) if end is not None]
+        sizes = [s * (end - centre) for end in ends] + [ends[-1] - ends[0]] * (len(ends) == 2)
+        for c in dict.fromkeys(c for c in map(tidy, sizes) if i not in c.names):
+            yield from (axiom(name, **values, v=variance, c=c) for name in ("bernstein", "bennett"))
+
+
+def _half_lines(event: Relation, space: Space) -> list[tuple[Term, Term, Term]]:
+    """Each (T, s, x) for an event s·T ≥ x. Together they are the event, but for its boundary."""
+    rising = event.ascending
+    if rising.operator not in ("<", "<="):
+        raise NoProof
+    value, slope, start = _line(rising.right - rising.left, space)
+    signs = (s for s in (1, -1) if attempt(space.quickly, Relation(s * slope, ">", 0), space.context))
+    if (s := next(signs, 0)) == 0:
+        raise NoProof
+    end = tidy(-start / (s * slope))
+    if is_call(value, "abs") and s == 1:
+        sides = (Relation(side, ">=", end) for side in (value.parts[0], -value.parts[0]))
+        return [half for side in sides for half in _half_lines(side, space)]
+    return [(value, number(s), end)]
+
+
+def cited_bounds(whole: Call, context: Context, quickly: Prove) -> Iterator[Theorem]:
+    """Upper bounds on a probability or on a moment generating function, by theorems with a name."""
+    space = Space.of(whole, context, quickly)
+    body = whole.binder(space.x)
+    with suppress(ArithmeticError):
+        if is_call(body, "exp"):
+            yield from _mgf_bounds(body, space)
+        elif is_call(body, "indicator") and isinstance(event := body.parts[0], Relation):
+            yield from _tail_bounds(event, space)
+
+
+def _mgf_bounds(body: Term, space: Space) -> Iterator[Theorem]:
+    value, s, c = _line(body.parts[0], space)
+    low, high = _range(value, space)
+    for name in ("hoeffdings-lemma", "exp-below-chord") if low is not None and high is not None else ():
+        row = axiom(name, X=Lambda((space.x.name,), value), a=low or ZERO, b=high or ZERO, s=s, c=c)
+        bound = conclude(row, space.context, space.quickly)
+        same = space.knowing(bound).equation(body, [(ONE, call("exp", s * value + c))])
+        yield space.context.derive(Relation(space.total(body), "<=", conjuncts(bound.conclusion)[-1].parts[1]), same, bound)
+
+
+def _tail_bounds(event: Relation, space: Space) -> Iterator[Theorem]:
+    halves, body = _half_lines(event, space), call("indicator", event)
+    bounds = [_Replayed(_bounds_on_half_line(*half, space)) for half in halves]
+    parts = [(ONE, call("indicator", Relation(s * value, ">=", x))) for value, s, x in halves]
+    covered = None
+    for one in bounds[0]:
+        for others in [[other] for other in bounds[1]] if len(bounds) > 1 else [[]]:
+            covered = covered or space.compare(body, "<=", parts, space.quickly)
+            total = chained("+", [bound.conclusion.parts[1] for bound in (one, *others)])
+            yield space.context.derive(Relation(space.total(body), "<=", total), covered, one, *others)
+    rising = event.ascending
+    if is_call(rising.right, "abs") and rising.right.calls("sum") and not space.varies(rising.left):
+        row = axiom("chebyshev", X=Lambda((space.x.name,), rising.right.parts[0]), t=rising.left)
+        bound = conclude(row, space.context, space.quickly)
+        covered = space.compare(body, "<=", [(ONE, bound.conclusion.parts[0].parts[0](space.x))], space.quickly)  # type: ignore[operator]
+        yield space.context.derive(Relation(space.total(body), "<=", bound.conclusion.parts[1]), covered, bound)
+
+
+class _Replayed:
+    """An iterator that can be run again, and finds each item only once."""
+
+    def __init__(self, items: Iterator[Theorem]) -> None:
+        self._items, self._found = items, list[Theorem]()
+
+    def __iter__(self) -> Iterator[Theorem]:
+        yield from self._found
+        for item in self._items:
+            self._found.append(item)
+            yield item
+
+
+def _bounds_on_half_line(value: Term, s: Term, x: Term, space: Space) -> Iterator[Theorem]:
+    context, quickly = space.context, space.quickly
+    found: Iterator[Theorem | None]
+    if isinstance(value, Call) and value.function == "sum":
+        found = (attempt(conclude, row, context, quickly) for row in _Independent(value, space).rows(s, x))
+    else:
+        laws = [law for law in _laws(value, context, quickly) if law.binder(space.x) == value]
+        found = (attempt(_of_tail, law, f"tail-{n}", space, s, x) for law in laws for n in range(1, 6))
+    for theorem in filter(None, found):
+        yield from (arithmetic(part, [theorem]) for part in conjuncts(theorem.conclusion))
+
+
+def _of_tail(law: Call, topic: str, space: Space, s: Term, x: Term) -> Theorem:
+    return _of_law(law, topic, space.context, space.quickly, s=s, x=x)

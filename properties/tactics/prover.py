@@ -1,0 +1,218 @@
+"""Search for a proof. Nothing here is trusted: every step is a rule of the kernel."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+from itertools import islice
+
+from properties.kernel import rules
+from properties.kernel.table import axioms
+from properties.kernel.theorems import Theorem
+from properties.logic.calculus import defined
+from properties.logic.terms import INF, Call, Relation, Term, conjunction, conjuncts
+from properties.models.unrolling import INDEXED, limits_of
+from properties.tactics import integrals, linear, probability
+from properties.tactics.context import (
+    Context,
+    NoProof,
+    Prove,
+    Suspect,
+    arithmetic,
+    attempt,
+    axiom,
+    by_cases,
+    check_time,
+    conclude,
+    first,
+    is_call,
+    opaque_parts,
+)
+from properties.tactics.induction import by_induction, counters, recurrence_sign
+from properties.tactics.moments import moment_facts
+from properties.tactics.naming import by_naming
+from properties.tactics.numeric import Numeric, by_bound, by_written_cases, ignore, least_value_apart
+from properties.tactics.patterns import triggered
+from properties.tactics.sums import Indexed, Reduction
+from properties.tactics.trials import is_plausible
+
+REDUCTIONS = 60
+"""How many ways to remove its sums one goal may try."""
+_DEEPEST = 12
+"""How deep side conditions may nest."""
+
+
+class Prover:
+    """Calls `suspect` with each point at which the goal may fail."""
+
+    def __init__(self, suspect: Suspect = ignore, effort: float = 1, order: Prove | None = None) -> None:
+        self._suspect, self._effort, self._order = suspect, effort, order
+        self._shown: dict[tuple[Term, frozenset[Theorem]], Theorem | None] = {}
+        self._active: list[Term] = []
+
+    def quickly(self, goal: Term, context: Context) -> Theorem:
+        """For a side condition."""
+        if goal in context.facts:
+            return context.facts[goal]
+        if (key := (goal, context.key)) not in self._shown:
+            if goal in self._active or len(self._active) > _DEEPEST:
+                raise NoProof
+            is_plain = not is_call(goal, "and", "=>", "all")
+            self._active += [goal] * is_plain
+            try:
+                self._shown[key] = attempt(self._by_form, goal, context, self.quickly, False)
+            finally:
+                self._active = self._active[: len(self._active) - is_plain]
+        if (found := self._shown[key]) is None:
+            raise NoProof
+        return found
+
+    def briefly(self, goal: Term, context: Context) -> Theorem:
+        """The same, for the claim itself."""
+        return self._by_form(goal, context, self.briefly, False, self._suspect)
+
+    def thoroughly(self, goal: Term, context: Context) -> Theorem:
+        return self._by_form(goal, context, self.thoroughly, True, self._suspect)
+
+    def patiently(self, goal: Term, context: Context) -> Theorem:
+        """For a lemma that may be hard."""
+        return attempt(self.quickly, goal, context) or self._by_form(goal, context, self.patiently, True)
+
+    def _by_form(self, goal: Term, context: Context, prove: Prove, thorough: bool, suspect: Suspect = ignore) -> Theorem:
+        check_time()
+        if goal in context.facts:
+            return context.facts[goal]
+        assert isinstance(goal, Call)
+        match goal.function, goal.arguments:
+            case "and" | "true", _:
+                for part in conjuncts(goal):
+                    context = context.knowing(prove(part, context))
+                return arithmetic(goal, [context.facts[part] for part in conjuncts(goal)])
+            case "=>", (premise, conclusion):
+                return rules.discharge(prove(conclusion, context.given(premise)), premise)
+            case "all", _:
+                x = context.fresh(goal.binder.variables[0], goal)
+                return rules.generalize(prove(goal.binder(x), context), x.name)
+            case "converges", (Call() as whole,):
+                return self._convergence(whole, context)
+        return self._atomic(goal, context, thorough, suspect)
+
+    def _atomic(self, goal: Term, context: Context, thorough: bool, suspect: Suspect) -> Theorem:
+        numeric: Prove = Numeric(self.quickly, thorough, suspect, self._effort)
+        is_order = is_call(goal, "order")
+        if is_order and self._order is None:
+            raise NoProof
+        if found := attempt(context.derive, goal):
+            return found
+        if suspect is ignore and not is_order and not is_plausible(goal, context):
+            raise NoProof
+        if is_order and self._order:
+            numeric = partial(by_written_cases, quickly=self.quickly, prove=self._order)
+        finish = partial(self._finish, numeric=numeric)
+        reduced = partial(self._reduced, finish=finish, thorough=thorough)
+        again = self.patiently if thorough else self.quickly
+        ways = [partial(by_bound, goal, context, self._cited(goal, context), self.quickly, again)]
+        if not goal.names:
+            ways.append(partial(numeric, goal, context))
+        if any(opaque_parts(goal)):
+            ways.append(partial(linear.pointwise, goal, context, self.quickly, again))
+        ways.append(partial(reduced, goal, context))
+        if thorough and not is_order:
+            plain = partial(self._finish, numeric=Numeric(self.quickly, True))
+            ways += [
+                partial(by_induction, goal, n, context, self.quickly, self.patiently, plain)
+                for n in counters(goal, context)
+            ]
+            rest = partial(self._reduced, finish=plain, thorough=True)
+            ways.append(partial(least_value_apart, goal, context, self.quickly, rest))
+        if is_order and thorough:
+            f, g, allowance, constants = goal.parts
+            row = axiom("order-by-constant", f=f, g=g, L=allowance, c=constants)
+            ways.append(partial(conclude, row, context, self.patiently))
+        return first(*ways)
+
+    def _finish(self, goal: Term, context: Context, numeric: Prove) -> Theorem:
+        return by_naming(goal, probability.with_supports(goal, context, self.quickly), numeric)
+
+    def _cited(self, goal: Term, context: Context) -> Iterator[Theorem]:
+        """What the table of axioms says of a binomial term, a sum or a probability in the goal."""
+        for part in dict.fromkeys(reversed(list(goal.outside_binders()))):
+            if is_call(part, "sum", "binom", "binomial_cdf"):
+                rows = [row for name, row in triggered(part) if part.calls("sum") or axioms()[name].is_theorem]
+                for name in ("binom", "binom-between-powers") if is_call(part, "binom") else ():
+                    rows.append(axiom(name, n=part.parts[0], k=part.parts[1]))
+                yield from filter(None, (attempt(conclude, row, context, self.quickly) for row in rows))
+            elif is_call(part, "E"):
+                assert isinstance(part, Call)
+                yield from probability.cited_bounds(part, context, self.quickly)
+
+    def _reduced(self, goal: Term, context: Context, finish: Prove, thorough: bool) -> Theorem:
+        """Say what can be said of each opaque part, one way after another, and then finish."""
+        tries_left = REDUCTIONS if thorough else REDUCTIONS // 4
+
+        def prove(known: Context, waiting: list[Call], settled: frozenset[Term]) -> Theorem:
+            nonlocal tries_left
+            waiting = [part for part in waiting if part not in settled]
+            if (tries_left := tries_left - 1) < 0:
+                raise NoProof
+            if not waiting:
+                return finish(goal, known)
+            part, *later = waiting
+            for reduction in self._reductions(part, known):
+                new = [p for t in reduction.theorems for p in opaque_parts(t.conclusion)]
+                done = settled | {part, *reduction.settled}
+                if found := attempt(prove, known.knowing(*reduction.theorems), [*new, *later], done):
+                    return found
+                if reduction.is_decisive:
+                    raise NoProof
+            if (empty := self._may_be_empty(part, known)) is not None:
+                again = lambda _, case: prove(case, waiting, settled)  # noqa: E731
+                return by_cases(goal, known, [(empty, again), (empty.negation, again)])
+            return prove(known.knowing(*self._signs(part, known)), later, settled | {part})
+
+        parts = [part for part in dict.fromkeys(opaque_parts(goal)) if part.function not in ("entry", "apply")]
+        stated = (p for t in context.about(goal) for p in opaque_parts(t.conclusion) if parts)
+        if not any(map(_is_moment, (*parts, *stated))):
+            return prove(context, parts, frozenset())
+        stages = moment_facts(goal, context, self.quickly, self.patiently if thorough else self.quickly)
+        for known in stages if thorough else islice(stages, 1):
+            if found := attempt(prove, known, [p for p in parts if not _is_moment(p)], frozenset()):
+                return found
+        return prove(context, [p for p in parts if p.function in INDEXED], frozenset())
+
+    def _reductions(self, part: Call, context: Context) -> Iterator[Reduction]:
+        with suppress(ArithmeticError):
+            if part.function in INDEXED:
+                yield from Indexed(part, context, self.quickly).reductions()
+            elif theorems := integrals.theorems_on(part, context, self.quickly, self.patiently):
+                yield Reduction(theorems, is_decisive=True)
+
+    def _may_be_empty(self, part: Call, context: Context) -> Relation | None:
+        if part.function != "sum" or INF in limits_of(part) or part.entries:
+            return None
+        empty = Relation(limits_of(part)[1], "<", limits_of(part)[0])
+        is_known = any(attempt(self.quickly, case, context) for case in (empty, empty.negation))
+        return None if is_known else empty
+
+    def _signs(self, part: Call, context: Context) -> list[Theorem]:
+        if part.function == "recurrence":
+            return recurrence_sign(part, context, self.quickly)
+        return attempt(Indexed(part, context, self.quickly).signs) or [] if part.function in INDEXED else []
+
+    def _convergence(self, whole: Call, context: Context) -> Theorem:
+        goal = Call("converges", (whole,))
+        if whole.function == "E":
+            return probability.convergence(whole, context, self.quickly)
+        if whole.function in ("sum", "prod"):
+            theorems = Indexed(whole, context, self.quickly).convergence()
+        else:
+            theorems = integrals.theorems_on(whole, context, self.quickly, self.patiently)
+        return arithmetic(goal, theorems)
+
+
+def _is_moment(part: Call) -> bool:
+    return linear.is_free(part) or (part.function in ("maximum", "minimum") and bool(part.entries))
+
+
+def shows(goal: Term, *facts: Term) -> bool:
+    """Whether a quick search proves that the goal has a value and holds, given the facts."""
+    return attempt(Prover().quickly, conjunction(defined(goal), goal), Context().given(*facts)) is not None
