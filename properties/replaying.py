@@ -6,7 +6,7 @@ from properties.core.files import StrPath
 from properties.core.numbers import require_effort
 from properties.core.results import Json, Report
 from properties.core.search import Search
-from properties.core.witnesses import read_witness
+from properties.core.witnesses import read_json, read_witness
 
 
 def replay(
@@ -14,12 +14,18 @@ def replay(
 ) -> Report:
     """Test the case in a witness again, with no search for others.
 
-    witness: the path of a saved one, or the `witness` of a result.
+    witness: the path of a saved one, or the `witness` of a result. It may be a certificate too.
     learner: your own learner, or your own property, which a witness never loads by itself.
     effort: multiplies the runs that a learner gets.
     jobs: worker processes. With 0 the learner runs in this process, for a debugger.
     """
-    saved, search = read_witness(witness), Search(seed, require_effort(effort))
+    document = witness if isinstance(witness, dict) else read_json(witness)
+    if isinstance(document, dict) and document.get("format") == "pacspec-certificate":
+        from properties.claims.proofs.files import replay_certificate
+
+        place = "the certificate" if isinstance(witness, dict) else str(witness)
+        return Report("replay", place, seed, (replay_certificate(document, place, jobs),))
+    saved, search = read_witness(witness, document), Search(seed, require_effort(effort))
     subject = saved["id"] if isinstance(witness, dict) else str(witness)
     if saved["kind"] == "learner":
         from properties.verification.replaying import replay_learner

@@ -1,11 +1,11 @@
 """Find the least or the greatest value of one constant for which a claim holds."""
 
 import math
-from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
 
+from properties.claims.agreement import Audit
 from properties.claims.chains import gathered
 from properties.claims.claim import Claim, Context
 from properties.claims.reading import read_claim
@@ -18,7 +18,6 @@ MOST_AUDITS = 60
 _PROBES = tuple(map(Fraction, ["1", "2", "1/2", "10", "1/10", "1e3", "1e-3", "1e6", "1e-6", "0"]))
 _HOLDS = (Verdict.PROVED, Verdict.SUPPORTED)
 
-Audit = Callable[[Claim, Context], Result]
 
 
 def bracketed(claim: Claim, name: str, context: Context, audit: Audit, search: Audit) -> Result:

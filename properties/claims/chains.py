@@ -7,6 +7,7 @@ from properties.claims.claim import Claim
 from properties.claims.description import shown
 from properties.core.errors import InputError
 from properties.core.results import Json, Result, Verdict
+from properties.logic.terms import written
 
 _WEAKEST_FIRST = (Verdict.REFUTED, Verdict.UNDECIDED, Verdict.SUPPORTED, Verdict.PROVED)
 
@@ -19,17 +20,19 @@ def gathered(claim: Claim, results: Sequence[Result]) -> Result:
     at = min(range(len(results)), key=lambda at: _WEAKEST_FIRST.index(results[at].verdict))
     weakest, lines = results[at], []
     for step, result in pairs:
-        lines += [f"{step.step} is {result.verdict}: {shown(step).bracketed}"]
+        lines += [f"{step.step} is {result.verdict}: {written(shown(step), fully=True)}"]
         lines += [f"  {line}" for line in result.evidence.splitlines()]
     details = dict(weakest.details)
     details["steps"] = [
-        {"step": step.step, "statement": shown(step).bracketed}
+        {"step": step.step, "statement": written(shown(step), fully=True)}
         | {"verdict": result.verdict.value, "evidence": result.evidence}
         for step, result in pairs
     ]
-    for key in ("proof", "smtlib", "defaults"):
+    for key in ("smtlib", "certificates", "defaults"):
         if found := [entry for result in results for entry in result.details.get(key, ())]:
             details[key] = found
+    if proofs := [[f"{step.step}:", *r.details["proof"]] for step, r in pairs if "proof" in r.details]:
+        details["proof"] = [line for proof in proofs for line in proof]
     witness = weakest.witness and weakest.witness | {"step": at + 1}
     return replace(weakest, evidence="\n".join(lines), witness=witness, details=details)
 

@@ -80,6 +80,7 @@ class Claim:
         statement, source = " ".join(table["statement"].split()), table.get("source", "")
         expected = verdict is Verdict.REFUTED and "expect" in table
         details |= {"over": self.over, "assume": table.get("assume", []), **self.reading}
+        details |= {"expect": table["expect"]} if "expect" in table else {}
         details |= {"note": table["note"]} if "note" in table else {}
         return Result(self.id, verdict, evidence, witness, statement, source, expected, details)
 

@@ -9,12 +9,13 @@ from pathlib import Path
 
 from properties.claims.claim import Claim, Context
 from properties.claims.files import read_claims, read_ledger
+from properties.claims.proofs.files import saved
 from properties.claims.reading import read_claim
 from properties.claims.running import audited
 from properties.core.errors import InputError
-from properties.core.files import make_directory, require_writable_directory, write_whole
+from properties.core.files import require_writable_directory
 from properties.core.numbers import require_effort
-from properties.core.results import Report, Result
+from properties.core.results import Report
 from properties.core.text import quoted, suggestion
 from properties.core.tolerances import FALSE_ALARM
 from properties.reader.spelling import plain_name
@@ -37,6 +38,7 @@ def audit(
     let: str | Sequence[str] = (),
     best: str | None = None,
     proofs: str | PathLike[str] | None = None,
+    explain: bool = False,
     seed: int = 0,
     effort: float = 1,
     jobs: int = 1,
@@ -46,7 +48,8 @@ def audit(
 
     `assume`, `let`, `over`, `family`, `noise` and `constants` are the keys of one statement.
     `only` picks claims by id. `learner` is the learner of the claims over runs. `best` names a
-    constant whose least or greatest value is wanted. `proofs` is a directory for z3's proofs.
+    constant whose least or greatest value is wanted. `proofs` is a directory for certificates.
+    `explain` adds each proof to the evidence, in numbered lines.
     """
     effort = require_effort(effort)
     if proofs is not None:
@@ -64,27 +67,18 @@ def audit(
         raise InputError(f"no claim has a constant {quoted(best)} whose best value could be found")
     # A share that ignores the selection gives a claim one verdict, alone or among the others.
     share = FALSE_ALARM / max(1, sum(len(c.parts) for c in listed if c.subject.runs_learner))
-    context = Context(seed, effort, share, learner, proofs is not None, best)
+    context = Context(seed, effort, share, learner, proofs is not None, explain, best)
     results = audited(chosen, context, jobs, scheduler)
     if proofs is not None:
-        results = [_without_scripts(r, Path(proofs), n) for n, r in enumerate(results, 1)]
+        results = [saved(r, Path(proofs), n) for n, r in enumerate(results, 1)]
+    if explain:
+        results = [replace(r, evidence="\n".join([r.evidence, *r.details.get("proof", ())])) for r in results]
     notes = tuple(
         f"{claim.id} is recorded as a misprint, but it is {result.verdict}"
         for claim, result in zip(chosen, results, strict=True)
         if "expect" in claim.table and not result.expected
     )
     return Report("audit", subject, seed, tuple(results), notes)
-
-
-def _without_scripts(result: Result, directory: Path, number: int) -> Result:
-    """Write each script to a file of its own, and name the files in its place."""
-    details, stem = dict(result.details), re.sub(r"[^\w-]+", "-", result.id, flags=re.ASCII)[:60]
-    scripts = details.pop("smtlib", ())
-    paths = [directory / f"{number}-{stem}-{part}.smt2" for part in range(1, len(scripts) + 1)]
-    for path, script in zip(paths, scripts, strict=True):
-        make_directory(directory)
-        write_whole(path, script)
-    return replace(result, details=details | ({"proof_files": [*map(str, paths)]} if paths else {}))
 
 
 def _read(

@@ -75,7 +75,7 @@ def _remarks(steps: Sequence[Claim]) -> Iterator[str]:
             yield f"Otilde hides any power of {allowance(step)}"
         for part in (part for r in (step.relation, *step.assumptions) for part in r.walk()):
             name = part.function if isinstance(part, Call) else getattr(part, "name", "")
-            if name in _MEANINGS and (isinstance(part, Call) or name not in step.parameters):
+            if name in _MEANINGS and (isinstance(part, Call) or name in step.subject.computed.keys() - step.parameters.keys()):
                 yield _MEANINGS[name]
         if not all(map(_is_shown, step.general)):
             yield "each expectation that it names is taken to be finite"

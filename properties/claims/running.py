@@ -8,6 +8,7 @@ from functools import partial
 from itertools import islice
 
 from impl.limits import LimitReached
+from properties.claims.agreement import Audit, agreed
 from properties.claims.best import bracketed
 from properties.claims.chains import gathered, saved_step
 from properties.claims.claim import Claim, Context
@@ -135,13 +136,21 @@ def _validate(claim: Claim) -> None:
 def _audit(claim: Claim, context: Context) -> Result:
     if "skip" in claim.table:
         return claim.result(Verdict.SKIPPED, claim.table["skip"])
+    audit, search = auditors(claim)
+    return bracketed(claim, context.best, context, audit, search) if _seeks(claim, context) else audit(claim, context)
+
+
+def auditors(claim: Claim) -> tuple[Audit, Audit]:
+    """The full audit of a step, and a quick one with no proof. Both ask that its readings agree."""
     auditor = claim.subject.auditor()
-    if not _seeks(claim, context):
-        return auditor.audit_claim(claim, context)
     audit = search = partial(_in_time, auditor.audit_claim)
     if hasattr(auditor, "search_claim"):
         search = partial(_in_time, auditor.search_claim)
-    return bracketed(claim, context.best, context, audit, search)
+    return partial(_agreed, audit, audit, search), partial(_agreed, search, audit, search)
+
+
+def _agreed(first: Audit, audit: Audit, search: Audit, claim: Claim, context: Context) -> Result:
+    return agreed(claim, first(claim, context), context, audit, search)
 
 
 def _in_time(work: Callable[[Claim, Context], Result], claim: Claim, context: Context) -> Result:
@@ -149,4 +158,5 @@ def _in_time(work: Callable[[Claim, Context], Result], claim: Claim, context: Co
 
 
 def _replay(witness: Json, claim: Claim, context: Context) -> Result:
-    return claim.subject.auditor().replay(claim, witness, context)
+    result = claim.subject.auditor().replay(claim, witness, context)
+    return agreed(claim, result, context, *auditors(claim)) if result.witness else result

@@ -30,8 +30,9 @@ def audit(
         Option(metavar="NAME", help="Find the least or greatest value of this constant."),
     ] = None,
     proofs: Annotated[
-        str | None, Option(metavar="DIR", help="Write each proof by z3 here, as SMT-LIB.")
+        str | None, Option(metavar="DIR", help="Write the certificate of each proof here.")
     ] = None,
+    explain: Annotated[bool, Option("--explain", help="Show each proof, in numbered lines.")] = False,
     over: Annotated[
         str,
         Option(metavar="WORLD", help="numbers, problems, thresholds, intervals, sphere or runs."),

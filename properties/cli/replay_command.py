@@ -10,7 +10,7 @@ from properties.cli.dispatch import dispatch
 
 def replay(
     context: Context,
-    witness: Annotated[str, Argument(metavar="WITNESS.json", help="A saved counterexample.")],
+    witness: Annotated[str, Argument(metavar="FILE.json", help="A saved counterexample or certificate.")],
     learner: Annotated[
         str | None,
         Option("--learner", metavar="LEARNER", help="Your own learner or suite, as FILE.py:NAME."),
@@ -22,5 +22,5 @@ def replay(
     report: flag.ReportFile = None,
     export: flag.Export = None,
 ) -> None:
-    """Repeat the test on a saved counterexample."""
+    """Repeat the test on a saved counterexample, or check a certificate."""
     dispatch(context)

@@ -70,8 +70,14 @@ class Report(Displayable):
 
     @property
     def exit_status(self) -> int:
-        """1 if something is refuted, 3 if something is undecided or nothing was evaluated, or 0."""
+        """1 if something is refuted, 3 if something is undecided or nothing was evaluated, or 0.
+
+        A known misprint that holds after all gives 1 too.
+        """
         if any(r.verdict is Verdict.REFUTED and not r.expected for r in self.results):
+            return 1
+        holding = (r for r in self.results if r.verdict in (Verdict.PROVED, Verdict.SUPPORTED))
+        if any("expect" in result.details for result in holding):
             return 1
         verdicts = {result.verdict for result in self.results}
         return 3 if Verdict.UNDECIDED in verdicts or verdicts <= {Verdict.SKIPPED} else 0

@@ -42,10 +42,13 @@ def save_witnesses(witnesses: Iterable[Json], directory: StrPath) -> list[Path]:
     return paths
 
 
-def read_witness(source: StrPath | Json) -> Json:
-    """A witness from a file, or from a result, with its envelope checked."""
+def read_witness(source: StrPath | Json, document: Any = None) -> Json:
+    """A witness from a file, or from a result, with its envelope checked.
+
+    `document` is what the file holds, if it has been read already.
+    """
     place = "the witness" if isinstance(source, dict) else str(source)
-    witness = source if isinstance(source, dict) else _read_json(source)
+    witness = source if isinstance(source, dict) else document or read_json(source)
     if not isinstance(witness, dict) or witness.get("format") != FORMAT:
         raise InputError(f'{place} is not a witness: it lacks "format": "{FORMAT}"')
     if witness.get("version") != VERSION:
@@ -68,7 +71,7 @@ def _is_free(path: Path, witness: Json) -> bool:
         return False
 
 
-def _read_json(path: StrPath) -> Any:
+def read_json(path: StrPath) -> Any:
     text = read_text(path)
     try:
         return json.loads(text)

@@ -40,12 +40,16 @@ def lines_of(theorem: Theorem) -> list[Theorem]:
     done: dict[Theorem, None] = {}
     waiting = [theorem]
     while waiting:
-        missing = [p for p in _all_of(waiting[-1].arguments, Theorem) if p not in done]
+        missing = [p for p in premises_of(waiting[-1]) if p not in done]
         if missing:
             waiting += reversed(missing)
         else:
             done.setdefault(waiting.pop())
     return list(done)
+
+
+def premises_of(theorem: Theorem) -> list[Theorem]:
+    return list(_all_of(theorem.arguments, Theorem))
 
 
 def _all_of(value: Any, kind: type) -> Iterator[Any]:
@@ -72,7 +76,7 @@ def certificate(statement: Term, assumptions: Sequence[Term], theorem: Theorem) 
 
     terms = _all_of([statement, assumptions, [line.arguments for line in lines]], Term)
     return {
-        "statement": str(statement),
+        "claim": str(statement),
         "assume": encoded(assumptions),
         "random": random_names(*terms),
         "lines": [[line.rule, *encoded(line.arguments)] for line in lines],
@@ -99,7 +103,7 @@ def check(proof: Json, oracle: rules.Oracle) -> list[Theorem]:
         return value
 
     try:
-        statement = decoded(proof["statement"], Term)
+        statement = decoded(proof["claim"], Term)
         granted = hypotheses(decoded(proof["assume"], Sequence[Term]))
         require(0 < len(proof["lines"]) <= MOST_LINES, f"a proof has 1 to {MOST_LINES:,} lines")
         for number, (name, *arguments) in enumerate(proof["lines"], 1):

@@ -66,7 +66,7 @@ def degenerate_points(
         if (
             len(names := part.names) == 1
             and (name := min(names)) in roots
-            and _degree(part, name) == 1
+            and degree(part, name) == 1
         ):
             at_0, at_1 = (rational(part.substitute({name: number(x)})) for x in (0, 1))
             if at_0 is not None and at_1 is not None and at_0 != at_1:
@@ -86,6 +86,19 @@ def degenerate_points(
         choices = (values or [base[name]] for name, values in special.items())
         for values in islice(product(*choices), _CORNERS):
             yield dict(zip(special, values, strict=True))
+
+
+def extreme_point(domain: Domain, given: Point, upwards: bool, rng: Random) -> Point | None:
+    """Take the parameters in their order, each at the end of what those before it allow."""
+    point, conditions = dict[str, Fraction](), domain.side_conditions
+    for name, span in domain.parameters.items():
+        due = [c for c in conditions if name in c.names and c.names <= {name, *point}]
+        coordinate = _Coordinate(name, point, due, rng)
+        value = given[name] if name in given else coordinate.end(span, upwards)
+        if value is None and (value := coordinate.draw(span, 1, [])) is None:
+            return None
+        point[name] = value
+    return point
 
 
 def holds(relation: Relation, point: Point) -> bool:
@@ -119,13 +132,24 @@ class _Coordinate:
             outside = value
         return None
 
+    def end(self, span: Range, upwards: bool) -> Fraction | None:
+        for condition in self.due:
+            with suppress(ArithmeticError):
+                span = self._solved(span, condition)
+        end, way = (span.high, -1) if upwards else (span.low, 1)
+        if end is None or span.is_empty:
+            return Fraction(1) if 1 in span and self._fits(Fraction(1)) else None
+        if end not in span or (length(Fraction(end)) > 300 and span.low != span.high):
+            end = Fraction(float(end + way * (abs(end) or 1) * Fraction(1, 10**12))) if 1e-200 < abs(end) < 1e200 else end + way
+        return Fraction(end) if end in span and self._fits(Fraction(end)) else None
+
     def _fits(self, value: Fraction) -> bool:
         return all(holds(condition, {**self.point, self.name: value}) for condition in self.due)
 
     def _solved(self, span: Range, condition: Relation) -> Range:
         """Narrow the range by an assumption that is linear in this parameter."""
         gap = condition.left - condition.right
-        if _degree(gap, self.name) > 1:
+        if degree(gap, self.name) > 1:
             return span
         at_0, at_1 = (gap.substitute({self.name: number(x)}) for x in (0, 1))
         slope, root = (enclose(e, self.point) for e in (at_1 - at_0, at_0 / (at_0 - at_1)))
@@ -149,11 +173,11 @@ class _Coordinate:
         return inside
 
 
-def _degree(expression: Term, name: str) -> float:
+def degree(expression: Term, name: str) -> float:
     """Its degree as a polynomial in the name, and infinite if it is none."""
     if name not in expression.names or not isinstance(expression, Call):
         return int(name in expression.names)
-    degrees = [_degree(argument, name) for argument in expression.arguments]
+    degrees = [degree(argument, name) for argument in expression.arguments]
     if expression.function in ("+", "-", "neg") or (expression.function == "/" and not degrees[1]):
         return max(degrees)
     return sum(degrees) if expression.function == "*" else math.inf

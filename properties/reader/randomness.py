@@ -15,6 +15,7 @@ from properties.logic.terms import (
     Term,
     call,
     conjunction,
+    conjuncts,
     for_all,
     implication,
 )
@@ -76,14 +77,17 @@ def at_outcome(term: Term, random: Collection[str]) -> Term:
 
 
 def finite_means(relation: Relation, with_laws: Collection[str]) -> Term:
-    """That each expectation which it names is finite, unless a law or the claim itself decides that."""
+    """That each expectation which it names is finite, unless a law or the claim itself decides that,
+    and that each event on which it conditions can happen."""
 
     def inside(term: Term) -> Term:
-        own = TRUE
         if isinstance(term, Call) and term.function == "E":
             is_known = getattr(term.binder.body, "function", "") == "indicator" or _heads(term) <= {*with_laws}
             own = TRUE if is_known else call("converges", term)
-            return conjunction(for_all(OUTCOME, inside(term.binder.body)) if OUTCOME in inside(term.binder.body).names else inside(term.binder.body), own)
+            return conjunction(inside(term.binder.body), own)
+        if getattr(term, "function", "") == "/" and all(getattr(part, "function", "") == "E" for part in term.parts):
+            if is_conditional(*term.parts):
+                return conjunction(*map(inside, term.parts), Relation(term.parts[1], ">", 0))
         if isinstance(term, Call) and term.parts and isinstance(function := term.parts[0], Lambda):
             x, over = function.variables[0], SYMBOLS[term.function].over
             each = inside(function.body)
@@ -93,6 +97,14 @@ def finite_means(relation: Relation, with_laws: Collection[str]) -> Term:
         return conjunction(*map(inside, term.parts))
 
     return inside(relation) if {*relation.parts}.isdisjoint(INFINITIES) else TRUE
+
+
+def is_conditional(top: Term, bottom: Term) -> bool:
+    """Whether top/bottom is a probability or a mean given an event."""
+    match bottom.parts[0]:
+        case Lambda(_, Call("indicator", (event,))):
+            return any({*conjuncts(event)} <= {*conjuncts(part.parts[0])} for part in top.calls("indicator"))
+    return False
 
 
 def stems_in(declarations: Sequence[Declaration], kinds: Collection[str]) -> set[str]:

@@ -355,7 +355,7 @@ class _Lexer:
         self._add("NUMBER", text)
 
     def _word(self, text: str) -> None:
-        if text.startswith("_") and self._after_value:
+        if text.startswith("_") and (self._after_value or self.tokens[-1:] and self.tokens[-1].type == "BIG"):
             self.end = self.start + 1
             return self._add("SUB", "_")
         subscript = r"\s*[{(\\+]" if self.source.is_latex else r"[{(]"

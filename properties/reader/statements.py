@@ -83,7 +83,9 @@ def read_statement(table: Mapping[str, Any], place: str, vocabulary: Vocabulary,
             domains[key] = Domain(ranges, assumptions, tuple(general))
         domain = domains[key]
         finite = conjuncts(finite_means(link.relation, stems_in(meaning_of.declarations, LAWS)))
-        domain = replace(domain, general=tuple(dict.fromkeys([*domain.general, *finite])))
+        domain = domain.given(*(part for part in finite if isinstance(part, Relation)))
+        general = (part for part in (*domain.general, *finite) if not isinstance(part, Relation))
+        domain = replace(domain, general=tuple(dict.fromkeys(general)))
         steps += [Step(bound, domain, link, number * (len(links) > 1)) for bound in _bounds(link, domain)]
     assumed = [term for domain in domains.values() for term in (*domain.assumptions, *domain.general)]
     reject_typos(texts, asserted, assumed, [*vocabulary.usual, *computed], vocabulary.homes)

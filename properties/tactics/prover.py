@@ -6,10 +6,10 @@ from functools import partial
 from itertools import islice
 
 from properties.kernel import rules
+from properties.kernel.certificates import hypotheses, obligation
 from properties.kernel.table import axioms
 from properties.kernel.theorems import Theorem
-from properties.logic.calculus import defined
-from properties.logic.terms import INF, Call, Relation, Term, conjunction, conjuncts
+from properties.logic.terms import INF, Call, Relation, Term, conjuncts
 from properties.models.unrolling import INDEXED, limits_of
 from properties.tactics import integrals, linear, probability
 from properties.tactics.context import (
@@ -215,4 +215,6 @@ def _is_moment(part: Call) -> bool:
 
 def shows(goal: Term, *facts: Term) -> bool:
     """Whether a quick search proves that the goal has a value and holds, given the facts."""
-    return attempt(Prover().quickly, conjunction(defined(goal), goal), Context().given(*facts)) is not None
+    with suppress(ArithmeticError):
+        return bool(Prover().quickly(obligation(goal), Context().given(*hypotheses(facts))))
+    return False

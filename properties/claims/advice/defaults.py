@@ -4,16 +4,16 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
 
 from properties.claims.claim import Claim, Context
 from properties.models.domains import narrowed
-from properties.reader.variables import counts_in
-from properties.claims.numbers import sequences
-from properties.claims.numbers.audit import audit_of
+from properties.claims.unknowns.audit import has_unknowns, instances
+from properties.claims.numbers.hidden import audit_of
 from properties.claims.reading import USUAL_CONSTANTS, read_claim
 from properties.core.errors import InputError
 from properties.core.results import Result
-from properties.logic.terms import ZERO, Relation
+from properties.logic.terms import Relation
 from properties.logic.ranges import PARAMETERS, Range
 
 _SIZES = frozenset({"epsilon", "delta", "theta", *"dnmtkNT"})
@@ -24,7 +24,7 @@ _LOG = re.compile(r"(?<![a-zA-Z_])log(?![a-zA-Z]|\s*_)(?:(?<=\\log)|(?!\d))")
 def failing_readings(claim: Claim, context: Context) -> Iterator[str]:
     """For a claim that holds."""
     for ours, other, moving in _stronger(claim):
-        cases = sequences.short_cases(other, 2) if sequences.has_sequences(other) else [other]
+        cases = [i.claim for i in islice(instances(other), 2)] if has_unknowns(other) else [other]
         found = (audit_of(case, context).searched(moving=moving) for case in cases)
         if refutation := next(filter(None, found), None):
             yield f"holds {ours}; {_failure(refutation)}"
@@ -32,7 +32,7 @@ def failing_readings(claim: Claim, context: Context) -> Iterator[str]:
 
 def holding_readings(claim: Claim, result: Result, context: Context) -> Iterator[str]:
     """For a claim that is refuted."""
-    for reading, other in () if sequences.has_sequences(claim) else _weaker(claim, result):
+    for reading, other in () if has_unknowns(claim) else _weaker(claim, result):
         audit = audit_of(other, context)
         if (
             not audit.searched()
@@ -44,7 +44,6 @@ def holding_readings(claim: Claim, result: Result, context: Context) -> Iterator
 
 def _stronger(claim: Claim) -> Iterator[tuple[str, Claim, list[str] | None]]:
     """Our reading in words, the other one, and the parameters whose ends are worth a look."""
-    counts = set(counts_in([claim.relation, *claim.assumptions]))
     for name in sorted(claim.defaulted & claim.parameters.keys() & PARAMETERS.keys()):
         span, stated = claim.parameters[name], {name: Range()}
         for assumption in claim.assumptions:
@@ -52,14 +51,12 @@ def _stronger(claim: Claim) -> Iterator[tuple[str, Claim, list[str] | None]]:
         wide = stated[name]
         if wide.low is None:
             wide = wide.narrowed(">=" if 0 in span else ">", 0)
-        others = [(PARAMETERS[name].describe(name), wide.whole if span.integer else wide)]
-        others += [(f"integer {name}", wide)] if span.integer and name not in counts else []
-        for ours, wider in others:
-            if wider != span and not wider.is_empty:
-                parameters = {**claim.parameters, name: wider}
-                yield f"for {ours}", replace(claim, parameters=parameters), [name]
+        wider = wide.whole if span.integer else wide
+        if wider != span and not wider.is_empty and not claim.hidden:
+            parameters = {**claim.parameters, name: wider}
+            yield f"for {PARAMETERS[name].describe(name)}", replace(claim, parameters=parameters), [name]
     if claim.unfloored is not None:
-        bare = replace(claim.relation, right=claim.unfloored)
+        bare = Relation(claim.relation.left, "<=", claim.unfloored)
         yield "with the floor, but not without it", replace(claim, relation=bare), None
     fixed = sorted(claim.constants & claim.parameters.keys())
     if (
@@ -70,19 +67,15 @@ def _stronger(claim: Claim) -> Iterator[tuple[str, Claim, list[str] | None]]:
     ):
         uniform = replace(claim, constants=frozenset())
         yield f"with a constant that depends on {' and '.join(fixed)}", uniform, fixed
-    left = claim.relation.left
-    if claim.is_one_sided and not claim.domain.plainly(Relation(left, ">=", ZERO)):
-        below = replace(claim, relation=replace(claim.relation, left=-left))
-        yield "from above, but not in absolute value", below, None
     for other in _in_base_two(claim):
         yield "with log as ln, but not as log2", other, None
 
 
 def _weaker(claim: Claim, result: Result) -> Iterator[tuple[str, Claim]]:
     values = (result.witness or {}).get("values", {})
-    for name in sorted(claim.defaulted & values.keys() - PARAMETERS.keys()):
+    for name in sorted(values.keys() & claim.parameters.keys() - PARAMETERS.keys()):
         whole = claim.parameters[name].whole
-        is_count = whole.high is None and whole.low is not None and whole.low >= 0
+        is_count = not claim.parameters[name].low_open and whole.high is None and whole.low is not None and whole.low >= 1
         if is_count and not re.fullmatch(r"\d+", values[name]):
             parameters = {**claim.parameters, name: whole}
             yield (

@@ -7,7 +7,7 @@ from fractions import Fraction
 from itertools import permutations
 
 from properties.claims.claim import Claim, Context
-from properties.claims.numbers.audit import audit_of
+from properties.claims.numbers.hidden import audit_of
 from properties.claims.numbers.explicit import Audit
 from properties.models.points import Point, as_constants
 from properties.models.sampling import holds
@@ -28,7 +28,7 @@ def sufficient_condition(claim: Claim, result: Result, context: Context) -> str:
     """The widest of those that the points tried do not contradict, or else the empty text."""
     audit = audit_of(claim, context)
     witness = _saved_point(audit, result)
-    if witness is None:
+    if witness is None or claim.hidden:
         return ""
     spans = audit.domain.parameters
     lines = [{**witness, name: x} for name in spans for x in _grid(audit, name)]

@@ -46,7 +46,7 @@ def audit_claim(claim: Claim, context: Context) -> Result:
         lines.append(result.evidence)
     weakest = min(results, key=lambda result: _WEAKEST_FIRST.index(result.verdict))
     details = dict(weakest.details)
-    for key in ("proof", "smtlib") if weakest.verdict is Verdict.PROVED else ():
+    for key in ("proof", "smtlib", "certificates") if weakest.verdict is Verdict.PROVED else ():
         if gathered := [line for result in results for line in result.details.get(key, ())]:
             details[key] = gathered
     return replace(weakest, evidence="\n".join(lines), details=details)

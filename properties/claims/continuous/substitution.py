@@ -1,5 +1,8 @@
 """Turn a claim over a continuous family into claims over numbers."""
 
+import math
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any
@@ -8,12 +11,13 @@ from properties.claims.claim import Claim
 from properties.claims.computed.judging import computed_names, name_of
 from properties.claims.continuous.closed_forms import ARGUMENTS, Part
 from properties.models.domains import LENIENT, Domain, narrowed
-from properties.claims.proofs.prover import Prover
-from properties.claims.proofs.steps import fresh
-from properties.models.exact import evaluate
+from properties.logic.calculus import defined
+from properties.tactics.prover import shows
+from properties.models.exact import enclose, evaluate
 from properties.logic.terms import (
-    AT_RADIUS,
     INF,
+    INFINITIES,
+    ZERO,
     ONE,
     Call,
     Term,
@@ -21,7 +25,7 @@ from properties.logic.terms import (
     Relation,
     call,
 )
-from properties.logic.symbols import lookup
+from properties.logic.symbols import AT_RADIUS, SYMBOLS
 from properties.logic.intervals import between, signs
 from properties.logic.ranges import PARAMETERS, Range
 
@@ -41,7 +45,7 @@ def on_part(claim: Claim, part: Part) -> Claim | None:
 
     def closed(piece: Term) -> Term:
         form = part.exact.get(name_of(piece))
-        value = piece if form is None else _applied(form, piece)
+        value = _without_infinity(piece, ranges) if form is None else _applied(form, piece)
         for argument in _arguments(piece) if name_of(piece) in ARGUMENTS else ():
             # A formula may have a value at a negative radius or guarantee, or drop it altogether.
             # The quantity has none there, and neither has this root.
@@ -75,6 +79,21 @@ def on_part(claim: Claim, part: Part) -> Claim | None:
     if any(allowed.is_empty for allowed in parameters.values()):
         return None
     return replace(derived, assumptions=tuple(assumptions), parameters=parameters)
+
+
+def _without_infinity(piece: Term, ranges: Mapping[str, Range]) -> Term:
+    """An operation on inf, as its value. The kernel knows inf only as a whole side."""
+    if isinstance(piece, Relation) or not any(part in INFINITIES for part in piece.parts) or piece.sums:
+        return piece
+    if name_of(piece) in ("min", "max") and INF in piece.parts:
+        return next((part for part in piece.parts if part != INF), INF) if name_of(piece) == "min" else INF
+    domain = Domain(ranges)
+    others = [part for part in piece.parts if part not in INFINITIES]
+    if name_of(piece) in ("+", "*", "/", "ln", "log2", "sqrt") and all(p.names <= ranges.keys() and shows(Relation(p, ">", 0), *domain.propositions) for p in others):
+        with suppress(ArithmeticError):
+            value = enclose(piece.replaced(dict.fromkeys(others, ONE)), {})
+            return INF if value == math.inf else ZERO if value == 0 else piece
+    return piece
 
 
 def with_bounds(claim: Claim, part: Part, *, harder: bool) -> Claim:
@@ -116,23 +135,23 @@ def is_defined_within_bounds(claim: Claim, part: Part) -> bool:
         if high == INF or not is_closed or (low + high).names - domain.parameters.keys():
             return False
         if piece not in names:
-            names[piece] = name = fresh("value", domain)
+            names[piece] = name = Name(f"#value{len(names)}")
             known = Relation(low, "<=", name), Relation(name, "<=", high)
             domain = domain.given(*known, **{name.name: Range(0)})
     named = (Relation(side, "<", INF).replaced(names).left for side in sides if side != INF)
-    return all(Prover().is_defined(side, domain) for side in named)
+    return all(shows(defined(side), *domain.propositions) for side in named)
 
 
 def _is_plainly_valid(argument: Term, claim: Claim) -> bool:
     if computed_names(claim, argument) or argument.names - claim.parameters.keys():
         return False
-    is_defined = Prover().is_defined(argument, Domain(claim.parameters))
+    is_defined = shows(defined(argument), *Domain(claim.parameters).propositions)
     return is_defined and -1 not in _signs(argument, claim)
 
 
 def _directions(function: str, possible: list[range]) -> list[bool]:
     """For each argument, whether the function rises with it, given the signs that they may have."""
-    if (entry := lookup(function)) and entry.increasing:
+    if (entry := SYMBOLS.get(function)) and entry.increasing:
         return [True] * len(possible)
     if function in ("-", "neg"):
         return [True, False][-len(possible) :]

@@ -2,17 +2,16 @@
 
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
-from itertools import islice
+from itertools import islice, product
 from random import Random
 
 import numpy as np
 
 from properties.claims.claim import Claim, Context
 from properties.claims.numbers.descent import tight_points
-from properties.claims.numbers.judge import FINAL_PRECISIONS, Counterexample, Judge
+from properties.claims.numbers.judge import FINAL_PRECISIONS, Counterexample, Judge, is_slow
 from properties.claims.orders.directions import (
     Direction,
     candidates,
@@ -23,27 +22,29 @@ from properties.claims.orders.directions import (
 from properties.claims.orders.exponentials import log_ratio
 from properties.models.series import eventual_signs, eventually
 from properties.models.points import Constants, Point, as_constants, describe, written
-from properties.claims.proofs.boxes import cover
-from properties.claims.proofs.prover import Prover
-from properties.claims.proofs.solver import start_afresh
-from properties.claims.proofs.steps import Goal, Proof
+from properties.claims.proofs.proving import Proof, Proving
+from properties.kernel.solver import start_afresh
+from properties.logic.calculus import defined
+from properties.models.floats import slack
+from properties.tactics.prover import shows
 from properties.models.sampling import DECADES, degenerate_points, samples
 from properties.core.errors import InputError
 from properties.core.results import Json, Result, Verdict
 from properties.core.seeds import derive_seed
 from properties.core.witnesses import make_witness
-from properties.models.exact import enclose, rational, show
-from properties.logic.terms import INF, PI, ZERO, E, Term, Relation
-from properties.logic.intervals import Imprecise, bounds, signs
+from properties.models.exact import PRECISIONS, decide, enclose, rational, show
+from properties.logic.sorts import has_sort
+from properties.logic.symbols import NUMBER
+from properties.logic.terms import PI, ZERO, E, Term, Relation
+from properties.logic.intervals import Imprecise, bounds, signs, to_float
 from properties.reader.syntax import parse_formula
-from properties.logic.ranges import Range
 
 FIRST_POINTS, FURTHER_POINTS = 60, 1000
 """Points tried before the search for a proof, and after it has failed."""
 CURVES, PATIENCE = 100, 290
 MANY_PARAMETERS = 7
-_CORES = (10**6, 1000, 10)
-_CORE_BOXES = 500
+_SIZES = (24, 48, 96)
+"""Where the margin of a sum is watched, if the arithmetic cannot follow it to any size."""
 
 
 class Audit:
@@ -71,14 +72,10 @@ class Audit:
     def verdict(self) -> Result:
         self.sample(FIRST_POINTS)
         self.try_degenerate_values()
-        if self.judge.held and not self.domain.parameters:
-            return self.proved(Proof("exact and interval arithmetic", self.goal))
-        prover, goal = Prover(self.judge.suspect, self.effort), Goal(self.goal, self.domain)
-        is_defined = self.is_defined
-        proof = prover.proof(goal, thorough=False) if is_defined else None
+        proof = self.proving.proof(thorough=False) if self.is_defined else None
         if not proof:
             self.search_closely()
-            proof = prover.proof(goal) if is_defined else None
+            proof = self.proving.proof(thorough=True) if self.is_defined else None
         if not proof or not self.is_inhabited():
             self.sample(FURTHER_POINTS // 4 if self.is_slow else FURTHER_POINTS)
             if refutation := self.by_directions(CURVES):
@@ -87,9 +84,9 @@ class Audit:
             return self.undefined()
         if proof and self.is_inhabited():
             return self.proved(proof)
-        if not self.judge.held:
+        if not self.is_tested:
             return self.nothing_evaluated()
-        return self._supported()
+        return self.shrinking() or self._supported()
 
     def searched(
         self, *, closely: bool = False, curves: bool = True, moving: Sequence[str] | None = None
@@ -108,17 +105,17 @@ class Audit:
                 filter(None, map(self.along, single_moves(self.domain, bases, moving))), None
             )
         except Counterexample as found:
-            return self.refuted(self.judge.simplified(found.point))
+            return self.smallest_refutation(found.point)
+
+    @cached_property
+    def proving(self) -> Proving:
+        return Proving(self.claim, self.context, self.judge.suspect)
 
     def any_proof(self, *, thorough: bool = True) -> Proof | None:
         """A proof that both sides are defined and that the claim holds, with no search."""
         with suppress(Counterexample):
-            return self.find_proof(thorough) if self.is_defined else None
+            return self.proving.proof(thorough=False) or (self.proving.proof(thorough=True) if thorough else None)
         return None
-
-    def find_proof(self, thorough: bool) -> Proof | None:
-        prover, goal = Prover(effort=self.effort), Goal(self.goal, self.domain)
-        return prover.proof(goal, thorough=False) or (prover.proof(goal) if thorough else None)
 
     def search_closely(self) -> None:
         self._try_irrationals()
@@ -131,11 +128,11 @@ class Audit:
 
     @property
     def is_slow(self) -> bool:
-        """Whether a sum makes each point dear."""
-        return any(relation.sums for relation in (self.goal, *self.domain.assumptions))
+        """Whether a sum or an integral makes each point costly."""
+        return any(map(is_slow, (self.goal, *self.domain.assumptions)))
 
     def draw(self, count: int) -> list[Point]:
-        """Points for advice, and fewer where they are dear."""
+        """Points for advice, and fewer where they are costly."""
         return list(islice(self._samples, count // 6 if self.is_slow else count))
 
     def sample(self, count: int) -> None:
@@ -147,16 +144,13 @@ class Audit:
     @property
     def is_defined(self) -> bool:
         """Whether both sides are proved to have a value throughout."""
-        return not self.judge.undefined and self._definedness is not None
+        return not self.judge.undefined and self.proving.is_defined
 
-    @cached_property
-    def _definedness(self) -> list[Proof] | None:
-        prover, proofs = Prover(self.judge.suspect), list[Proof]()
-        for side in (side for side in self.sides if side != INF):
-            if (found := prover.definedness(side, self.domain)) is None:
-                return None
-            proofs += found
-        return proofs
+    @property
+    def is_tested(self) -> bool:
+        """Whether it was settled at most of the points of moderate size, and held somewhere."""
+        settled, unsettled = self.judge.ordinary[True], self.judge.ordinary[False]
+        return bool(self.judge.held) and 3 * unsettled <= settled
 
     @property
     def sides(self) -> tuple[Term, Term]:
@@ -166,9 +160,8 @@ class Audit:
     def _assumes_defined_sums(self) -> bool:
         """A series takes each term of a sum to have a value, which in an assumption it may not."""
         conditions = self.domain.side_conditions
-        plain = replace(self.domain, assumptions=tuple(c for c in conditions if not c.sums))
-        totals = (side for c in conditions for side in (c.left, c.right) if side.sums)
-        return all(Prover().is_defined(side, plain) for side in totals)
+        plain = [fact for fact in self.domain.propositions if not fact.sums]
+        return all(shows(defined(condition), *plain) for condition in conditions if condition.sums)
 
     def by_directions(self, count: int, hints: Iterable[Direction] = ()) -> Result | None:
         """A refutation at the far end of a curve, beyond any scale that points can reach."""
@@ -207,10 +200,28 @@ class Audit:
         return bool(self.points or self.judge.held or self.judge.unresolved)
 
     def proved(self, proof: Proof) -> Result:
-        proof = replace(proof, conditions=(*(self._definedness or ()), *proof.conditions))
         # The reading gives the ranges, but not those of one part of a family.
-        scope = "" if self.claim.over == "numbers" else self.domain.describe()
-        return proved(self.claim, proof, scope, self.context)
+        return proof.result(self.claim, self.context, "" if self.claim.over == "numbers" else self.domain.describe())
+
+    def shrinking(self) -> Result | None:
+        """`undecided`, if large sizes could not be settled and the margin may still be used up."""
+        counts = [name for name in sorted(self.domain.integers) if all(n in self.domain.parameters[name] for n in _SIZES)]
+        for name, point in product(counts if self.judge.unresolved else (), self.points[:8]):
+            values = {n: to_float(x) for n, x in point.items()} | {name: np.array(_SIZES)}
+            if all(np.all(slack(condition, values) >= 0) for condition in self.domain.side_conditions):
+                first, second, last = slack(self.goal, values) + np.zeros(3)
+                # A margin that falls like a power of the size has a ratio below 3/4, and never runs out.
+                ratio = (second - last) / (first - second) if first - 1e-9 > second > last > 0 else 0
+                limit = last - (second - last) * ratio / (1 - ratio) if ratio < 1 else -1
+                if ratio and limit < (last / 2 if ratio > 0.75 else -last / 2) and not self._is_settled({**point, name: Fraction(10**9)}):
+                    evidence = f"no proof was found, and the margin still shrinks at {name} = {_SIZES[-1]}, beyond which it could not be followed"
+                    return self.claim.result(Verdict.UNDECIDED, evidence)
+        return None
+
+    def _is_settled(self, point: Point) -> bool:
+        with suppress(ArithmeticError):
+            return decide(self.goal, point, PRECISIONS[:1]) is not None
+        return False
 
     def undefined(self) -> Result:
         assert self.judge.undefined
@@ -224,13 +235,22 @@ class Audit:
         evidence = f"the {side} side is undefined{place}: {reason}"
         if self.judge.held:
             evidence += "\nno counterexample was found elsewhere: exclude such values with assume"
-        return self.claim.result(Verdict.UNDECIDED, evidence)
+        return self.claim.result(Verdict.UNDECIDED, evidence, undefined=True)
 
     def nothing_evaluated(self) -> Result:
         evidence = "no values were found that satisfy the assumptions"
         if self.is_inhabited():
-            evidence = "no proof was found, and intervals could not separate the sides at any point"
+            evidence = "no proof was found, and the arithmetic could not settle it at ordinary points"
         return self.claim.result(Verdict.UNDECIDED, evidence)
+
+    def smallest_refutation(self, point: Constants) -> Result:
+        """A counterexample that a solver or a far sample gave often has a much smaller cousin."""
+        if len(describe(point := self.judge.simplified(point))) > 12 * len(point):
+            small = samples(self.domain.parameters, self.domain.assumptions, Random(0), (), 20, 1)
+            for other in sorted(map(as_constants, islice(small, 40 if self.is_slow else 300)), key=lambda p: len(describe(p))):
+                if len(describe(other)) < len(describe(point)) and self.judge.fails(other):
+                    return self.refuted(self.judge.simplified(other))
+        return self.refuted(point)
 
     def refuted(self, point: Constants) -> Result:
         if not self.judge.fails_at(point):
@@ -256,13 +276,14 @@ class Audit:
                 evidence += f", {show(gap, 3)} apart"
         return evidence
 
-    def at(self, point: Constants) -> str:
+    def at(self, point: Constants, unsaid: Container[str] = ()) -> str:
         """Where something happens, with the values of the defined parameters too."""
-        defined = []
+        values = []
         for name, formula in self.defined.items():
             with suppress(ArithmeticError):
-                defined.append(f"{name} = {show(enclose(formula, point))}")
-        places = ", ".join(filter(None, (describe(point), *defined)))
+                values += [f"{name} = {show(enclose(formula, point))}"] * (name not in unsaid)
+        said = {name: value for name, value in point.items() if name not in unsaid}
+        places = ", ".join(filter(None, (describe(said), *values)))
         return f"at {places}: " if places else ""
 
     def witness(self, **fields: object) -> Json:
@@ -312,45 +333,12 @@ class Audit:
         )
         if unresolved:
             evidence += f"; the arithmetic could not settle {unresolved:,} more"
-        for reach in _CORES:
-            ranges = {name: _core(span, reach) for name, span in self.domain.parameters.items()}
-            core = replace(self.domain, parameters=ranges)
-            if any(span.is_empty for span in ranges.values()):
-                continue
-            if cover(
-                self.goal, core, self.judge.suspect, _CORE_BOXES // (5 if self.is_slow else 1)
-            ):
-                part = f"interval enclosure proves it, where defined, on a part: {core.describe()}"
-                evidence += f"\n{part}"
-                break
         return self.claim.result(Verdict.SUPPORTED, evidence, points=held)
-
-
-def proved(claim: Claim, proof: Proof, scope: str, context: Context) -> Result:
-    evidence = f"by {', then '.join(proof.methods)}" + (f", for {scope}" if scope else "")
-    details: Json = {"proof": proof.lines()}
-    if context.keeps_queries:
-        scripts = (
-            f"; part of the proof of {part.relation}\n{query.smtlib()}"
-            for part in proof.walk()
-            for query in part.queries
-        )
-        details["smtlib"] = list(dict.fromkeys(scripts))
-    return claim.result(Verdict.PROVED, evidence, **details)
 
 
 def _constants(relations: tuple[Relation, ...]) -> Iterator[Term]:
     for relation in relations:
         for part in relation.walk():
-            if not (part.names or part.sums or part.entries) and part not in (INF, ZERO):
+            is_number = has_sort(part, NUMBER) and not is_slow(part)
+            if is_number and not part.names and part != ZERO:
                 yield part
-
-
-def _core(span: Range, reach: int) -> Range:
-    """The range without its open and its infinite ends."""
-    low = min(span.high or 0, 0) - reach if span.low is None else span.low
-    high = max(2 * low, reach) if span.high is None else span.high
-    margin = Fraction(min(high - low, 1), reach)
-    low = low + margin if span.low_open else low
-    high = high - margin if span.high_open else high
-    return Range(low, high, integer=span.integer)

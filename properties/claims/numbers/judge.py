@@ -8,15 +8,16 @@ from fractions import Fraction
 
 from properties.models.domains import Domain
 from properties.models.points import Constants, Point, as_constants, describe
-from properties.claims.proofs.prover import Prover
 from properties.models.exact import PRECISIONS, decide, enclose, rational, show
 from properties.logic.terms import Term, Number, Relation, call, number
-from properties.logic.intervals import Undefined, length
+from properties.logic.intervals import Undefined, bounds, length
+from properties.tactics.prover import shows
 
 EXACT_TIES = 12
 """How often a tie that intervals cannot break is put to the prover."""
 FINAL_PRECISIONS = (*PRECISIONS, 12_000)
 _LONGEST_BITS = 7000
+_AGREEMENT, _ORDINARY = Fraction(1, 10**6), 30
 _SIMPLE, _CLOSE = 12, 1e-4
 
 
@@ -30,7 +31,11 @@ class Judge:
 
     def __init__(self, goal: Relation, domain: Domain) -> None:
         self.goal, self.domain, self._conditions = goal, domain, domain.side_conditions
-        self.held = self.unresolved = 0
+        self.held = self.unresolved = self._imprecise = 0
+        self.is_decisive: Callable[[Constants], bool] = lambda _: True
+        """Whether a failure at this point refutes the claim."""
+        self.ordinary = {True: 0, False: 0}
+        """How many points of moderate size were settled, and how many were not."""
         self.undefined: tuple[Constants, str] | None = None
         """A point of the domain where a side has no value, and the reason."""
         self._seen: set[tuple[Term, ...]] = set()
@@ -49,14 +54,19 @@ class Judge:
             if not self.undefined or len(describe(point)) < len(describe(self.undefined[0])):
                 self.undefined = point, str(reason)
             return
-        if truth is False:
+        if truth is False and self.is_decisive(point):
             raise Counterexample(point)
-        self.held += truth is True
-        self.unresolved += truth is None
+        holds = truth or (truth is None and self.goal.admits(0) and self._agree(point))
+        self.held += holds
+        self.unresolved += truth is None and not holds
+        if all(not x or 1 / _ORDINARY <= abs(x) <= _ORDINARY for x in map(rational, key)):
+            self.ordinary[bool(holds or truth is False)] += 1
 
     def suspect(self, point: Point) -> None:
         """Examine a point that is only near the place of interest, and rounder ones near it."""
         spans = self.domain.parameters
+        if not point.keys() >= spans.keys():
+            return
         point = {n: Fraction(round(point[n])) if spans[n].integer else point[n] for n in spans}
         for digits in (3, 8):
             self.examine(as_constants({name: _simplest(x, digits) for name, x in point.items()}))
@@ -89,11 +99,15 @@ class Judge:
         for name in (*point, *point):
             for simpler in _simpler(rational(point[name])):
                 trial = {**point, name: number(simpler)}
-                with suppress(Undefined):
-                    if self.contains(trial) and self._truth(self.goal, trial, False) is False:
-                        point = trial
-                        break
+                if self.fails(trial):
+                    point = trial
+                    break
         return point
+
+    def fails(self, point: Constants) -> bool:
+        with suppress(Undefined):
+            return self.contains(point) and self._truth(self.goal, point, False) is False
+        return False
 
     def sides(self, point: Constants) -> tuple[str, str]:
         """Both sides, with the digits that it takes to tell them apart."""
@@ -112,16 +126,28 @@ class Judge:
     ) -> bool | None:
         """The prover is asked only about a tie that would give the answer `on_tie`."""
         # A precise sum is slow, and is given up once it has often failed to help.
-        is_futile = relation.sums and self.unresolved > EXACT_TIES
+        is_futile = is_slow(relation) and self._imprecise > EXACT_TIES
         precisions = PRECISIONS[:1] if is_futile else PRECISIONS
         truth = decide(relation, point, FINAL_PRECISIONS if thorough else precisions)
+        self._imprecise += truth is None
         if truth is not None or relation.admits(0) != on_tie or self._ties <= 0:
             return truth
         self._ties -= 1
-        tie, prover, nowhere = relation.substitute(point), Prover(), Domain({})
-        is_defined = all(prover.is_defined(side, nowhere) for side in (tie.left, tie.right))
-        is_tie = is_defined and prover.shows(Relation(tie.left, "==", tie.right), nowhere)
-        return on_tie if is_tie else None
+        left, right = (side.substitute(point) for side in relation.parts)
+        return on_tie if shows(Relation(left, "==", right)) else None
+
+    def _agree(self, point: Constants) -> bool:
+        """Whether the two sides are the same to many digits, which is all that a test can show."""
+        with suppress(ArithmeticError):
+            sides = [enclose(side, point) for side in self.goal.parts]
+            ends = [end for side in sides if not isinstance(side, float) for end in bounds(side)]
+            known = [end for end in ends if end is not None]
+            return len(known) == 4 and max(known) - min(known) <= _AGREEMENT * max(*map(abs, known), _AGREEMENT)
+        return False
+
+
+def is_slow(term: Term) -> bool:
+    return bool(term.calls("sum", "prod", "recurrence", "integral", "sup", "limit", "binomial_cdf"))
 
 
 def _is_too_long(value: Term) -> bool:

@@ -33,6 +33,8 @@ VARIABLE = "s"
 _BASES = 6
 _S = Name(VARIABLE)
 _LN_S = call("ln", _S)
+SLOW = (call("ln", _LN_S), _LN_S, _S)
+VANISHES = "a bound that is not positive"
 _SPEEDS = (_S, _S, _S, _S**2, _S**3, _S**10, 2 * _S, _S / 2, _LN_S, _LN_S, _LN_S**2, _S * _LN_S)
 _LEVEL_NAMES = ("s", "ln(s)", "ln(ln(s))", "ln(ln(ln(s)))")
 
@@ -85,7 +87,7 @@ def growth(
             if eventually(minorant.condition, values, integers) and (
                 rate := rate_of(minorant.formula)
             ):
-                return f"{rate} or faster"
+                return rate if rate == VANISHES else f"{rate} or faster"
     raise Imprecise
 
 
@@ -104,6 +106,8 @@ def _exponential_rate(gap: Series, spare: Series) -> str:
 def _rate(left: Series, right: Series, spare: Series) -> str:
     if 1 not in eventual_signs(left) and -1 not in eventual_signs(right):
         return ""
+    if min(eventual_signs(left)) == 1 and 1 not in eventual_signs(right):
+        return VANISHES
     if min(eventual_signs(left)) < 1 or min(eventual_signs(right)) < 1:
         raise Imprecise
     scale = quotient(left[:1], right[:1])[0][0]
@@ -155,6 +159,12 @@ def single_moves(
     for speed, base, name in product((_S, _LN_S, call("log2", _S)), bases, names):
         for curve in _curves(domain.parameters[name], speed):
             yield {**base, name: curve}
+    # Two sides may also vanish together inside the ranges, as at p = q or at x = 1.
+    reals = [name for name in names if name not in domain.integers]
+    for base, name in product(bases[:1], reals):
+        places = [ONE, *(base[other] for other in base if other != name and other not in domain.integers)]
+        for place in dict.fromkeys(places):
+            yield from ({**base, name: place + step / _S} for step in (1, -1))
 
 
 def _joint_moves(domain: Domain, bases: Sequence[Constants], rng: Random) -> Iterator[Direction]:
@@ -178,9 +188,9 @@ def suggested(
     """The curves with the sizes of a model that the search for a proof came upon."""
     for base in bases:
         direction = dict(base)
-        for name, variable in sizes.constants.parameters.items():
-            direction[name] = number(model.get(variable.name, 1))
-        for name in _moving(domain):
+        for name in domain.fixed & sizes.domain.parameters.keys() & base.keys():
+            direction[name] = number(sizes.value(sizes.constants.term(Name(name)), model))
+        for name in (name for name in _moving(domain) if name in sizes.domain.parameters):
             span, rate = domain.parameters[name], sizes.rate(Name(name), model)
             if rate is None:
                 direction[name] = ZERO

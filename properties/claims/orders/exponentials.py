@@ -6,9 +6,9 @@ from fractions import Fraction
 import sympy
 
 from properties.models.series import Series, eventual_case, eventually, expand
-from properties.claims.proofs.logarithms import logarithm
+from properties.logic.symbols import BINDERS, FUNCTIONS
 from properties.models.evaluation import rational
-from properties.logic.terms import ZERO, Call, Term, Relation, call, chained
+from properties.logic.terms import ONE, ZERO, Call, Term, Relation, call, chained
 from properties.logic.intervals import Imprecise
 from properties.models.polynomials import Polynomials, tidied
 
@@ -31,7 +31,7 @@ def cancelled(
         return part if value is None else value.rewrite(by_case)
 
     def split(part: Term) -> Term:
-        if not isinstance(part, Call) or part.function in ("sum", "prod", "recurrence"):
+        if not isinstance(part, Call) or part.function in BINDERS:
             return part
         if part.function != "ln":
             return Call(part.function, tuple(map(split, part.arguments)))
@@ -40,13 +40,30 @@ def cancelled(
         argument = (
             tidied(part.arguments[0]) if _is_polynomial(part.arguments[0]) else part.arguments[0]
         )
-        parts = logarithm(argument, lambda _: True, factors)
+        parts = _logarithm(argument, factors)
         return parts if parts == call("ln", argument) else split(parts)
 
     algebra, plain = Polynomials(), split(formula.rewrite(by_case))
     if not all(eventually(Relation(factor, ">", ZERO), values, integers) for factor in factors):
         raise Imprecise
     return expand(algebra.expression(algebra.term(plain).expand()), values, integers)
+
+
+def _logarithm(product: Term, factors: list[Term]) -> Term:
+    """Its logarithm as a sum, which is right if all that it adds to `factors` are positive."""
+    match product:
+        case Call("e"):
+            return ONE
+        case Call("exp", (exponent,)):
+            return exponent
+        case Call("^", (base, exponent)):
+            return exponent * _logarithm(base, factors)
+        case Call("*" | "/" as function, (x, y)):
+            return call("+" if function == "*" else "-", _logarithm(x, factors), _logarithm(y, factors))
+        case Call(function, parts) if (entry := FUNCTIONS.get(function)) and entry.definition and entry.positive:
+            return _logarithm(entry.definition(*parts), factors)
+    factors.append(product)
+    return call("ln", product)
 
 
 def _is_polynomial(part: Term) -> bool:

@@ -2,13 +2,11 @@
 
 from dataclasses import dataclass
 
+from properties.logic.symbols import within
+from properties.logic.terms import INF, ZERO, Name, Relation, Term, call
 from properties.models.domains import Domain
-from properties.claims.proofs.prover import Prover
-from properties.claims.proofs.summands import some_term
-from properties.logic.terms import INF, ZERO, Term, Name, Relation, call
-from properties.models.sums import limits
-from properties.models.unrolling import term_at
-from properties.logic.ranges import Range
+from properties.models.unrolling import integer_limits
+from properties.tactics.prover import shows
 
 SHARE = Name("share#")
 """Some number from 1/2 to 1, which may vary along a curve."""
@@ -27,26 +25,23 @@ def minorants(formula: Term, domain: Domain) -> list[Minorant]:
     sums = formula.sums
     if not sums or sums[-1].function != "sum" or {*sums} != {*sums[-1].sums}:
         return []
-    total, prover = sums[-1], Prover()
-    first, last = limits(total, domain.integers)
+    total = sums[-1]
+    first, last = integer_limits(total, domain.integers)
 
     def given(value: Term) -> Term:
-        return formula.rewrite(lambda part: value if part == total else part)
+        return formula.replaced({total: value})
 
-    term, among = some_term(total, domain)
-    less, more = Name("less#"), Name("more#")
-    facts = Relation(less, ">=", ZERO), Relation(more, ">=", ZERO), Relation(less, "<=", more)
-    ordered = domain.given(*facts, **{less.name: Range(), more.name: Range()})
+    k, less, more = map(Name, ("#k", "#less", "#more"))
+    ordered = Relation(less, ">=", ZERO), Relation(less, "<=", more)
     if not (
         last != INF
-        and prover.shows(Relation(term, ">=", ZERO), among)
-        and prover.is_defined(given(less), ordered)
-        and prover.shows(Relation(given(less), "<=", given(more)), ordered)
+        and shows(Relation(total.binder(k), ">=", ZERO), *domain.propositions, call("integer", k), within(k, first, last))
+        and shows(Relation(given(less), "<=", given(more)), *domain.propositions, *ordered)
     ):
         return []
     # At least last/2 indices lie from last/2 to last, and the least of their terms is at one.
-    upper_half = last / 2 * term_at(total, SHARE * last)
+    upper_half = last / 2 * total.binder(SHARE * last)
     return [
-        Minorant(given(term_at(total, last)), Relation(first, "<=", last)),
+        Minorant(given(total.binder(last)), Relation(first, "<=", last)),
         Minorant(given(upper_half), Relation(2 * call("max", first, 1), "<=", last)),
     ]

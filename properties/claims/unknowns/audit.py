@@ -1,0 +1,218 @@
+"""Try a claim on instances of its unknowns, the smallest first, and look for a proof of the whole."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from itertools import islice
+from random import Random
+
+from properties.claims.claim import Claim, Context
+from properties.claims.numbers.explicit import MANY_PARAMETERS, Audit
+from properties.claims.numbers.hidden import audit_of
+from properties.claims.numbers.judge import Counterexample
+from properties.claims.proofs.proving import Proving
+from properties.claims.unknowns import functions, laws, sequences
+from properties.claims.unknowns.instance import Instance
+from properties.core.errors import InputError
+from properties.core.results import Json, Result, Verdict
+from properties.logic.terms import APPLICATIONS, Term
+from properties.logic.text import parse
+from properties.models.exact import rational
+from properties.models.points import as_constants
+from properties.models.polynomials import Unsupported
+from properties.models.sampling import extreme_point
+from properties.tactics.context import OutOfTime, check_time, time_limit
+
+FIRST_CASES, CASES = 3, 40
+"""How many instances are searched before the search for a proof, and in all."""
+SEARCH_SECONDS = 22
+ITERATED = (5, 10, 20, 40, 80, 160, 300)
+"""The lengths to which a recursive inequality is followed at equality."""
+
+
+def has_unknowns(claim: Claim) -> bool:
+    return bool(claim.general) or any(term.calls(*APPLICATIONS, "E") for term in sequences.terms_of(claim))
+
+
+@dataclass(frozen=True)
+class Plan:
+    """How to make one instance. A witness holds the same."""
+
+    functions: Mapping[str, Term] = field(default_factory=dict)
+    sizes: Mapping[str, Fraction] | None = None
+    """The lengths, if each term of a sequence gets a value of its own."""
+    formulas: Mapping[str, Term] = field(default_factory=dict)
+    atoms: int = 2
+    coupled: bool = False
+    long: str = ""
+    """For a random sequence of any length: whether its terms are `independent` or `equal`."""
+
+    def instance(self, claim: Claim) -> Instance:
+        """Raises ArithmeticError if the claim has no such instance."""
+        found = functions.with_functions(Instance(claim), self.functions)
+        if self.sizes is None:
+            found = sequences.with_formulas(found, self.formulas)
+        else:
+            found = sequences.with_terms(found, self.sizes)
+        if self.long:
+            found = laws.with_long_family(found, self.long == "independent")
+        else:
+            found = laws.with_atoms(found, self.atoms, self.coupled)
+        if has_unknowns(found.claim):
+            raise Unsupported
+        return found
+
+
+def _plans(claim: Claim) -> Iterator[Plan]:
+    """Each kind of unknown grows in turn, so that a limit on the cases leaves none untried."""
+    is_random, sizes = laws.has_randomness(claim), sequences.short_sizes(claim)[:12]
+    is_family = any(sequences.indices_in(term) for term in sequences.terms_of(claim))
+    laws_to_try = [(2, False), (2, True), (3, False), (4, False), (1, False)] if is_random else [(2, False)]
+    shapes = [Plan(sizes=own, atoms=atoms, coupled=coupled) for atoms, coupled in laws_to_try for own in sizes[: 12 if atoms == 2 and not is_random else 3]]
+    formulas = list(sequences.formula_choices(claim)) if is_family else []
+    kinds = ("independent", "equal") if is_random and is_family else ()
+    long = [Plan(formulas=own, long=kind) for own in formulas[:3] for kind in kinds]
+    long += [Plan(formulas=own) for own in formulas if own]
+    shapes = [*shapes[:FIRST_CASES], *long, *shapes[FIRST_CASES:]]
+    options = [own for own in functions.choices(claim) if _fits(claim, own)] if functions.function_names(claim) else [{}]
+    ranked = sorted(((a + b, shape, own) for a, shape in enumerate(shapes) for b, own in enumerate(options)), key=lambda x: x[0])
+    return (replace(shape, functions=own) for _, shape, own in ranked)
+
+
+def _fits(claim: Claim, formulas: Mapping[str, Term]) -> bool:
+    with suppress(ArithmeticError):
+        return bool(functions.with_functions(Instance(claim), formulas))
+    return False
+
+
+def instances(claim: Claim) -> Iterator[Instance]:
+    seen = set()
+    for plan in _plans(claim):
+        with suppress(ArithmeticError):
+            found = plan.instance(claim)
+            if (key := (found.claim.relation, found.claim.assumptions)) not in seen:
+                seen.add(key)
+                yield found
+
+
+class Search:
+    def __init__(self, claim: Claim, context: Context) -> None:
+        self.claim, self.context = claim, context
+        self.audits: list[tuple[Instance, Audit]] = []
+        self._instances = instances(claim)
+
+    def refutation(self, cases: int) -> Result | None:
+        with suppress(OutOfTime), time_limit(SEARCH_SECONDS * max(1, self.context.effort)):
+            for instance in islice(self._instances, cases):
+                is_long = len(instance.claim.parameters) > MANY_PARAMETERS + 3
+                is_formula = "sequences" in instance.saved
+                effort = self.context.effort * (0.2 if is_long or is_formula else 1)
+                audit = audit_of(instance.claim, replace(self.context, effort=effort))
+                self.audits.append((instance, audit))
+                has_curves = is_formula or bool(self.claim.hidden)
+                if found := audit.searched(closely=not is_long, curves=has_curves):
+                    return described(instance, audit, found)
+                check_time()
+        return None
+
+    def by_iteration(self) -> Result | None:
+        """Make each term as large, or as small, as the terms before it allow."""
+        claim, names = self.claim, sequences.size_names(self.claim)
+        is_recursive = any(len({index for _, index in sequences.indices_in(term)}) > 1 for term in claim.general)
+        points = [audit.points[:2] for instance, audit in self.audits if not instance.saved]
+        for length in ITERATED if is_recursive and not claim.hidden else ():
+            with suppress(ArithmeticError):
+                instance = Plan(sizes=dict.fromkeys(names, Fraction(length))).instance(claim)
+                audit = Audit(instance.claim, self.context, instance.claim.parameters)
+                for start in [point for some in points[:3] for point in some] or [{}]:
+                    for upwards in (True, False):
+                        given = {n: x for n, x in start.items() if n in claim.parameters and n not in names}
+                        try:
+                            if point := extreme_point(audit.domain, given, upwards, Random(0)):
+                                audit.judge.examine(as_constants(point))
+                        except Counterexample as found:
+                            return described(instance, audit, audit.refuted(found.point))
+        return None
+
+    @property
+    def is_sound(self) -> bool:
+        """Whether the assumptions can be met, and no side was seen to lack a value."""
+        audits = [audit for _, audit in self.audits]
+        return any(a.is_inhabited() for a in audits) and not any(a.judge.undefined for a in audits)
+
+    def evidence(self) -> Result:
+        claim, audits = self.claim, [audit for _, audit in self.audits]
+        for instance, audit in (pair for pair in self.audits if pair[1].judge.undefined):
+            return described(instance, audit, audit.undefined())
+        tested = [audit for audit in audits if audit.is_tested]
+        if not tested:
+            reason = "no instance was found that meets the assumptions"
+            if any(audit.is_inhabited() for audit in audits):
+                reason = "no proof was found, and the arithmetic could not settle its instances"
+            return claim.result(Verdict.UNDECIDED, reason)
+        for instance, audit in self.audits:
+            if "sequences" in instance.saved and (shrinking := audit.shrinking()):
+                return described(instance, audit, shrinking)
+        held = sum(audit.judge.held for audit in tested)
+        kinds = ["laws with few atoms or a name"] * laws.has_randomness(claim)
+        kinds += ["plain functions"] * bool(functions.function_names(claim))
+        kinds += ["short sequences with free terms, and long ones with plain formulas"] * bool(sequences.stems_of(claim))
+        evidence = f"no proof was found; it held at {held:,} points, for {' and for '.join(kinds)}"
+        return claim.result(Verdict.SUPPORTED, evidence, points=held)
+
+
+def audit_claim(claim: Claim, context: Context, *, proves: bool) -> Result:
+    search, proving = Search(claim, context), Proving(claim, context)
+    if found := search.refutation(FIRST_CASES):
+        return found
+    proof = proving.proof(thorough=False) if proves else None
+    if not (proof and search.is_sound):
+        if found := search.refutation(FIRST_CASES) or search.by_iteration():
+            return found
+        proof = proof or (proving.proof(thorough=True) if proves else None)
+    if not (proof and search.is_sound) and (found := search.refutation(CASES if proves else CASES // 4)):
+        return found
+    return proof.result(claim, context) if proof and search.is_sound else search.evidence()
+
+
+def described(instance: Instance, audit: Audit, result: Result) -> Result:
+    """The result on an instance, as one on the claim."""
+    witness, evidence = result.witness, result.evidence
+    point = audit.read(witness, "values") if witness and "values" in witness else {}
+    whole = {**point, **{name: formula.substitute(point) for name, formula in audit.defined.items()}}
+    words = []
+    for describe in instance.words:
+        with suppress(ArithmeticError, KeyError):
+            words += filter(None, [describe(whole)])
+    if point and instance.own:
+        evidence = audit.at(point, instance.own) + audit.compared(point)
+    evidence = f"with {'; '.join(words)}, {evidence}" if words else evidence
+    return replace(result, evidence=evidence, witness=witness and witness | instance.saved)
+
+
+def instance_of(claim: Claim, witness: Json) -> Instance | None:
+    """The instance that a witness names, if it meets the assumptions."""
+
+    def saved(key: str, wanted: list[str]) -> dict[str, Term]:
+        texts = witness.get(key, {})
+        if not isinstance(texts, Mapping) or not texts.keys() >= {*wanted}:
+            raise InputError(f"the witness needs {key} for {', '.join(wanted)}")
+        try:
+            return {name: parse(str(texts[name])) for name in wanted}
+        except ValueError as error:
+            raise InputError(f"the witness's {key} cannot be read: {error}") from None
+
+    law = witness.get("law", {})
+    if not isinstance(law, Mapping) or law.get("atoms", 2) not in range(1, 9):
+        raise InputError('the witness\'s "law" needs 1 to 8 "atoms"')
+    names = [name + prime for name in functions.function_names(claim) for prime in ("", "'")]
+    plan = Plan(saved("functions", names), None, {}, int(law.get("atoms", 2)), bool(law.get("coupled")), str(law.get("long", "")))
+    if "sequences" in witness or plan.long:
+        plan = replace(plan, formulas=saved("sequences", sequences.stems_of(claim)))
+    else:
+        values = saved("direction" if "direction" in witness else "values", sequences.size_names(claim))
+        plan = replace(plan, sizes={name: rational(value) or Fraction(0) for name, value in values.items()})
+    with suppress(ArithmeticError, KeyError):
+        return plan.instance(claim)
+    return None

@@ -1,0 +1,229 @@
+"""Give the random variables of a claim a joint law with few atoms, or their named laws."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import product
+
+from properties.claims.claim import Claim
+from properties.claims.unknowns.instance import Instance
+from properties.claims.unknowns.sequences import FAMILIES, terms_of, without_constant_sum
+from properties.logic.ranges import PROBABILITY, Range
+from properties.logic.symbols import LAWS, SYMBOLS
+from properties.logic.terms import (
+    ONE,
+    OUTCOME,
+    TRUE,
+    ZERO,
+    Call,
+    Lambda,
+    Name,
+    Term,
+    call,
+    chained,
+    conjunction,
+    unused,
+)
+from properties.logic.text import random_names
+from properties.models import laws
+from properties.models.exact import enclose, show
+from properties.models.points import Constants
+from properties.models.polynomials import Unsupported
+
+_MOST_OUTCOMES = 64
+_STRUCTURE = (*LAWS, "independent", "identical", "converges")
+
+
+def _value(name: str) -> Term:
+    return call("apply", Name(name), Name(OUTCOME))
+
+
+@dataclass(frozen=True)
+class _Block:
+    """Variables that are drawn together, and independently of all others."""
+
+    names: Sequence[str]
+    atoms: Sequence[tuple[Term, Sequence[Term]]] = ()
+    """The mass of each, with the value of each variable there."""
+    law: Call | None = None
+    """Or else the named law of one variable, which they all equal."""
+
+    def at(self, term: Term, values: Sequence[Term]) -> Term:
+        return term.replaced(dict(zip(map(_value, self.names), values, strict=True)))
+
+    def described(self, point: Constants) -> str:
+        if self.law:
+            return f"{' = '.join(self.names)}" if len(self.names) > 1 else ""
+        rows = []
+        for mass, values in self.atoms:
+            own = " and ".join(f"{n} = {show(enclose(v, point))}" for n, v in zip(self.names, values, strict=True))
+            rows.append(own if mass == ONE else f"{own} with probability {show(enclose(mass, point))}")
+        return ", or ".join(rows)
+
+
+def has_randomness(claim: Claim) -> bool:
+    return any(term.calls("E") or random_names(term) for term in terms_of(claim))
+
+
+def with_atoms(instance: Instance, atoms: int, coupled: bool) -> Instance:
+    """Each block of variables has so many atoms. If `coupled`, two with one named law are equal."""
+    claim = instance.claim
+    if not has_randomness(claim):
+        return instance
+    blocks, ranges = _blocks(claim, atoms, coupled)
+
+    def plain(term: Term) -> Term:
+        term = term.with_parts(map(plain, term.parts))
+        if not (isinstance(term, Call) and term.function in ("E", "all") and term.binder.variables == (OUTCOME,)):
+            return term
+        body = term.binder.body
+        used = [block for block in blocks if body.names & {*block.names}]
+        if atoms ** len(used) > _MOST_OUTCOMES:
+            raise Unsupported
+        # A named law comes first, while its event can still be seen.
+        return _over(used, body, claim) if term.function == "E" else _at_every_atom(used, body)
+
+    kept = [term for term in claim.general if not term.calls(*_STRUCTURE)]
+    named = [block.law for block in blocks if block.law]
+    kept += [SYMBOLS[law.function].domain(*law.parts) for law in named]
+    found = replace(instance, claim=replace(claim, general=tuple(kept))).given((), ranges).changed(plain)
+    if any(OUTCOME in term.names or random_names(term) for term in terms_of(found.claim)):
+        raise Unsupported
+    values = [name for name, span in ranges.items() if span == Range()]
+    words = [block.described for block in blocks]
+    saved = instance.saved | {"law": instance.saved.get("law", {}) | {"atoms": atoms, "coupled": coupled}}
+    return replace(found.solved(values), saved=saved, words=(*instance.words, *words), own=instance.own.union(ranges))
+
+
+def _over(blocks: Sequence[_Block], body: Term, claim: Claim) -> Term:
+    if not blocks:
+        return body
+    *inner, block = sorted(blocks, key=lambda b: b.law is None)
+    if block.law is None:
+        return chained("+", [mass * _over(inner, block.at(body, values), claim) for mass, values in block.atoms])
+    x = Name(unused("x", body.names))
+    rest = _over(inner, block.at(body, [x] * len(block.names)), claim)
+    return laws.mean(block.law, Lambda((x.name,), rest), claim.domain)
+
+
+def _at_every_atom(blocks: Sequence[_Block], proposition: Term) -> Term:
+    options = []
+    for block in blocks:
+        if block.law and (block.law.function, block.law.parts[1]) != ("Binomial", ONE):
+            raise Unsupported
+        options.append([[x] * len(block.names) for x in (ZERO, ONE)] if block.law else [v for _, v in block.atoms])
+    found = []
+    for outcome in product(*options):
+        each = proposition
+        for block, values in zip(blocks, outcome, strict=True):
+            each = block.at(each, values)
+        found.append(each)
+    return conjunction(*found)
+
+
+def _blocks(claim: Claim, atoms: int, coupled: bool) -> tuple[list[_Block], dict[str, Range]]:
+    """Variables stay together unless an assumption or a named law parts them."""
+    facts = [part for part in claim.general if isinstance(part, Call) and part.calls(*_STRUCTURE[:-1])]
+    if any(fact.function not in _STRUCTURE for fact in facts):
+        raise Unsupported
+    named = {random_names(fact)[0]: fact for fact in facts if fact.function in LAWS}
+    apart = {name for fact in facts if fact.function == "independent" for name in random_names(fact)}
+    pairs = [[random_names(part)[0] for part in fact.parts] for fact in facts if fact.function == "identical"]
+    copies = {other: first for first, other in pairs}
+    names = random_names(*terms_of(claim))
+    if len(named) < sum(fact.function in LAWS for fact in facts) or not apart >= {*copies, *copies.values()}:
+        raise Unsupported
+    for first, other in pairs:
+        if first in named:
+            if named.setdefault(other, named[first]).parts[1:] != named[first].parts[1:]:
+                raise Unsupported
+        elif other in named:
+            raise Unsupported
+    blocks, ranges, taken = list[_Block](), dict[str, Range](), {*claim.parameters, *names}
+    for name, law in named.items():
+        twin = next((b for b in blocks if coupled and b.law and (b.law.function, b.law.parts[1:]) == (law.function, law.parts[1:]) and not {name, *b.names} & apart), None)
+        blocks = [b for b in blocks if b is not twin] + [_Block([*(twin.names if twin else ()), name], law=law)]
+    groups = [[name] for name in names if name in apart and name not in named]
+    if rest := [name for name in names if name not in apart and name not in named]:
+        groups = [groups[0] + rest, *groups[1:]] if coupled and groups and not copies else [*groups, rest]
+    is_event = {name for name in names if call("all", Lambda((OUTCOME,), call("==", _value(name) * (1 - _value(name)), 0))) in claim.general}
+
+    def parameter(stem: str, span: Range) -> Term:
+        ranges[name := unused(stem, taken)] = span
+        return Name(name)
+
+    for group in groups:
+        own, left, rows = [copies.get(name, name) for name in group], ONE, []
+        for atom in range(1, atoms + 1):
+            share = parameter(f"p_{own[0]}_{atom}", PROBABILITY) if atom < atoms else ONE
+            spans = [Range(0, 1, integer=True) if name in is_event else Range() for name in group]
+            rows.append((share if left == ONE else left if share == ONE else left * share, [parameter(f"{n}_at_{atom}", s) for n, s in zip(own, spans, strict=True)]))
+            left = 1 - share if left == ONE else left * (1 - share)
+        blocks.append(_Block(group, rows))
+    return blocks, ranges
+
+
+def with_long_family(instance: Instance, independent: bool) -> Instance:
+    """One random sequence of any length, whose terms take two values.
+
+    They are independent with one law, so that a sum of them is binomial. Or else they are all equal.
+    """
+    claim = instance.claim
+    stems = {str(v.parts[0]) for t in terms_of(claim) for v in t.calls("apply") if v.parts[2:] == (Name(OUTCOME),)}
+    is_stated = any(term.calls("independent_family") for term in claim.general)
+    if len(stems) != 1 or random_names(*terms_of(claim)) != [*stems] or is_stated != independent:
+        raise Unsupported
+    (stem,), taken = stems, {*claim.parameters, *stems}
+    count, low, high, p = (Name(unused(name, taken)) for name in ("count", f"{stem}_low", f"{stem}_high", f"p_{stem}"))
+    ranges = {low.name: Range(), high.name: Range(), p.name: PROBABILITY}
+    general = [term for term in claim.general if not term.calls(*FAMILIES, "converges")]
+    if named := [law for term in general for law in term.calls(*LAWS)]:
+        if len(named) > 1 or (named[0].function, named[0].parts[1]) != ("Binomial", ONE) or named[0].parts[2].names - claim.parameters.keys():
+            raise Unsupported
+        general = [term for term in general if not term.calls(*LAWS)] + [SYMBOLS["Binomial"].domain(*named[0].parts)]
+        low, high, p, ranges = ZERO, ONE, named[0].parts[2], {}  # type: ignore[assignment]
+    lengths: set[Term] = set()
+
+    def at(term: Term, value: Term) -> Term:
+        values = {v for v in term.calls("apply") if v.parts[0] == Name(stem)}
+        if len(values) > 1 and independent:
+            raise Unsupported
+        return term.rewrite(lambda part: value if part in values else part)
+
+    def plain(term: Term) -> Term:
+        term = term.with_parts(map(plain, term.parts))
+        if not (isinstance(term, Call) and term.function in ("E", "all", "sum")):
+            return term
+        body, variable = term.binder.body, term.binder.variables[0]
+        if term.function == "all" and variable != OUTCOME:
+            guard, claim = body.parts if getattr(body, "function", "") == "=>" else (TRUE, body)
+            return claim if variable not in claim.names and guard != TRUE else term
+        if stem not in body.names:
+            return without_constant_sum(term)
+        if term.function == "all":
+            return conjunction(at(body, low), at(body, high))
+        if term.function == "E":
+            if independent and count.name in body.names:
+                raise Unsupported
+            return (1 - p) * at(body, low) + p * at(body, high)
+        below, above, n = at(body, low), at(body, high), term.parts[2]
+        if not independent or variable in below.names or term.parts[1] != ONE:
+            return term if not independent else _unsupported()
+        lengths.add(n)
+        return n * below + (above - below) * _value(count.name)
+
+    found = replace(instance, claim=replace(claim, general=tuple(general))).given((), ranges).changed(lambda t: plain(t).rewrite(without_constant_sum))
+    if len(lengths) > 1:
+        raise Unsupported
+    found = found.given([call("Binomial", Lambda((OUTCOME,), _value(count.name)), n, p) for n in lengths])
+
+    def words(point: Constants) -> str:
+        a, b, chance = (show(enclose(x, point)) for x in (low, high, p))
+        return f"{'independent' if independent else 'all equal'} {stem}_i = {b} with probability {chance}, or else {a}"
+
+    saved = instance.saved | {"law": {"long": "independent" if independent else "equal"}}
+    found = replace(found, saved=saved, words=(*instance.words, words), own=instance.own.union(ranges))
+    return with_atoms(found, 2, False).solved([name for name in ranges if name != str(p)])
+
+
+def _unsupported() -> Term:
+    raise Unsupported
