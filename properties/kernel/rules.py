@@ -12,7 +12,7 @@ from properties.kernel.theorems import Judgement, Theorem, require, rule
 from properties.logic import calculus
 from properties.logic.calculus import defined
 from properties.logic.sorts import argument_sorts, has_sort
-from properties.logic.symbols import END, NUMBER, PROPOSITION, START, SYMBOLS, within
+from properties.logic.symbols import END, NUMBER, PROPOSITION, START, SYMBOLS, Binds, within
 from properties.logic.terms import (
     INFINITIES,
     TRUE,
@@ -106,6 +106,16 @@ def congruence(one: Call, other: Call) -> Judgement:
     require(all(sort in (NUMBER, START, END) for *_, sort in different), "only numbers may differ")
     equal = conjunction(*(Relation(x, "==", y) for x, y, _ in different))
     return [], implication(equal, Relation(one, "==", other))
+
+
+@rule
+def rewrite(theorem: Theorem, equation: Theorem, shape: Lambda) -> Judgement:
+    """From φ(a), and a = b or b = a, to φ(b)."""
+    require(_is_call(equation.conclusion, "=="), "the second theorem is no equation")
+    require(has_sort(shape, Binds(PROPOSITION)), "only a number can be rewritten")
+    one, other = (_substituted(shape.body, {shape.variables[0]: x}) for x in equation.conclusion.parts)
+    require(theorem.conclusion in (one, other), "the theorem is not of this shape")
+    return _hypotheses([theorem, equation]), other if theorem.conclusion == one else one
 
 
 @rule

@@ -89,7 +89,7 @@ def show(x: Real, digits: int = 6) -> str:
     if isinstance(x, Fraction) and x.denominator <= 100 and abs(x) < 10**9:
         return str(x)
     low, high = (_decimal(end, digits) for end in ends(x, 4 * digits + 20))
-    return low if low == high else f"between {low} and {high}"
+    return low if low == high or isinstance(x, Fraction) else f"between {low} and {high}"
 
 
 class Arithmetic:

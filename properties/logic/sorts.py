@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from properties.logic.symbols import BINDERS, BINDING, END, SIDE, START, FUNCTION, NUMBER, PROPOSITION, SYMBOLS, Binds
-from properties.logic.terms import INF, INFINITIES, Call, Lambda, Name, Term
+from properties.logic.terms import APPLICATIONS, INF, INFINITIES, Call, Lambda, Name, Term
 
 _INFINITE = {START: (-INF,), END: (INF,), SIDE: INFINITIES}
 
@@ -22,9 +22,10 @@ def argument_sorts(term: Call) -> list[str | Binds] | None:
 def has_sort(term: Term, sort: str | Binds) -> bool:
     """A name takes the sort of its place. Where it has two, it is two variables that look alike."""
     if isinstance(sort, Binds):
-        is_binder = isinstance(term, Lambda) and len({*term.variables}) == len(term.variables)
-        count = len(term.variables) if isinstance(term, Lambda) else 0
-        return is_binder and count == sort.variables and has_sort(term.parts[0], sort.body)
+        # Its variables are distinct, and none of them is used as a function.
+        bound = {*term.variables} - _functions(term.body) if isinstance(term, Lambda) else set()
+        is_binder = isinstance(term, Lambda) and len(bound) == len(term.variables) == sort.variables
+        return is_binder and has_sort(term.parts[0], sort.body)
     if sort == BINDING:
         return isinstance(term, Call) and term.function in BINDERS and has_sort(term, NUMBER)
     if isinstance(term, Name):
@@ -37,3 +38,9 @@ def has_sort(term: Term, sort: str | Binds) -> bool:
     if wanted is None or sort == FUNCTION or SYMBOLS[term.function].sort != sort:
         return False
     return all(map(has_sort, term.arguments, wanted))
+
+
+@lru_cache(maxsize=100_000)
+def _functions(term: Term) -> frozenset[str]:
+    is_value = isinstance(term, Call) and term.function in APPLICATIONS and term.parts
+    return (term.parts[0].names if is_value else frozenset[str]()).union(*map(_functions, term.parts))

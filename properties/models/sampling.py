@@ -10,7 +10,7 @@ from random import Random
 from properties.models.domains import Domain
 from properties.models.points import Point
 from properties.models.exact import PRECISIONS, decide, enclose, rational
-from properties.logic.terms import Call, Term, Relation, number
+from properties.logic.terms import Call, Lambda, Name, Term, Relation, number
 from properties.logic.intervals import bounds, length
 from properties.logic.ranges import Range
 
@@ -65,6 +65,7 @@ def degenerate_points(
     for part in dict.fromkeys(islice(goal.walk(), _LINEAR_PARTS)):
         if (
             len(names := part.names) == 1
+            and not isinstance(part, Lambda | Relation)
             and (name := min(names)) in roots
             and degree(part, name) == 1
         ):
@@ -175,8 +176,10 @@ class _Coordinate:
 
 def degree(expression: Term, name: str) -> float:
     """Its degree as a polynomial in the name, and infinite if it is none."""
-    if name not in expression.names or not isinstance(expression, Call):
+    if name not in expression.names or isinstance(expression, Name):
         return int(name in expression.names)
+    if not isinstance(expression, Call):
+        return math.inf
     degrees = [degree(argument, name) for argument in expression.arguments]
     if expression.function in ("+", "-", "neg") or (expression.function == "/" and not degrees[1]):
         return max(degrees)

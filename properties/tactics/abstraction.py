@@ -110,6 +110,8 @@ class Abstraction:
                 self.visit(part)
             if term.function == "integer":
                 self._integer(term.arguments[0])
+            elif term.function == "indicator":
+                self._by_definition(term)
             elif term.function == "^" or term.function in FUNCTIONS:
                 self._atom(term)
         return None
@@ -223,7 +225,7 @@ class Abstraction:
         if term.function in ("min", "max", "cases"):
             for value in values:
                 self.visit(value)
-        if term.function not in ("min", "max"):
+        if term.function not in ("min", "max", "indicator"):
             self.splits.append(condition)
         for reason in reasons:
             self._define(reason)

@@ -1,11 +1,11 @@
 """What is known at one place in a proof, and the plainest ways to use it."""
 
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import count
 from typing import Protocol, TypeVar
 
@@ -62,6 +62,14 @@ def check_time() -> None:
         raise OutOfTime
 
 
+def with_share(share: float, tactic: Callable[[], Theorem]) -> Theorem:
+    """Give a tactic a share of the time that is left, so that it cannot starve the next."""
+    with suppress(OutOfTime), time_limit(share * (_deadline.get() - time.process_time())):
+        return tactic()
+    check_time()
+    raise NoProof
+
+
 def attempt(tactic: Callable[..., Found], *arguments: object) -> Found | None:
     with suppress(ArithmeticError):
         return tactic(*arguments)
@@ -109,6 +117,15 @@ def opaque_parts(term: Term) -> Iterator[Call]:
     elif not isinstance(term, Lambda) and not is_call(term, "converges"):
         for part in term.parts:
             yield from opaque_parts(part)
+
+
+@lru_cache(maxsize=50_000)
+def unknowns(term: Term) -> frozenset[Hashable]:
+    """Its names, and for each opaque part the function or the summand that it is a value of."""
+    if isinstance(term, Call) and is_opaque(term) and term.parts:
+        inner = term.parts[1:] if term.function in APPLICATIONS else ()
+        return frozenset([(term.function, term.parts[0])]).union(*map(unknowns, inner))
+    return frozenset(term.names) if isinstance(term, Name) else frozenset().union(*map(unknowns, term.parts))
 
 
 def is_ground(proposition: Term) -> bool:
@@ -161,13 +178,13 @@ class Context:
     def integers(self) -> frozenset[str]:
         return frozenset(name for name, span in ranges_in(self.facts).items() if span.integer)
 
-    def about(self, goal: Term) -> list[Theorem]:
-        """The ground facts that a chain of shared names ties to a goal."""
-        names, size = goal.names, -1
-        while len(names) > size:
-            size = len(names)
-            names = names.union(*(t.conclusion.names for t in self.ground if t.conclusion.names & names))
-        return [t for t in self.ground if not names or t.conclusion.names <= names]
+    def about(self, *goals: Term) -> list[Theorem]:
+        """The ground facts that a chain of shared unknowns ties to some goals."""
+        known, size = frozenset[Hashable]().union(*map(unknowns, goals)), -1
+        while len(known) > size:
+            size = len(known)
+            known = known.union(*(own for t in self.ground if (own := unknowns(t.conclusion)) & known))
+        return [t for t in self.ground if not known or unknowns(t.conclusion) <= known]
 
     def domain(self, goal: Term) -> Domain:
         """What the facts about a goal's names say, as far as they are plain comparisons."""
@@ -180,10 +197,11 @@ class Context:
         """By arithmetic alone, from these theorems and as few facts as may be."""
         if goal in self.facts:
             return self.facts[goal]
-        names = goal.names.union(*(theorem.conclusion.names for theorem in theorems))
-        near = [t for t in self.ground if t.conclusion.names <= names]
+        terms = [goal, *(theorem.conclusion for theorem in theorems)]
+        known = frozenset[Hashable]().union(*map(unknowns, terms))
+        near = [t for t in self.ground if unknowns(t.conclusion) <= known]
         tried: list[list[Theorem]] = []
-        for facts in ([] if theorems else near, near, self.about(goal)):
+        for facts in ([] if theorems else near, near, self.about(*terms)):
             if facts not in tried:
                 tried.append(facts)
                 if found := attempt(arithmetic, goal, [*theorems, *facts]):

@@ -63,6 +63,8 @@ class Space:
     x: Name
     context: Context
     quickly: Prove
+    lean: Context | None = None
+    """Fewer facts, which are enough at a single point."""
 
     @staticmethod
     def of(whole: Call, context: Context, quickly: Prove, *others: Term) -> "Space":
@@ -70,7 +72,7 @@ class Space:
         return Space(whole.function, whole.arguments[1:], x, context, quickly)
 
     def knowing(self, *theorems: Theorem) -> "Space":
-        return Space(self.function, self.ends, self.x, self.context.knowing(*theorems), self.quickly)
+        return Space(self.function, self.ends, self.x, self.context.knowing(*theorems), self.quickly, self.lean or self.context)
 
     def has(self, term: Term) -> bool:
         return is_call(term, self.function) and term.parts[1:] == self.ends
@@ -85,7 +87,7 @@ class Space:
 
     @cached_property
     def inside(self) -> Context:
-        return self.context.given(self.in_range)
+        return (self.lean or self.context).given(self.in_range)
 
     def varies(self, term: Term) -> bool:
         return self.x.name in term.names

@@ -44,7 +44,7 @@ from properties.tactics.sums import Indexed
 _MOST_TOTALS = 30
 
 
-def moment_facts(goal: Term, context: Context, quickly: Prove, prove: Prove) -> Iterator[Context]:
+def moment_facts(goal: Term, context: Context, quickly: Prove, prove: Prove, thorough: bool) -> Iterator[Context]:
     """The context with more and more facts, the cheapest first."""
     context = with_instances(goal, context, quickly)
     stated = [goal, *(theorem.conclusion for theorem in context.about(goal))]
@@ -52,7 +52,8 @@ def moment_facts(goal: Term, context: Context, quickly: Prove, prove: Prove) -> 
     for part in dict.fromkeys(part for term in stated for part in opaque_parts(term)):
         moments.add(part)
     yield moments.context
-    for more in (_Space.signs, _Space.cauchy_schwarz, _Space.jensen, _Space.pinsker, _Space.cells):
+    stages = [_Space.own_signs, _Space.cauchy_schwarz, _Space.pinsker, _Space.cells, _Space.signs, _Space.jensen]
+    for more in stages[: None if thorough else 1]:
         before = moments.context.key
         for space in list(moments.spaces):
             more(space)
@@ -63,6 +64,7 @@ def moment_facts(goal: Term, context: Context, quickly: Prove, prove: Prove) -> 
 class Moments:
     def __init__(self, context: Context, quickly: Prove, prove: Prove, goal: Term) -> None:
         self.context, self.quickly, self.prove, self._goal = context, quickly, prove, goal
+        self._lean = context
         self.spaces: list[_Space] = []
         self.extremes: list[Call] = []
         self._seen: set[Term] = set()
@@ -86,7 +88,7 @@ class Moments:
         if is_free(whole):
             space = next((s for s in self.spaces if s.space.has(whole)), None)
             if space is None:
-                self.spaces.append(space := _Space(self, Space.of(whole, self.context, self.quickly, self._goal)))
+                self.spaces.append(space := _Space(self, Space.of(whole, self._lean, self.quickly, self._goal)))
             space.add(whole)
 
 
@@ -95,12 +97,13 @@ class _Space:
         self._moments, self._first, self.learn = moments, space, moments.learn
         self.bodies: list[Term] = []
         """Those of the totals that are not expanded further."""
+        self._written: list[Term] = []
         self._has_unit = False
 
     @property
     def space(self) -> Space:
         first = self._first
-        return Space(first.function, first.ends, first.x, self._moments.context, first.quickly)
+        return Space(first.function, first.ends, first.x, self._moments.context, first.quickly, first.context)
 
     def add(self, whole: Call) -> None:
         space, body = self.space, whole.binder(self._first.x)
@@ -111,13 +114,16 @@ class _Space:
         if parts == [(ONE, body)] or not self.learn(self.space.equation, body, parts):
             self.bodies += [body] if body != ONE else []
             self.learn(equations_on, whole, self._moments.context, space.quickly)
-        if body != ONE and not is_call(body, "+", "-") and not _is_derived(body):
-            self.learn(self._sign, whole, body)
+        self._written += [body] * (body != ONE and not is_call(body, "+", "-"))
+
+    def own_signs(self) -> None:
+        for body in list(self._written):
+            self.learn(self._sign, self.space.total(body), body)
 
     def _sign(self, whole: Call, body: Term) -> list[Theorem]:
         space = self.space
         if whole.function == "sum":
-            return Indexed(whole, space.context, space.quickly).signs()
+            return Indexed(whole, self._first.context, space.quickly).signs()
         found = [space.compare(body, ">=", [(ZERO, body)], space.quickly)]
         if whole.function == "E":
             row = axiom("positive-mean", X=whole.binder)
@@ -223,7 +229,7 @@ class _Space:
             for part, n in powers.items():
                 weight = product(Fraction(1), {p: k for p, k in powers.items() if p != part})
                 inner = [x for x in part.parts if self.space.varies(x)]
-                if n in (1, 2) and (len(inner) != 1 or inner == [self.space.x] or is_call(part, "indicator") or n == 2):
+                if n in (1, 2) and (len(inner) != 1 or inner == [self.space.x] or is_call(part, "indicator", "abs", "cases") or n == 2):
                     continue
                 u = inner[0] if n == 1 else part
                 for operator in (">=", "<=") if self._is_known(weight) else ():
@@ -266,8 +272,3 @@ class _Space:
                 self.learn(self._cauchy_schwarz, cell, ONE, gap)
                 for root in self._roots()[1::2]:
                     self.learn(self._not_negative, cell * root**2)
-
-
-def _is_derived(body: Term) -> bool:
-    """A product that a lemma brought in has the sign that its expansion gives."""
-    return is_call(body, "*") and any(is_call(part, "+", "-") or part == ONE for part in body.parts)

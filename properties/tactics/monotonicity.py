@@ -7,11 +7,12 @@ from properties.kernel import rules
 from properties.kernel.theorems import Theorem
 from properties.logic.calculus import NoFormula, defined, derivative
 from properties.logic.symbols import within
-from properties.logic.terms import Lambda, Name, Relation, Term, conjunction, number
+from properties.logic.terms import Lambda, Name, Relation, Term, call, conjunction, number
 from properties.models.polynomials import Polynomials
 from properties.tactics.context import (
     Context,
     Prove,
+    arithmetic,
     attempt,
     by_cases,
     conclude,
@@ -58,19 +59,26 @@ class Plan:
         least = prove(self.at_pivot, context)
 
         def at_pivot(goal: Term, known: Context) -> Theorem:
-            return known.derive(goal, known.facts[Relation(self.x, "==", self.pivot)], least)
+            shape = Lambda((self.x.name,), Relation(0, self.goal.operator, self.gap(self.x)))
+            return self._from_gap(rules.rewrite(least, known.facts[Relation(self.x, "==", self.pivot)], shape))
 
         def beyond(side: str) -> Prove:
             def by_slope(goal: Term, known: Context) -> Theorem:
                 step = self._step(side, known, quickly, prove)
                 gap = by_logic(Relation(0, self.goal.operator, self.gap(self.x)), step, least)
-                return known.derive(goal, gap)
+                return self._from_gap(gap)
 
             return by_slope
 
         cases = [(Relation(self.x, side, self.pivot), beyond(side)) for side in self.sides]
         cases += [] if self.is_strict else [(Relation(self.x, "==", self.pivot), at_pivot)]
         return by_cases(self.goal, context, cases)
+
+    def _from_gap(self, theorem: Theorem) -> Theorem:
+        """From 0 ≤ right − left to left ≤ right."""
+        a, b, operator = Name("a"), Name("b"), self.goal.operator
+        general = arithmetic(call("=>", Relation(0, operator, b - a), Relation(a, operator, b)), [])
+        return rules.modus_ponens(rules.substitute(general, {"a": self.goal.left, "b": self.goal.right}), [theorem])
 
     def _step(self, side: str, context: Context, quickly: Prove, prove: Prove) -> Theorem:
         y, between, slope = self.slope(side, context)

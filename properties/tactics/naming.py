@@ -14,6 +14,7 @@ from properties.logic.terms import (
     Relation,
     Term,
     conjunction,
+    unused,
 )
 from properties.tactics.algebra import Algebra
 from properties.tactics.context import Context, NoProof, Prove, attempt, is_opaque, opaque_parts
@@ -28,35 +29,30 @@ def outside(term: Term, values: dict[Term, Term]) -> Term:
     return term.with_parts(outside(part, values) for part in term.parts)
 
 
+def rewritten(theorem: Theorem, equation: Theorem, term: Term, part: Term) -> Theorem:
+    """Between a proposition and the same with the other side of an equation for this part."""
+    hole = Name(unused("hole", term.names))
+    return rules.rewrite(theorem, equation, Lambda((hole.name,), outside(term, {part: hole})))
+
+
 def by_equations(goal: Term, context: Context, prove: Prove) -> Theorem:
     """Where a fact says what a name or an opaque part is, put that in its place everywhere."""
-    for theorem, part, value in _equations(context):
-        if not any(part in f.outside_binders() for f in (goal, *_others(context, theorem))):
-            continue
+    for equation, part, value in _equations(context.about(goal), context.integers):
+        others = [t for t in context.ground if t is not equation and outside(t.conclusion, {part: value}) != t.conclusion]
         simpler = outside(goal, {part: value})
-        if simpler.size > _MOST_PARTS:
+        if (simpler == goal and not others) or simpler.size > _MOST_PARTS:
             continue
-        equation = context.derive(Relation(part, "==", value), theorem)
-        rest = context.keeping(lambda fact: fact != theorem.conclusion)  # noqa: B023
-        facts = {fact: t for fact, t in rest.facts.items() if t not in rest.ground or part not in fact.outside_binders()}
-        changed = (
-            attempt(context.derive, outside(t.conclusion, {part: value}), equation, t)
-            for t in rest.ground
-            if t.conclusion not in facts
-        )
-        found = by_equations(simpler, Context(facts).knowing(*filter(None, changed)), prove)
-        return found if simpler == goal else context.derive(goal, equation, found)
+        rest = context.keeping(lambda fact: context.facts[fact] not in (equation, *others))  # noqa: B023
+        rest = rest.knowing(*(rewritten(t, equation, t.conclusion, part) for t in others))
+        found = by_equations(simpler, rest, prove)
+        return found if simpler == goal else rewritten(found, equation, goal, part)
     return prove(goal, context)
 
 
-def _others(context: Context, theorem: Theorem) -> list[Term]:
-    return [other.conclusion for other in context.ground if other is not theorem]
-
-
-def _equations(context: Context) -> Iterator[tuple[Theorem, Term, Term]]:
+def _equations(facts: list[Theorem], integers: frozenset[str]) -> Iterator[tuple[Theorem, Term, Term]]:
     """Opaque parts come first. An integer is replaced only by one, and a name never in a binder."""
     for is_name in (False, True):
-        for theorem in context.ground:
+        for theorem in facts:
             fact = theorem.conclusion
             if not isinstance(fact, Relation) or fact.operator != "==":
                 continue
@@ -64,7 +60,7 @@ def _equations(context: Context) -> Iterator[tuple[Theorem, Term, Term]]:
                 if value in INFINITIES or part in value.walk():
                     continue
                 if is_name and isinstance(part, Name):
-                    if part.name not in context.integers or value.is_integer(context.integers):
+                    if part.name not in integers or value.is_integer(integers):
                         yield theorem, part, value
                 elif not is_name and is_opaque(part):
                     yield theorem, part, value
@@ -84,7 +80,7 @@ def by_naming(goal: Term, context: Context, prove: Prove) -> Theorem:
     for part in chosen.values():
         stem = str(part.arguments[0]) if part.function in APPLICATIONS else part.function[0].upper()
         names[part] = _fresh(stem, context, goal, names)
-    tidied = (attempt(context.derive, outside(t.conclusion, same), t) for t in facts)
+    tidied = (attempt(_in_one_spelling, t, t.conclusion, same, context) for t in facts)
     known = [theorem for theorem in tidied if theorem]
     premise = conjunction(*(outside(theorem.conclusion, names) for theorem in known))
     general = by_equations(outside(outside(goal, same), names), plain.given(premise), prove)
@@ -93,6 +89,13 @@ def by_naming(goal: Term, context: Context, prove: Prove) -> Theorem:
     if found.conclusion != outside(goal, same):
         raise NoProof
     return found if found.conclusion == goal else context.derive(goal, found)
+
+
+def _in_one_spelling(theorem: Theorem, term: Term, same: dict[Term, Term], context: Context) -> Theorem:
+    """With a_{n} for a_{n + 1 − 1}, say."""
+    for part in dict.fromkeys(p for p in opaque_parts(term) if same[p] != p):
+        theorem = rewritten(theorem, context.derive(Relation(part, "==", same[part])), theorem.conclusion, part)
+    return theorem
 
 
 def _fresh(stem: str, context: Context, goal: Term, names: dict[Term, Term]) -> Name:

@@ -8,7 +8,7 @@ from properties.kernel import rules
 from properties.kernel.boxes import Uncovered
 from properties.kernel.theorems import Theorem
 from properties.logic.calculus import defined
-from properties.logic.terms import Call, Name, Relation, Term, call, conjuncts, negation, number
+from properties.logic.terms import Call, Lambda, Name, Relation, Term, call, conjuncts, negation, number
 from properties.tactics.abstraction import Abstraction
 from properties.tactics.algebra import tidy
 from properties.tactics.boxes import by_boxes, hard_places
@@ -25,7 +25,7 @@ from properties.tactics.context import (
 )
 from properties.tactics.logarithms import in_logarithms
 from properties.tactics.monotonicity import plans
-from properties.tactics.naming import by_equations, outside
+from properties.tactics.naming import by_equations, outside, rewritten
 from properties.tactics.refinement import by_refinement
 from properties.tactics.trials import is_plausible
 
@@ -143,10 +143,12 @@ def by_written_cases(goal: Term, context: Context, quickly: Prove, prove: Prove)
         context, choice = context.knowing(reason), otherwise if open_parts else then
     context = context.knowing(quickly(defined(choice), context))
     equation = context.derive(Relation(part, "==", choice), equation)
+    exact = outside(goal, {part: choice})
     tidied = choice.rewrite(lambda p: call("factorial", tidy(p.parts[0])) if is_call(p, "factorial") else p)
     simpler = outside(goal, {part: tidied})
     context = context.knowing(quickly(defined(simpler), context))
-    return context.derive(goal, equation, again(simpler, context))
+    found = again(simpler, context)
+    return rewritten(found if simpler == exact else context.derive(exact, found), equation, goal, part)
 
 
 def least_value_apart(goal: Term, context: Context, quickly: Prove, prove: Prove) -> Theorem:
@@ -159,7 +161,7 @@ def least_value_apart(goal: Term, context: Context, quickly: Prove, prove: Prove
     def at_least(_: Term, known: Context) -> Theorem:
         instance = goal.substitute({name: least})
         found = prove(instance, context.knowing(quickly(defined(instance), context)))
-        return known.derive(goal, known.facts[Relation(n, "==", least)], found)
+        return rules.rewrite(found, known.facts[Relation(n, "==", least)], Lambda((name,), goal))
 
     return by_cases(goal, context, [(Relation(n, "==", least), at_least), (Relation(n, ">=", low + 1), prove)])
 

@@ -37,7 +37,7 @@ from properties.tactics.context import (
     opaque_parts,
 )
 from properties.tactics.instances import with_instances
-from properties.tactics.linear import Space, value_of
+from properties.tactics.linear import Space, is_linear, value_of
 from properties.tactics.naming import outside
 
 _PARAMETERS = {"Binomial": "np", "Poisson": "m", "Uniform": "ab", "Exponential": "r", "Normal": "mv"}
@@ -104,7 +104,7 @@ def convergence(whole: Call, context: Context, quickly: Prove) -> Theorem:
 
     def by_bound(bound: Term, known: Space) -> Theorem:
         row = axiom("dominated", X=whole.binder, Y=Lambda((space.x.name,), bound))
-        inside = with_supports(body, known.inside, quickly)
+        inside = with_supports(body, known.inside.keeping(lambda fact: not any(map(is_linear, opaque_parts(fact)))), quickly)
         below = known.everywhere(quickly(Relation(call("abs", body), "<=", bound), inside))
         return conclude(row, known.context.knowing(below), quickly)
 
@@ -129,6 +129,9 @@ def convergence(whole: Call, context: Context, quickly: Prove) -> Theorem:
         return arithmetic(goal, [axiom("total-mass")])
     if is_call(body, "indicator"):
         return by_bound(ONE, space)
+    events = [part for part in body.parts if is_call(body, "*") and is_call(part, "indicator")]
+    if events and (found := attempt(by_bound, call("abs", body.parts[body.parts[0] in events]), space)):
+        return found
     if is_call(body, "abs") and (inner := attempt(quickly, call("converges", space.total(body.parts[0])), context)):
         return rules.modus_ponens(axiom("absolute-mean", X=space.total(body.parts[0]).binder), [inner])
     return first(lambda: with_instances(whole, context, quickly).facts.get(goal) or by_parts(), by_equations, by_others)

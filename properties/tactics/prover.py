@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
-from itertools import islice
 
 from properties.kernel import rules
 from properties.kernel.certificates import hypotheses, obligation
@@ -26,6 +25,7 @@ from properties.tactics.context import (
     first,
     is_call,
     opaque_parts,
+    with_share,
 )
 from properties.tactics.induction import by_induction, counters, recurrence_sign
 from properties.tactics.moments import moment_facts
@@ -39,6 +39,8 @@ REDUCTIONS = 60
 """How many ways to remove its sums one goal may try."""
 _DEEPEST = 12
 """How deep side conditions may nest."""
+_MOST_NESTED = 3
+"""How deep expansions into moments may nest."""
 
 
 class Prover:
@@ -48,6 +50,7 @@ class Prover:
         self._suspect, self._effort, self._order = suspect, effort, order
         self._shown: dict[tuple[Term, frozenset[Theorem]], Theorem | None] = {}
         self._active: list[Term] = []
+        self._nested = 0
 
     def quickly(self, goal: Term, context: Context) -> Theorem:
         """For a side condition."""
@@ -110,25 +113,23 @@ class Prover:
         finish = partial(self._finish, numeric=numeric)
         reduced = partial(self._reduced, finish=finish, thorough=thorough)
         again = self.patiently if thorough else self.quickly
-        ways = [partial(by_bound, goal, context, self._cited(goal, context), self.quickly, again)]
-        if not goal.names:
-            ways.append(partial(numeric, goal, context))
-        if any(opaque_parts(goal)):
-            ways.append(partial(linear.pointwise, goal, context, self.quickly, again))
-        ways.append(partial(reduced, goal, context))
-        if thorough and not is_order:
-            plain = partial(self._finish, numeric=Numeric(self.quickly, True))
-            ways += [
-                partial(by_induction, goal, n, context, self.quickly, self.patiently, plain)
-                for n in counters(goal, context)
-            ]
-            rest = partial(self._reduced, finish=plain, thorough=True)
-            ways.append(partial(least_value_apart, goal, context, self.quickly, rest))
+        is_opaque = any(any(opaque_parts(t)) for t in (goal, *(f.conclusion for f in context.about(goal))))
+        ways = [partial(finish, goal, context)] if not is_opaque or not thorough else []
+        ways.insert(0, partial(by_bound, goal, context, self._cited(goal, context), self.quickly, again))
+        if is_opaque:
+            ways += [partial(numeric, goal, context)] * (not goal.names)
+            ways += [partial(linear.pointwise, goal, context, self.quickly, again), partial(reduced, goal, context)]
+        if (thorough or suspect is not ignore) and not is_order:
+            plain = partial(self._finish, numeric=Numeric(self.quickly, thorough))
+            ways += [partial(by_induction, goal, n, context, self.quickly, again, plain) for n in counters(goal, context)]
+            rest = partial(self._reduced, finish=plain, thorough=thorough)
+            ways += [partial(least_value_apart, goal, context, self.quickly, rest)] * thorough
         if is_order and thorough:
             f, g, allowance, constants = goal.parts
             row = axiom("order-by-constant", f=f, g=g, L=allowance, c=constants)
             ways.append(partial(conclude, row, context, self.patiently))
-        return first(*ways)
+        is_shared = thorough or suspect is not ignore
+        return first(*(partial(with_share, 0.6, way) if is_shared and (is_opaque or goal.calls("factorial")) else way for way in ways))
 
     def _finish(self, goal: Term, context: Context, numeric: Prove) -> Theorem:
         return by_naming(goal, probability.with_supports(goal, context, self.quickly), numeric)
@@ -149,7 +150,7 @@ class Prover:
         """Say what can be said of each opaque part, one way after another, and then finish."""
         tries_left = REDUCTIONS if thorough else REDUCTIONS // 4
 
-        def prove(known: Context, waiting: list[Call], settled: frozenset[Term]) -> Theorem:
+        def prove(known: Context, waiting: list[Call], settled: frozenset[Term], finish: Prove = finish) -> Theorem:
             nonlocal tries_left
             waiting = [part for part in waiting if part not in settled]
             if (tries_left := tries_left - 1) < 0:
@@ -160,24 +161,36 @@ class Prover:
             for reduction in self._reductions(part, known):
                 new = [p for t in reduction.theorems for p in opaque_parts(t.conclusion)]
                 done = settled | {part, *reduction.settled}
-                if found := attempt(prove, known.knowing(*reduction.theorems), [*new, *later], done):
+                if found := attempt(prove, known.knowing(*reduction.theorems), [*new, *later], done, finish):
                     return found
                 if reduction.is_decisive:
                     raise NoProof
             if (empty := self._may_be_empty(part, known)) is not None:
-                again = lambda _, case: prove(case, waiting, settled)  # noqa: E731
+                again = lambda _, case: prove(case, waiting, settled, finish)  # noqa: E731
                 return by_cases(goal, known, [(empty, again), (empty.negation, again)])
-            return prove(known.knowing(*self._signs(part, known)), later, settled | {part})
+            return prove(known.knowing(*self._signs(part, known)), later, settled | {part}, finish)
 
         parts = [part for part in dict.fromkeys(opaque_parts(goal)) if part.function not in ("entry", "apply")]
-        stated = (p for t in context.about(goal) for p in opaque_parts(t.conclusion) if parts)
+        stated = [p for t in context.about(goal) for p in opaque_parts(t.conclusion)]
         if not any(map(_is_moment, (*parts, *stated))):
-            return prove(context, parts, frozenset())
-        stages = moment_facts(goal, context, self.quickly, self.patiently if thorough else self.quickly)
-        for known in stages if thorough else islice(stages, 1):
-            if found := attempt(prove, known, [p for p in parts if not _is_moment(p)], frozenset()):
+            return prove(context, parts or [p for p in stated if p.function in INDEXED], frozenset())
+        if self._nested >= _MOST_NESTED:
+            raise NoProof
+        self._nested += 1
+        others = [part for part in parts if not _is_moment(part)]
+        brief = partial(self._finish, numeric=Numeric(self.quickly, False)) if thorough and not is_call(goal, "order") else finish
+        try:
+            for known in moment_facts(goal, context, self.quickly, self.patiently, thorough):
+                if found := attempt(prove, known, others, frozenset(), brief):
+                    return found
+            if brief is not finish and (found := attempt(with_share, 0.5, partial(prove, known, others, frozenset()))):
                 return found
-        return prove(context, [p for p in parts if p.function in INDEXED], frozenset())
+        finally:
+            self._nested -= 1
+        parts = [p for p in parts if p.function in INDEXED and (thorough or not linear.is_free(p) or not limits_of(p)[1].names)]
+        if not parts:
+            raise NoProof
+        return prove(context, parts, frozenset())
 
     def _reductions(self, part: Call, context: Context) -> Iterator[Reduction]:
         with suppress(ArithmeticError):

@@ -9,6 +9,7 @@ from properties.logic.terms import TRUE, Term, conjunction, conjuncts, written
 
 _REASONS = {
     "definition": "its definition",
+    "rewrite": "substitution",
     "congruence": "equal arguments",
     "arithmetic": "arithmetic",
     "enclosure": "interval arithmetic",
