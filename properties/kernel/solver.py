@@ -234,9 +234,8 @@ def _written(text: str) -> str:
     return f"(+ 0.0 {' '.join(monomials)})" if monomials else "0.0"
 
 
-def script(goal: Term, premises: Sequence[Term], method: str) -> tuple[str, Translation]:
+def script(goal: Term, premises: Sequence[Term], method: str, translation: Translation) -> str:
     """SMT-LIB that is unsatisfiable only if the goal follows from the premises."""
-    translation = Translation()
     for premise in premises:
         translation.define(premise)
     for premise in premises:
@@ -250,13 +249,13 @@ def script(goal: Term, premises: Sequence[Term], method: str) -> tuple[str, Tran
         whole = f"(declare-const i{place} Int)(define-fun v{place} () Real (to_real i{place}))"
         lines.append(whole if is_whole else f"(declare-const v{place} Real)")
     lines += [f"(assert {text})" for text in dict.fromkeys(asserted) if text != "true"]
-    return "\n".join(lines), translation
+    return "\n".join(lines)
 
 
 def entail(goal: Term, premises: Sequence[Term], method: str, steps: int) -> None:
     """Raise `Rejected` unless z3 finds that the goal follows."""
     require(method in METHODS and 0 < steps <= MOST_STEPS, "z3 has no such method or limit")
-    text, translation = script(goal, premises, method)
+    text = script(goal, premises, method, translation := Translation())
     if text.endswith("(assert (not true))"):
         return
     context = _context.get() or start_afresh()

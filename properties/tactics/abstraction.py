@@ -16,7 +16,6 @@ from properties.kernel import rules
 from properties.kernel.table import axioms
 from properties.kernel.theorems import Theorem
 from properties.logic import calculus
-from properties.logic.intervals import bounds
 from properties.logic.symbols import FUNCTIONS
 from properties.logic.terms import (
     ZERO,
@@ -26,13 +25,12 @@ from properties.logic.terms import (
     Term,
     call,
     chained,
-    conjunction,
     conjuncts,
     negation,
     number,
 )
-from properties.models.exact import enclose
 from properties.tactics.algebra import Algebra, product
+from properties.tactics.boxes import enclosed
 from properties.tactics.context import (
     Context,
     NoProof,
@@ -46,7 +44,7 @@ from properties.tactics.pairs import UNIT, Pair, of_exponent, of_positive
 from properties.tactics.patterns import triggered
 
 _MAX_ROOT, _MAX_DEGREE, _MAX_SHIFT = 6, 24, 4
-_SIGN_STEPS, _CONSTANT_BITS = 8000, 44
+_SIGN_STEPS = 8000
 _FIELD = ("+", "-", "*", "/", "neg")
 
 
@@ -59,6 +57,8 @@ class Abstraction:
         self.pairs: dict[Hashable, Pair] = {}
         self.splits: list[Term] = []
         """Propositions such that more could be said if one knew whether they hold."""
+        self.choices: list[Term] = []
+        """The same, where z3 can mostly try the cases itself."""
         self.integers: list[Term] = [Name(n) for n in sorted(context.integers & _names(self.facts, goal))]
         self.algebra = Algebra()
         self.stated = [*(fact.conclusion for fact in self.facts), goal]
@@ -74,6 +74,7 @@ class Abstraction:
             self.algebra.mark_integer(fact.conclusion)
         for proposition in self.stated:
             self.visit(proposition)
+        attempt(self._exponentiated, goal)
 
     @property
     def premises(self) -> list[Theorem]:
@@ -103,7 +104,7 @@ class Abstraction:
         self._visited.add(term)
         with suppress(ArithmeticError):
             if is_opaque(term):
-                return self._pin(term)
+                return None
             if term.function == "cases":
                 return self._choice(term, term, None)
             for part in term.parts:
@@ -136,6 +137,14 @@ class Abstraction:
                 pairs.append(self._of_factor(number(int(prime))) ** (side * int(power)))
         pair = reduce(mul, pairs) if pairs else UNIT
         return self._related(pair if self.algebra.key(pair.value) == key else of_positive(positive))
+
+    def _exponentiated(self, goal: Term) -> None:
+        """ln u ≤ ln v + x says that u ≤ v·exp(x)."""
+        if isinstance(goal, Relation) and goal.calls("ln", "log2") and not goal.calls("inf"):
+            weights = self.algebra.combination(goal.left - goal.right, [p.logarithm for p in self._basis]) or []
+            pairs = [p ** number(w) for p, w in zip(self._basis, weights, strict=False) if w]
+            if len(pairs) > 2 and all(w.denominator == 1 and _is_simple(w) for w in weights):
+                self._related(reduce(mul, pairs))
 
     def _know(self, theorem: Theorem) -> None:
         self.facts.append(theorem)
@@ -179,8 +188,8 @@ class Abstraction:
                     self._wave(term, x)
                 case _ if not self._by_gamma(term) and FUNCTIONS[term.function].definition:
                     self._by_definition(term)
-        if term in self.algebra.unknowns or not FUNCTIONS.get(term.function, FUNCTIONS["e"]).definition:
-            self._pin(term)
+        if term.function != "^" and not FUNCTIONS[term.function].definition or term in self.roots:
+            attempt(self._pin, term)
         self._lemmas(term)
 
     def _lemmas(self, term: Call) -> None:
@@ -225,8 +234,8 @@ class Abstraction:
         if term.function in ("min", "max", "cases"):
             for value in values:
                 self.visit(value)
-        if term.function not in ("min", "max", "indicator"):
-            self.splits.append(condition)
+        if term.function != "indicator":
+            (self.choices if term.function in ("min", "max") else self.splits).append(condition)
         for reason in reasons:
             self._define(reason)
         return None
@@ -239,19 +248,8 @@ class Abstraction:
                     self._know(self._concluded(row))
 
     def _pin(self, constant: Term) -> None:
-        if constant.names:
-            return
-        value = enclose(constant, {}, 96)
-        low, high = (None, None) if isinstance(value, float) else bounds(value)
-        if low is None or high is None or max(abs(low), 1 / (abs(low) or 1)) > 2**4000:
-            return
-        if low == high:
-            claim: Term = Relation(constant, "==", low)
-        else:
-            unit = Fraction(2) ** (_exponent(high or low) - _CONSTANT_BITS)
-            ends = (low // unit - 1) * unit, (high // unit + 2) * unit
-            claim = conjunction(Relation(ends[0], "<=", constant), Relation(constant, "<=", ends[1]))
-        self._know(self._concluded(rules.enclosure(claim, conjunction(), 1)))
+        if not constant.names:
+            self._know(self._concluded(enclosed(constant)))
 
     def _related(self, pair: Pair) -> Pair:
         if (key := self.algebra.key(pair.value)) not in self.pairs:
@@ -268,7 +266,7 @@ class Abstraction:
             return self._related(self.pair_of(base) ** power)
         pair = self._related(of_positive(self.follows(Relation(u, ">", 0))))
         self._basis.append(pair)
-        self._pin(pair.logarithm)
+        attempt(self._pin, pair.logarithm)
         return pair
 
     def _ln(self, u: Term) -> None:
@@ -396,10 +394,6 @@ def _chosen(choice: Call, value: Term, reason: Theorem) -> Theorem:
 
 def _names(facts: list[Theorem], goal: Term) -> frozenset[str]:
     return goal.names.union(*(fact.conclusion.names for fact in facts))
-
-
-def _exponent(x: Fraction) -> int:
-    return x.numerator.bit_length() - x.denominator.bit_length()
 
 
 def _is_simple(power: Fraction) -> bool:

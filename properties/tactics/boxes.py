@@ -1,15 +1,17 @@
 """Prove by interval arithmetic on boxes that cover the ranges."""
 
 from collections.abc import Iterator
+from fractions import Fraction
 
 from properties.kernel import rules
-from properties.kernel.boxes import Uncovered, middle
+from properties.kernel.boxes import Uncovered, middle, value
 from properties.kernel.theorems import Theorem
+from properties.logic.intervals import Arithmetic, bounds, length
 from properties.logic.ranges import Range
-from properties.logic.terms import Name, Relation, Term, conjunction, implication
+from properties.logic.terms import TRUE, Name, Relation, Term, conjunction, implication
 from properties.tactics.context import Context, NoProof, Prove, Suspect, check_time, conclude
 
-_SUSPECTS = 12
+_SUSPECTS, _CONSTANT_BITS = 12, 44
 
 
 def by_boxes(goal: Term, context: Context, quickly: Prove, suspect: Suspect, most: int) -> Theorem:
@@ -30,6 +32,19 @@ def by_boxes(goal: Term, context: Context, quickly: Prove, suspect: Suspect, mos
         raise
     theorem = rule if rule.conclusion == claim else conclude(rule, context, quickly)
     return theorem if claim == goal else conclude(theorem, context, quickly)
+
+
+def enclosed(constant: Term) -> Theorem:
+    """That a term with no name lies between two close fractions, if it has a value."""
+    low, high = bounds(value(constant, {}, Arithmetic(96)))
+    if low is None or high is None or max(abs(low), 1 / (abs(low) or 1)) > 2**4000:
+        raise NoProof
+    if low == high and length(low) < 4 * _CONSTANT_BITS:
+        return rules.enclosure(Relation(constant, "==", low), TRUE, 1)
+    size = high or low
+    unit = Fraction(2) ** (size.numerator.bit_length() - size.denominator.bit_length() - _CONSTANT_BITS)
+    least, most = (low // unit - 1) * unit, (high // unit + 2) * unit
+    return rules.enclosure(conjunction(Relation(least, "<=", constant), Relation(constant, "<=", most)), TRUE, 1)
 
 
 def hard_places(boxes: list[dict[str, Range]], whole: Range) -> Iterator[Relation]:

@@ -17,7 +17,7 @@ from properties.logic.terms import (
     unused,
 )
 from properties.tactics.algebra import Algebra
-from properties.tactics.context import Context, NoProof, Prove, attempt, is_opaque, opaque_parts
+from properties.tactics.context import Context, NoProof, Prove, attempt, is_call, is_opaque, opaque_parts
 
 _MOST_PARTS, _MOST_CONGRUENCES = 1500, 12
 
@@ -38,6 +38,8 @@ def rewritten(theorem: Theorem, equation: Theorem, term: Term, part: Term) -> Th
 def by_equations(goal: Term, context: Context, prove: Prove) -> Theorem:
     """Where a fact says what a name or an opaque part is, put that in its place everywhere."""
     for equation, part, value in _equations(context.about(goal), context.integers):
+        if is_call(goal, "order") and value.names and part in goal.parts[-1].parts:
+            continue  # The constant may depend on this name, and not on all in its formula.
         others = [t for t in context.ground if t is not equation and outside(t.conclusion, {part: value}) != t.conclusion]
         simpler = outside(goal, {part: value})
         if (simpler == goal and not others) or simpler.size > _MOST_PARTS:

@@ -78,9 +78,10 @@ class Numeric:
         try:
             return by_refinement(goal, abstraction, self._suspect, self._thorough and not abstraction.splits)
         except ArithmeticError:
-            if not abstraction.splits:
+            cases = abstraction.splits or (abstraction.choices if abstraction.pairs and (self._thorough or self._splits_left == SPLITS) else [])
+            if not cases or not is_plausible(goal, context):
                 raise
-        return self._in_cases(goal, context, abstraction.splits[-1])
+        return self._in_cases(goal, context, cases[-1])
 
     def _by_calculus(self, goal: Term, context: Context, depth: int) -> Theorem:
         def prove(simpler: Term, known: Context) -> Theorem:

@@ -108,22 +108,23 @@ def convergence(whole: Call, context: Context, quickly: Prove) -> Theorem:
         below = known.everywhere(quickly(Relation(call("abs", body), "<=", bound), inside))
         return conclude(row, known.context.knowing(below), quickly)
 
+    def by_multiple(others: list[Term], constants: list[Term], known: Context) -> Theorem:
+        """It is at most a constant times 1 + Σ |g|, where each g has a finite mean."""
+        sizes = [g if is_call(g, "^") and g.parts[1] == number(2) else call("abs", g) for g in others]
+        scale = 2 + 2 * chained("+", [c**2 for c in dict.fromkeys(constants)])
+        bound, wider = scale * chained("+", [ONE, *sizes]), space.knowing(*known.facts.values())
+        return by_bound(bound, wider.knowing(wider.equation(bound, [(scale, g) for g in (ONE, *sizes)])))
+
     def by_others() -> Theorem:
-        """It is at most a constant times 1 + Σ |g|, over the g whose means are known to be finite."""
-        known = with_instances(whole, context, quickly)
+        known, random = with_instances(whole, context, quickly), _random_values(body, space)
         finite = [f.parts[0] for f in known.facts if is_call(f, "converges") and is_call(f.parts[0], "E")]
-        random = {p for p in opaque_parts(body) if space.varies(p)}
-        others = [g for w in finite if random & {*opaque_parts(g := w.parts[0](space.x))} and not g.calls("indicator")]  # type: ignore[operator]
-        sizes = [call("abs", g) for g in others]
-        rows = (axiom("absolute-mean", X=Lambda((space.x.name,), g)) for g in others)
-        known = known.knowing(*(conclude(row, known, quickly) for row in rows))
+        others = [g for w in finite if isinstance(w, Call) and _random_values(g := w.binder(space.x), space) == random]
         ends = [end for value in random for end in _range(value, space) if end is not None]
-        inner = [p for g in others for p in _constant_parts(g, space)]
-        scale = 4 + 4 * chained("+", [c**2 for c in dict.fromkeys([*ends, *inner])])
-        bound = scale * chained("+", [ONE, *sizes])
-        wider = space.knowing(*known.facts.values())
-        total = wider.equation(bound, [(scale, g) for g in (ONE, *sizes)])
-        return by_bound(bound, wider.knowing(total))
+        ways = [partial(by_multiple, [], ends, known)] * bool(ends)
+        ways += [partial(by_multiple, [g], [*_constant_parts(g, space)], known) for g in others if g.size >= body.size and not g.calls("indicator")]
+        if is_call(body, "*") and len(random) > 1:
+            ways.append(partial(by_multiple, [(x.parts[0] if is_call(x, "abs") else x) ** 2 for x in body.parts], [], known))
+        return first(*ways)
 
     if body == ONE:
         return arithmetic(goal, [axiom("total-mass")])
@@ -219,20 +220,13 @@ def _by_same_law(body: Term, space: Space) -> list[Theorem]:
     for pair in _families("identical", space.context):
         if values == [pair.parts[1](space.x)]:  # type: ignore[operator]
             f = _function_of(body, values[0])
-            return [_either_way(axiom("identical-mean", X=pair.parts[0], Y=pair.parts[1], f=f), space)]
+            return [conclude(axiom("identical-mean", X=pair.parts[0], Y=pair.parts[1], f=f), space.context, space.quickly)]
     for family in _families("same_law", space.context) if len(values) == 1 and len(values[0].parts) == 3 else ():
         j, (a, b) = values[0].parts[1], family.parts[1:]
         f = _function_of(body, values[0])
         if family.binder(j, space.x) == values[0] and j != a and not space.varies(f):
-            return [_either_way(axiom("same-mean", X=family.binder, f=f, j=j, a=a, b=b), space)]
+            return [conclude(axiom("same-mean", X=family.binder, f=f, j=j, a=a, b=b), space.context, space.quickly)]
     return []
-
-
-def _either_way(row: Theorem, space: Space) -> Theorem:
-    """The conclusion of a row whose last condition is that one of two means is finite."""
-    *_, either = conjuncts(row.conclusion.parts[0])
-    finite = first(*(partial(space.quickly, way, space.context) for way in either.parts))
-    return conclude(row, space.context.knowing(arithmetic(either, [finite])), space.quickly)
 
 
 def _of_sum(body: Term, space: Space) -> list[Theorem]:
@@ -309,6 +303,8 @@ def cited_bounds(whole: Call, context: Context, quickly: Prove) -> Iterator[Theo
             yield from _mgf_bounds(body, space)
         elif is_call(body, "indicator") and isinstance(event := body.parts[0], Relation):
             yield from _tail_bounds(event, space)
+    if is_call(body, "indicator") and isinstance(event := body.parts[0], Relation):
+        yield from filter(None, [attempt(_by_a_moment, event, space)])
 
 
 def _mgf_bounds(body: Term, space: Space) -> Iterator[Theorem]:
@@ -321,6 +317,21 @@ def _mgf_bounds(body: Term, space: Space) -> Iterator[Theorem]:
         yield space.context.derive(Relation(space.total(body), "<=", conjuncts(bound.conclusion)[-1].parts[1]), same, bound)
 
 
+def _by_a_moment(event: Relation, space: Space) -> Theorem:
+    """Chebyshev's inequality for |u| ≥ t, and Markov's for any other u ≥ t."""
+    t, u = event.ascending.parts
+    body = call("indicator", event)
+    if space.varies(t) or event.operator in ("==", "!="):
+        raise NoProof
+    space = space.knowing(space.quickly(Relation(t, ">", 0), space.context))
+    if not is_call(u, "abs"):
+        return space.compare(body, "<=", [(1 / t, u)], space.quickly)
+    row = axiom("chebyshev", X=Lambda((space.x.name,), u.parts[0]), t=t)
+    bound = conclude(row, space.context, space.quickly)
+    covered = space.compare(body, "<=", [(ONE, call("indicator", Relation(u, ">=", t)))], space.quickly)
+    return space.context.derive(Relation(space.total(body), "<=", bound.conclusion.parts[1]), covered, bound)
+
+
 def _tail_bounds(event: Relation, space: Space) -> Iterator[Theorem]:
     halves, body = _half_lines(event, space), call("indicator", event)
     bounds = [_Replayed(_bounds_on_half_line(*half, space)) for half in halves]
@@ -331,12 +342,6 @@ def _tail_bounds(event: Relation, space: Space) -> Iterator[Theorem]:
             covered = covered or space.compare(body, "<=", parts, space.quickly)
             total = chained("+", [bound.conclusion.parts[1] for bound in (one, *others)])
             yield space.context.derive(Relation(space.total(body), "<=", total), covered, one, *others)
-    rising = event.ascending
-    if is_call(rising.right, "abs") and rising.right.calls("sum") and not space.varies(rising.left):
-        row = axiom("chebyshev", X=Lambda((space.x.name,), rising.right.parts[0]), t=rising.left)
-        bound = conclude(row, space.context, space.quickly)
-        covered = space.compare(body, "<=", [(ONE, bound.conclusion.parts[0].parts[0](space.x))], space.quickly)  # type: ignore[operator]
-        yield space.context.derive(Relation(space.total(body), "<=", bound.conclusion.parts[1]), covered, bound)
 
 
 class _Replayed:

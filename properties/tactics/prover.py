@@ -24,6 +24,7 @@ from properties.tactics.context import (
     conclude,
     first,
     is_call,
+    is_ground,
     opaque_parts,
     with_share,
 )
@@ -80,7 +81,8 @@ class Prover:
         """For a lemma that may be hard."""
         return attempt(self.quickly, goal, context) or self._by_form(goal, context, self.patiently, True)
 
-    def _by_form(self, goal: Term, context: Context, prove: Prove, thorough: bool, suspect: Suspect = ignore) -> Theorem:
+    def _by_form(self, goal: Term, context: Context, prove: Prove, thorough: bool, suspect: Suspect | None = None) -> Theorem:
+        """A side condition or a lemma has no `suspect`: its points say nothing of the claim."""
         check_time()
         if goal in context.facts:
             return context.facts[goal]
@@ -95,41 +97,48 @@ class Prover:
             case "all", _:
                 x = context.fresh(goal.binder.variables[0], goal)
                 return rules.generalize(prove(goal.binder(x), context), x.name)
+            case "or", ways if known := [context.facts[way] for way in ways if way in context.facts]:
+                return arithmetic(goal, known[:1])
+            case "or", ways if not is_ground(goal):
+                return arithmetic(goal, [first(*(partial(prove, way, context) for way in ways))])
             case "converges", (Call() as whole,):
                 return self._convergence(whole, context)
         return self._atomic(goal, context, thorough, suspect)
 
-    def _atomic(self, goal: Term, context: Context, thorough: bool, suspect: Suspect) -> Theorem:
-        numeric: Prove = Numeric(self.quickly, thorough, suspect, self._effort)
+    def _atomic(self, goal: Term, context: Context, thorough: bool, suspect: Suspect | None) -> Theorem:
+        numeric: Prove = Numeric(self.quickly, thorough, suspect or ignore, self._effort)
         is_order = is_call(goal, "order")
         if is_order and self._order is None:
             raise NoProof
         if found := attempt(context.derive, goal):
             return found
-        if suspect is ignore and not is_order and not is_plausible(goal, context):
+        if suspect is None and not is_order and not is_plausible(goal, context):
             raise NoProof
         if is_order and self._order:
             numeric = partial(by_written_cases, quickly=self.quickly, prove=self._order)
         finish = partial(self._finish, numeric=numeric)
         reduced = partial(self._reduced, finish=finish, thorough=thorough)
         again = self.patiently if thorough else self.quickly
-        is_opaque = any(any(opaque_parts(t)) for t in (goal, *(f.conclusion for f in context.about(goal))))
+        is_opaque = bool(_opaque_in(goal, context))
         ways = [partial(finish, goal, context)] if not is_opaque or not thorough else []
         ways.insert(0, partial(by_bound, goal, context, self._cited(goal, context), self.quickly, again))
         if is_opaque:
             ways += [partial(numeric, goal, context)] * (not goal.names)
             ways += [partial(linear.pointwise, goal, context, self.quickly, again), partial(reduced, goal, context)]
-        if (thorough or suspect is not ignore) and not is_order:
+        is_main = thorough or suspect is not None
+        if is_main and not is_order:
             plain = partial(self._finish, numeric=Numeric(self.quickly, thorough))
-            ways += [partial(by_induction, goal, n, context, self.quickly, again, plain) for n in counters(goal, context)]
+            # The brief search has tried the sums already, so the thorough one starts with induction.
+            place = 0 if thorough else len(ways)
+            ways[place:place] = [partial(by_induction, goal, n, context, self.quickly, again, plain) for n in counters(goal, context)]
             rest = partial(self._reduced, finish=plain, thorough=thorough)
             ways += [partial(least_value_apart, goal, context, self.quickly, rest)] * thorough
         if is_order and thorough:
             f, g, allowance, constants = goal.parts
             row = axiom("order-by-constant", f=f, g=g, L=allowance, c=constants)
             ways.append(partial(conclude, row, context, self.patiently))
-        is_shared = thorough or suspect is not ignore
-        return first(*(partial(with_share, 0.6, way) if is_shared and (is_opaque or goal.calls("factorial")) else way for way in ways))
+        is_shared = is_main and (is_opaque or bool(goal.calls("factorial")))
+        return first(*(partial(with_share, 0.6, way) if is_shared else way for way in ways))
 
     def _finish(self, goal: Term, context: Context, numeric: Prove) -> Theorem:
         return by_naming(goal, probability.with_supports(goal, context, self.quickly), numeric)
@@ -170,10 +179,10 @@ class Prover:
                 return by_cases(goal, known, [(empty, again), (empty.negation, again)])
             return prove(known.knowing(*self._signs(part, known)), later, settled | {part}, finish)
 
-        parts = [part for part in dict.fromkeys(opaque_parts(goal)) if part.function not in ("entry", "apply")]
+        parts = [part for part in _opaque_in(goal, context) if part.function not in ("entry", "apply")]
         stated = [p for t in context.about(goal) for p in opaque_parts(t.conclusion)]
-        if not any(map(_is_moment, (*parts, *stated))):
-            return prove(context, parts or [p for p in stated if p.function in INDEXED], frozenset())
+        if not parts or not any(map(_is_moment, (*parts, *stated))):
+            return prove(context, parts, frozenset())
         if self._nested >= _MOST_NESTED:
             raise NoProof
         self._nested += 1
@@ -220,6 +229,12 @@ class Prover:
         else:
             theorems = integrals.theorems_on(whole, context, self.quickly, self.patiently)
         return arithmetic(goal, theorems)
+
+
+def _opaque_in(goal: Term, context: Context) -> list[Call]:
+    """Its opaque parts, with those that an equation gives to one of its names."""
+    equations = (f for f in context.facts if is_call(f, "==") and any(not x.parts and x.names & goal.names for x in f.parts))
+    return list(dict.fromkeys(part for term in (goal, *equations) for part in opaque_parts(term)))
 
 
 def _is_moment(part: Call) -> bool:

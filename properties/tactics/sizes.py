@@ -35,20 +35,18 @@ _0, _1 = sympy.Integer(0), sympy.Integer(1)
 class _Constants:
     """The terms that do not vary, as rational functions of the unknowns of one script."""
 
-    def __init__(self, context: Context, terms: list[Term]) -> None:
-        everything = Relation(chained("+", terms), "<", INF)
+    def __init__(self, context: Context, names: frozenset[str]) -> None:
+        everything = Relation(chained("+", [*map(Name, sorted(names))]), "<", INF)
         self._abstraction = Abstraction(context, everything)
-        premises = [theorem.conclusion for theorem in self._abstraction.premises]
-        self._script, self._translation = solver.script(FALSE, premises, "reals")
-        self._declared = len(self._translation.unknowns)
 
     @property
     def script(self) -> str:
-        places = range(self._declared, len(self._translation.unknowns))
-        return self._script + "".join(f"(declare-const v{place} Real)" for place in places)
+        premises = [theorem.conclusion for theorem in self._abstraction.premises]
+        return solver.script(FALSE, premises, "reals", self._abstraction.algebra)
 
     def term(self, constant: Term) -> Polynomial:
-        value = self._translation.value(constant)
+        self._abstraction.visit(constant)
+        value = self._abstraction.algebra.value(constant)
         top, bottom = (sympy.sympify(str(p).replace("^", "**")) for p in (value.top, value.bottom))
         return top / bottom
 
@@ -71,10 +69,8 @@ class Sizes:
         domain = self._context.domain(goal)
         usable = [a for a in domain.side_conditions if self._shows(defined(a))]
         self.domain = replace(domain, assumptions=tuple(usable), fixed=constants.names)
-        parts = (part for term in (*sides, *usable) for part in term.walk() if not isinstance(part, Relation))
-        fixed = [part for part in dict.fromkeys(parts) if part.names <= constants.names and INF not in part.walk()]
         about_fixed = self._context.keeping(lambda fact: fact.names <= constants.names)
-        self.constants = _Constants(about_fixed, [*fixed, call("ln", 2)])
+        self.constants = _Constants(about_fixed, constants.names)
         self._facts = Facts()
         self._orders: dict[Term, Order] = {}
         self._residues: dict[Term, Polynomial] = {}

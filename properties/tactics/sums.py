@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from fractions import Fraction
 
 from properties.kernel import rules
 from properties.kernel.theorems import Theorem
@@ -24,9 +25,11 @@ from properties.logic.terms import (
     conjuncts,
     number,
 )
-from properties.models.evaluation import rational
+from properties.logic.intervals import to_float
+from properties.models.exact import enclose, rational
 from properties.models.sums import Piece, pieces_of
 from properties.models.unrolling import limits_of
+from properties.tactics.boxes import enclosed
 from properties.tactics.context import Context, NoProof, Prove, attempt, axiom, conclude, is_call
 
 WRITTEN_TERMS, HEAD = 12, 16
@@ -82,6 +85,8 @@ class Indexed:
     def reductions(self) -> Iterator[Reduction]:
         """The sharpest first."""
         function = self.whole.function
+        if not self.whole.names and (row := attempt(enclosed, self.whole)):
+            yield Reduction([conclude(row, self.context, self.quickly)])
         if written := attempt(self.written_out):
             yield Reduction(written, [t.conclusion.parts[0] for t in written], is_decisive=True)
         if function in ("maximum", "minimum"):
@@ -103,6 +108,7 @@ class Indexed:
             is_sharper = sharper and len(sharper.theorems) > len(formula.theorems)
             yield Reduction(formula.theorems, formula.settled, is_decisive=not is_sharper)
             yield from [sharper] if sharper and is_sharper else []
+        yield from filter(None, [attempt(self.by_power_tail)])
         if self.last == INF or not self.holds(Relation(self.first, "<=", self.last)):
             return
         body = self.whole.binder(self.k)
@@ -165,14 +171,14 @@ class Indexed:
             pairs = [(piece.weight, piece.function) for piece in pieces]
             theorems.insert(0, self.linear("==", pairs, *theorems))
         settled = [part for theorem in theorems for part in theorem.conclusion.calls("sum")]
-        is_short = [part for part in settled if part.names and rational(part.parts[2]) is not None]
+        is_short = [part for part in settled if rational(part.parts[2]) is not None and part != self.whole and not (part.names or part.parts[1:] == self.whole.parts[1:])]
         return Reduction(self.with_values(*theorems), [p for p in settled if p not in is_short], True)
 
     def convergence(self) -> Sequence[Theorem]:
         """Theorems among whose conclusions is that this series or product converges."""
         if self.whole.function == "prod":
             return [self.by("endless-prod-as-sum")]
-        if formula := attempt(self.by_formula, False):
+        if formula := attempt(self.by_formula, False) or attempt(self.by_power_tail):
             return formula.theorems
         for weight, rest in self._weightings(self.whole.binder(self.k)):
             for bound in (ONE, call("abs", rest.substitute({self.k.name: self.first}))):
@@ -195,8 +201,41 @@ class Indexed:
             with suppress(ArithmeticError):
                 cut = number(math.ceil(start) + HEAD - 1)
                 split = self.by("series-split" if self.last == INF else "sum-split", *found, m=cut)
-                found += [split, *self.of(piece.function, cut + 1).piece(piece, False)]
+                return [*found, split, *self.of(piece.function, number(cut.value + 1)).piece(piece, False)]
+        if with_head and start is not None and not piece.function.names and self.last != INF:
+            with suppress(ArithmeticError):
+                # A part of a series of positive terms is below the whole.
+                series = Indexed(Call("sum", (piece.function, self.first, INF)), self.context, self.quickly)
+                whole = series.piece(piece, True)
+                split = series.by("series-split", *whole, m=self.last)
+                later = series.of(piece.function, self.last + 1)
+                rest = later.by("series-split", split, m=self.last + 1)
+                first = Indexed(Call("sum", (piece.function, self.last + 1, self.last + 1)), self.context, self.quickly)
+                signs = [*first.signs(), series.of(piece.function, self.last + 1 + 1).by("series-sign", rest, s=1)]
+                positive = self.quickly(Relation(piece.function(self.last + 1), ">", 0), self.context)
+                below = self.context.derive(Relation(self.whole, "<", series.whole), split, rest, positive, *signs)
+                found += [*whole, below]
         return found
+
+    def by_power_tail(self) -> Reduction:
+        """A series with no parameter: add up its head, and put its tail between two powers."""
+        f, start = self.whole.binder, rational(self.first)
+        if self.whole.names or self.last != INF or start is None:
+            raise NoProof
+        m = math.ceil(start) + (48 if f.sums else 2000)
+        sizes = [to_float(x) for k in (m, 2 * m, 1000 * m) if not isinstance(x := enclose(f(k), {}), float)]
+        if len(sizes) < 3 or not all(size * sizes[0] >= 0 for size in sizes) or not all(map(math.isfinite, sizes)):
+            raise NoProof
+        p = Fraction(min(round(2 * math.log2(sizes[0] / sizes[1])), 8), 2) if sizes[1] else Fraction(4)
+        weights = [Fraction(size * k ** float(p)) for size, k in zip(sizes, (m, 2 * m, 1000 * m), strict=True)]
+        room = max(map(abs, weights)) / 50 or Fraction(1, 10**30)
+        power = Lambda((self.k.name,), (0 + 1 * self.k) ** -p)
+        tail, model = self.of(f, number(m)), self.of(power, number(m))
+        known = [model.by("power-series", s=0, c=1, p=number(-p), x=m)]
+        known.append(tail.by("series-comparison", *known, g=power, c=number(max(map(abs, weights)) + room)))
+        known += [tail.linear(sign, [(number(c), power)], *known) for sign, c in (("<=", max(weights) + room), (">=", min(weights) - room))]
+        split = self.by("series-split", *known, m=m - 1)
+        return Reduction([split, *known], [p for t in (split, *known) for p in t.conclusion.calls("sum") if p.parts[2] == INF], True)
 
     def _weighted_mean(self, weight: Term, rest: Term) -> Reduction:
         """Σ w·g lies between Σ w times the least and the greatest g, if w ≥ 0."""

@@ -8,7 +8,7 @@ import numpy as np
 from impl.arrays import Floats
 from properties.models.domains import Domain
 from properties.models.points import Point
-from properties.logic.terms import Relation
+from properties.logic.terms import Relation, call
 from properties.models.floats import approximate, slack
 from properties.logic.intervals import to_float
 
@@ -28,18 +28,20 @@ def tight_points(
     initial = np.array([[to_float(p[name]) for name in objective.names] for p in starts[:STARTS]])
     has_sum = bool(goal.sums)
     # Relative slack finds a dip at any scale, and absolute slack one between sides of unlike sign.
-    for relative in (True, False):
-        points, slacks = initial, objective.slacks(initial, relative)
+    # Their ratio still tells points apart where both sides are tiny, as far out in a tail.
+    is_tail = bool(goal.calls("binomial_cdf", "normal_cdf", "exp"))
+    for measure in ("ratio",) * is_tail + ("relative", "absolute"):
+        points, slacks = initial, objective.slacks(initial, measure)
         for _ in range(STEPS // 10 if has_sum else STEPS):
             moved = objective.moved(points, rng)
-            trial = objective.slacks(moved, relative)
+            trial = objective.slacks(moved, measure)
             points = np.where((trial < slacks)[:, None], moved, points)
             slacks = np.minimum(trial, slacks)
         yield from objective.lowest(points, slacks)
     for column in range(len(objective.names)):
         base = points[slacks.argmin()]
         swept = objective.swept(base, column, SWEPT // 100 if has_sum else SWEPT)
-        yield from objective.lowest(swept, objective.slacks(swept, relative=True))
+        yield from objective.lowest(swept, objective.slacks(swept, "relative"))
 
 
 class _Objective:
@@ -58,7 +60,7 @@ class _Objective:
             np.where([s.high_open for s in spans], self.high, np.nan),
         ]
 
-    def slacks(self, points: Floats, relative: bool) -> Floats:
+    def slacks(self, points: Floats, measure: str) -> Floats:
         """The slack, and inf at a point that is outside the domain or says nothing."""
         values = dict(zip(self.names, points.T, strict=True))
         gaps = slack(self.goal, values) + np.zeros(len(points))
@@ -69,8 +71,9 @@ class _Objective:
             usable &= (points != ends).all(axis=1)
         for condition in self.conditions:
             usable &= slack(condition, values) >= 0
-        if not relative and self.goal.operator != "==":
-            gaps = approximate(self.goal.right - self.goal.left, values)
+        if measure != "relative" and self.goal.operator != "==":
+            left, right = self.goal.parts
+            gaps = approximate(right - left if measure == "absolute" else call("ln", right / left), values)
         return np.where(usable & np.isfinite(gaps), gaps, np.inf)
 
     def moved(self, points: Floats, rng: np.random.Generator) -> Floats:

@@ -11,6 +11,7 @@ from properties.models.points import Constants, Point, as_constants, describe
 from properties.models.exact import PRECISIONS, decide, enclose, rational, show
 from properties.logic.terms import Term, Number, Relation, call, number
 from properties.logic.intervals import Undefined, bounds, length
+from properties.tactics.context import check_time
 from properties.tactics.prover import shows
 
 EXACT_TIES = 12
@@ -42,6 +43,7 @@ class Judge:
         self._ties = EXACT_TIES
 
     def examine(self, point: Constants) -> None:
+        check_time()
         key = tuple(point[name] for name in self.domain.parameters)
         if key in self._seen or any(map(_is_too_long, key)):
             return

@@ -48,7 +48,7 @@ class Proof:
         for goal, premises, method, _ in (t.arguments for t in self.theorems if t.rule == "arithmetic"):
             facts = [premise.conclusion for premise in premises]
             if not {*conjuncts(goal)} <= {part for fact in facts for part in conjuncts(fact)}:
-                text, translation = solver.script(goal, facts, method)
+                text = solver.script(goal, facts, method, translation := solver.Translation())
                 meanings = "".join(f"; v{n} is {term}\n" for n, term in enumerate(translation.unknowns))
                 scripts.append(f"; part of the proof of {goal}\n{meanings}{text}\n(check-sat)\n")
         return list(dict.fromkeys(scripts))
@@ -79,7 +79,7 @@ class Proving:
     @cached_property
     def _known(self) -> tactics.Context | None:
         """The assumptions, with the theorem that both sides have a value if one is found."""
-        with suppress(ArithmeticError, tactics.OutOfTime), tactics.time_limit(BRIEF_SECONDS * max(1, self._effort)):
+        with suppress(ArithmeticError, RecursionError, tactics.OutOfTime), tactics.time_limit(BRIEF_SECONDS * max(1, self._effort)):
             given = tactics.Context().given(*certificates.hypotheses(self._assumptions))
             return given.knowing(self._prover.patiently(defined(self._statement), given))
         return None
@@ -97,7 +97,7 @@ class Proving:
             with tactics.time_limit(seconds):
                 known = self._known.knowing(prove(self._statement, self._known))
             theorem = self._prover.quickly(certificates.obligation(self._statement), known)
-        except (ArithmeticError, tactics.OutOfTime):
+        except (ArithmeticError, RecursionError, tactics.OutOfTime):
             return None
         with tactics.time_limit(PRUNING_SECONDS * (15 if self._explains else 1)):
             shorter = pruned(theorem)

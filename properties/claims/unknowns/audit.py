@@ -26,7 +26,8 @@ from properties.tactics.context import OutOfTime, check_time, time_limit
 
 FIRST_CASES, CASES = 3, 40
 """How many instances are searched before the search for a proof, and in all."""
-SEARCH_SECONDS = 22
+SEARCH_SECONDS = 10
+"""CPU time for each of the three rounds of the search."""
 ITERATED = (5, 10, 20, 40, 80, 160, 300)
 """The lengths to which a recursive inequality is followed at equality."""
 
@@ -47,6 +48,7 @@ class Plan:
     coupled: bool = False
     long: str = ""
     """For a random sequence of any length: whether its terms are `independent` or `equal`."""
+    extreme: bool = False
 
     def instance(self, claim: Claim) -> Instance:
         """Raises ArithmeticError if the claim has no such instance."""
@@ -56,7 +58,7 @@ class Plan:
         else:
             found = sequences.with_terms(found, self.sizes)
         if self.long:
-            found = laws.with_long_family(found, self.long == "independent")
+            found = laws.with_long_family(found, self.long == "independent", self.extreme)
         else:
             found = laws.with_atoms(found, self.atoms, self.coupled)
         if has_unknowns(found.claim):
@@ -72,7 +74,7 @@ def _plans(claim: Claim) -> Iterator[Plan]:
     shapes = [Plan(sizes=own, atoms=atoms, coupled=coupled) for atoms, coupled in laws_to_try for own in sizes[: 12 if atoms == 2 and not is_random else 3]]
     formulas = list(sequences.formula_choices(claim)) if is_family else []
     kinds = ("independent", "equal") if is_random and is_family else ()
-    long = [Plan(formulas=own, long=kind) for own in formulas[:3] for kind in kinds]
+    long = [Plan(formulas=own, long=kind, extreme=x) for own in formulas[:3] for x in (True, False) for kind in kinds]
     long += [Plan(formulas=own) for own in formulas if own]
     shapes = [*shapes[:FIRST_CASES], *long, *shapes[FIRST_CASES:]]
     options = [own for own in functions.choices(claim) if _fits(claim, own)] if functions.function_names(claim) else [{}]
@@ -164,11 +166,13 @@ class Search:
 
 def audit_claim(claim: Claim, context: Context, *, proves: bool) -> Result:
     search, proving = Search(claim, context), Proving(claim, context)
-    if found := search.refutation(FIRST_CASES):
+    if found := search.refutation(1):
         return found
     proof = proving.proof(thorough=False) if proves else None
+    if proof and not search.is_sound and (found := search.refutation(FIRST_CASES)):
+        return found
     if not (proof and search.is_sound):
-        if found := search.refutation(FIRST_CASES) or search.by_iteration():
+        if found := search.refutation(2 * FIRST_CASES) or search.by_iteration():
             return found
         proof = proof or (proving.proof(thorough=True) if proves else None)
     if not (proof and search.is_sound) and (found := search.refutation(CASES if proves else CASES // 4)):
@@ -207,7 +211,7 @@ def instance_of(claim: Claim, witness: Json) -> Instance | None:
     if not isinstance(law, Mapping) or law.get("atoms", 2) not in range(1, 9):
         raise InputError('the witness\'s "law" needs 1 to 8 "atoms"')
     names = [name + prime for name in functions.function_names(claim) for prime in ("", "'")]
-    plan = Plan(saved("functions", names), None, {}, int(law.get("atoms", 2)), bool(law.get("coupled")), str(law.get("long", "")))
+    plan = Plan(saved("functions", names), None, {}, int(law.get("atoms", 2)), bool(law.get("coupled")), str(law.get("long", "")), bool(law.get("extreme")))
     if "sequences" in witness or plan.long:
         plan = replace(plan, formulas=saved("sequences", sequences.stems_of(claim)))
     else:

@@ -17,6 +17,7 @@ from properties.logic.terms import (
     Call,
     Lambda,
     Name,
+    Relation,
     Term,
     call,
     chained,
@@ -162,10 +163,11 @@ def _blocks(claim: Claim, atoms: int, coupled: bool) -> tuple[list[_Block], dict
     return blocks, ranges
 
 
-def with_long_family(instance: Instance, independent: bool) -> Instance:
+def with_long_family(instance: Instance, independent: bool, extreme: bool) -> Instance:
     """One random sequence of any length, whose terms take two values.
 
     They are independent with one law, so that a sum of them is binomial. Or else they are all equal.
+    If `extreme`, the two values are the least and the greatest that are allowed.
     """
     claim = instance.claim
     stems = {str(v.parts[0]) for t in terms_of(claim) for v in t.calls("apply") if v.parts[2:] == (Name(OUTCOME),)}
@@ -216,11 +218,17 @@ def with_long_family(instance: Instance, independent: bool) -> Instance:
         raise Unsupported
     found = found.given([call("Binomial", Lambda((OUTCOME,), _value(count.name)), n, p) for n in lengths])
 
+    if extreme:
+        rising = [assumption.ascending for assumption in found.claim.assumptions]
+        ends = [(r.right, r.left) for r in rising if r.right == low] + [(r.left, r.right) for r in rising if r.left == high]
+        ends += [(r.left.parts[0], -r.right if r.left.parts[0] == low else r.right) for r in rising if r.left in (call("abs", low), call("abs", high))]
+        found = found.given(Relation(value, "==", end) for value, end in dict(ends).items())
+
     def words(point: Constants) -> str:
         a, b, chance = (show(enclose(x, point)) for x in (low, high, p))
         return f"{'independent' if independent else 'all equal'} {stem}_i = {b} with probability {chance}, or else {a}"
 
-    saved = instance.saved | {"law": {"long": "independent" if independent else "equal"}}
+    saved = instance.saved | {"law": {"long": "independent" if independent else "equal", "extreme": extreme}}
     found = replace(found, saved=saved, words=(*instance.words, words), own=instance.own.union(ranges))
     return with_atoms(found, 2, False).solved([name for name in ranges if name != str(p)])
 
