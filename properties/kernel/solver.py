@@ -31,6 +31,7 @@ from properties.logic.terms import (
     Relation,
     Term,
     call,
+    conjuncts,
 )
 
 MOST_STEPS = 3_000_000
@@ -80,6 +81,7 @@ class Translation:
         self.unknowns: list[Term] = []
         """A term for each variable of the polynomials."""
         self.integers: set[int] = set()
+        self.nonzero: set[str] = set()
         self.booleans: dict[Hashable, str] = {}
         self.branches: list[Term] = []
         """What the unknown of each `cases` equals."""
@@ -102,6 +104,16 @@ class Translation:
             if value.bottom.is_one() and not value.divisors and value.top in _VARIABLES:
                 self.integers.add(_VARIABLES.index(value.top))
 
+    def mark_nonzero(self, premise: Term) -> None:
+        """Given x > 1, say, no guard is needed against a division by x or by x − 1."""
+        if isinstance(premise, Relation) and {*premise.parts}.isdisjoint(INFINITIES):
+            left, right = map(self.value, premise.parts)
+            gap, bound = _combined("-", left, right), right.constant
+            is_excluded = bound is not None and not premise.admits((bound < 0) - (bound > 0))
+            for value in [gap] * (not premise.admits(0)) + [left] * is_excluded:
+                if gap.divisors <= self.nonzero:
+                    self.nonzero |= _factors(str(value.top))
+
     def value(self, term: Term) -> Quotient:
         if term not in self._values:
             self._values[term] = self._computed(term) or self._unknown(term)
@@ -119,7 +131,7 @@ class Translation:
             key, divisors = self._key(proposition)
             is_whole = proposition.function == "integer" and self._is_whole(proposition.parts[0])
             text = "true" if is_whole else self._boolean(key)
-        if not divisors:
+        if not (divisors := divisors - self.nonzero):
             return text
         # Where a divisor is 0 the quotients say nothing, so the truth is left open.
         nonzero = " ".join(f"(distinct {divisor} 0.0)" for divisor in sorted(divisors))
@@ -204,7 +216,7 @@ def _combined(sign: str, x: Quotient, y: Quotient) -> Quotient:
     """In lowest terms, with a bottom whose first coefficient is 1."""
     divisors = x.divisors | y.divisors
     if sign == "/":
-        divisors |= set() if y.top.is_constant() else {_text(y.top / y.top.leading_coefficient())}
+        divisors |= _factors(str(y.top))
         y = Quotient(y.bottom, y.top)
     if x.bottom.is_one() and y.bottom.is_one() and len(x.top) * len(y.top) <= MOST_MONOMIALS:
         return Quotient(_RING_OPERATIONS[sign](x.top, y.top), _ONE, divisors)
@@ -216,6 +228,12 @@ def _combined(sign: str, x: Quotient, y: Quotient) -> Quotient:
         common = top.gcd(bottom) * bottom.leading_coefficient()
         top, bottom = top / common, bottom / common
     return Quotient(top, bottom, divisors)
+
+
+@lru_cache(maxsize=20_000)
+def _factors(text: str) -> frozenset[str]:
+    """A polynomial other than 0 is 0 just where one of these is."""
+    return frozenset(_text(factor) for factor, _ in fmpq_mpoly(text, _RING).factor()[1])
 
 
 def _text(polynomial: Polynomial) -> str:
@@ -238,8 +256,9 @@ def script(goal: Term, premises: Sequence[Term], method: str, translation: Trans
     """SMT-LIB that is unsatisfiable only if the goal follows from the premises."""
     for premise in premises:
         translation.define(premise)
-    for premise in premises:
+    for premise in (part for premise in premises for part in conjuncts(premise)):
         translation.mark_integer(premise)
+        translation.mark_nonzero(premise)
     asserted = [translation.formula(p) for p in (*premises, call("not", goal))]
     for branch in translation.branches:  # The list may grow meanwhile.
         asserted.append(translation.formula(branch))

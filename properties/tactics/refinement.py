@@ -81,7 +81,7 @@ def by_refinement(goal: Term, abstraction: Abstraction, suspect: Suspect, thorou
 def _take_more_logarithms(goal: Term, abstraction: Abstraction) -> None:
     """Of the roots and the products whose parts have logarithms already."""
     names = {name for pair in abstraction.pairs.values() for name in pair.value.names}
-    products = [side for side in goal.parts if is_call(side, "*") and side.names <= names]
+    products = [side for side in goal.parts if is_call(side, "*") and side.names <= names and not side.calls("+", "-")]
     for part in [*(r for r, (base, _) in abstraction.roots.items() if base.names & names), *products]:
         attempt(abstraction.pair_of, part)
 
