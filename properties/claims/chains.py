@@ -7,6 +7,7 @@ from properties.claims.claim import Claim
 from properties.claims.description import shown
 from properties.core.errors import InputError
 from properties.core.results import Json, Result, Verdict
+from properties.logic.problems import as_proposition
 from properties.logic.terms import written
 
 _WEAKEST_FIRST = (Verdict.REFUTED, Verdict.UNDECIDED, Verdict.SUPPORTED, Verdict.PROVED)
@@ -20,11 +21,11 @@ def gathered(claim: Claim, results: Sequence[Result]) -> Result:
     at = min(range(len(results)), key=lambda at: _WEAKEST_FIRST.index(results[at].verdict))
     weakest, lines = results[at], []
     for step, result in pairs:
-        lines += [f"{step.step} is {result.verdict}: {written(shown(step), fully=True)}"]
+        lines += [f"{step.step} is {result.verdict}: {written(as_proposition(shown(step)), fully=True)}"]
         lines += [f"  {line}" for line in result.evidence.splitlines()]
     details = dict(weakest.details)
     details["steps"] = [
-        {"step": step.step, "statement": written(shown(step), fully=True)}
+        {"step": step.step, "statement": written(as_proposition(shown(step)), fully=True)}
         | {"verdict": result.verdict.value, "evidence": result.evidence}
         for step, result in pairs
     ]

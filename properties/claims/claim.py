@@ -50,6 +50,8 @@ class Claim:
     """Parameters whose logarithms Õ hides, beyond the usual ones."""
     general: tuple[Term, ...] = ()
     """The assumptions that are no comparisons: about every index, a law, or independence."""
+    members: Mapping[str, str] = field(default_factory=dict)
+    """The names that are hypotheses, points or sets of either, each with its kind."""
     reading: Json = field(default_factory=dict)
     """The whole claim as it was read, in text and in LaTeX."""
     steps: tuple["Claim", ...] = ()

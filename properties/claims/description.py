@@ -6,6 +6,7 @@ from properties.claims.claim import Claim
 from properties.claims.orders.allowance import allowance
 from properties.core.results import Json
 from properties.logic import typesetting
+from properties.logic.problems import as_proposition
 from properties.logic.terms import OUTCOME, Call, Relation, Term, call, written
 from properties.logic.text import random_names
 
@@ -35,7 +36,7 @@ def describe(steps: Sequence[Claim]) -> Json:
         ranges = [c for name, span in step.parameters.items() if name not in shared for c in span.conditions(name)]
         parts.append(([*ranges, *(term for term in own if term not in conditions)], shown(step)))
     claim = "; ".join(
-        _listed(premises) + " => " * bool(premises) + written(relation, fully=True) for premises, relation in parts
+        _listed(premises) + " => " * bool(premises) + written(as_proposition(relation), fully=True) for premises, relation in parts
     )
     claim += f", if {_listed(conditions)}" if conditions else ""
     terms = [term for step in steps for term in (step.relation, *step.assumptions, *step.general)]
@@ -43,6 +44,7 @@ def describe(steps: Sequence[Claim]) -> Json:
     stems = sorted({str(entry.parts[0]) for term in terms for entry in term.entries})
     ranges_in_words = [span.in_words(name) for name, span in shared.items()]
     ranges_in_words += [f"real {stem}_i at every index i" for stem in stems]
+    ranges_in_words += dict.fromkeys(f"{kind} {name}" for step in steps for name, kind in step.members.items())
     ranges_in_words += [f"random {name}" for name in random]
     lines = [f"read as {claim}", *([f"for {', '.join(ranges_in_words)}"] if ranges_in_words else [])]
     latex = [typesetting.statement(parts, conditions)]
@@ -56,7 +58,7 @@ def _is_shown(assumption: Term) -> bool:
 
 
 def _listed(propositions: Sequence[Term]) -> str:
-    return " and ".join(written(_always(proposition), 3, fully=True) for proposition in propositions)
+    return " and ".join(written(_always(as_proposition(proposition)), 3, fully=True) for proposition in propositions)
 
 
 def _always(proposition: Term) -> Term:

@@ -7,6 +7,7 @@ from functools import partial
 
 from properties.claims.claim import Claim
 from properties.claims.description import describe
+from properties.claims.short_names import with_short_names
 from properties.claims.subjects import SUBJECTS
 from properties.core.errors import InputError
 from properties.core.results import Json
@@ -16,6 +17,7 @@ from properties.logic.terms import ONE, Name, Relation
 from properties.reader.choices import Choice, Choices
 from properties.reader.hidden_terms import floored, outside_logarithms
 from properties.reader.scope import suggestion
+from properties.reader.sets import SIGNS_OF_FIELD
 from properties.reader.spelling import plain_name
 from properties.reader.statements import Statement, Step, Vocabulary, read_statement
 from properties.reader.texts import Texts
@@ -33,7 +35,15 @@ _HOMES = {name: over for over, subject in reversed(SUBJECTS.items()) for name in
 def read_claim(table: object, place: str, unknown: str = "") -> Claim:
     """Check and parse one [[claim]] table. The name `unknown` needs no declaration."""
     table = _checked(table, place)
-    over = table.get("over", "numbers")
+    texts = " ".join([table["statement"], *table.get("assume", ()), *table.get("let", ())])
+    if "over" in table or "skip" in table or not SIGNS_OF_FIELD.search(texts):
+        return _read_over(table, table.get("over", "numbers"), place, unknown)
+    with suppress(InputError):
+        return _read_over(table, "numbers", place, unknown)
+    return _read_over(table, "problems", place, unknown)
+
+
+def _read_over(table: Json, over: str, place: str, unknown: str) -> Claim:
     blank = Claim(table["id"], over, SUBJECTS[over], _UNPARSED, "", (), {}, table, place)
     if "skip" in table:
         return blank
@@ -78,7 +88,7 @@ def _read(blank: Claim, vocabulary: Vocabulary, choices: Choices) -> list[Claim]
     statement = read_statement(blank.table, blank.place, vocabulary, choices)
     if len(statement.steps) > MAX_STEPS:
         raise InputError(f"{blank.place}: a chain has at most {MAX_STEPS} steps")
-    steps = [_claim_of(step, statement, blank) for step in statement.steps]
+    steps = [with_short_names(_claim_of(step, statement, blank)) for step in statement.steps]
     if blank.over != "numbers" and any(function_names(s.relation, *s.assumptions, *s.general) for s in steps):
         raise InputError(f"{blank.place}: a sequence with no definition needs a claim over numbers")
     reading = describe(steps)
@@ -109,6 +119,7 @@ def _claim_of(step: Step, statement: Statement, blank: Claim) -> Claim:
         general=domain.general,
         parameters=parameters,
         constants=constants,
+        members={name: kind for name, kind in sorted((texts.scope.kinds or {}).items()) if name in names},
         defaulted=frozenset(parameters.keys() & PARAMETERS.keys() - written),
         logarithmic=outside_logarithms(right) & parameters.keys() - constants,
         unfloored=right if right != relation.right else None,

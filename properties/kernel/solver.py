@@ -36,7 +36,7 @@ from properties.logic.terms import (
 
 MOST_STEPS = 3_000_000
 """z3's own count of work in one query, so that an answer does not depend on the machine."""
-MOST_UNKNOWNS, MOST_DEGREE, MOST_MONOMIALS, MOST_BITS = 64, 40, 3000, 14_000
+MOST_UNKNOWNS, MOST_DEGREE, MOST_MONOMIALS, MOST_BITS = 96, 40, 3000, 14_000
 METHODS = {"reals": "qfnra-nlsat", "cases": "smt", "integers": "smt"}
 """z3's first solver is complete over the reals. The second is better at many cases, and is also
 told which unknowns are integers if the method is `integers`."""

@@ -16,10 +16,12 @@ class Axiom:
 
     statement: Term
     source: str
-    triggers: tuple[Term, ...]
-    """Patterns that tell a tactic when the axiom may help. The kernel does not read them."""
+    triggers: tuple[tuple[Term, ...], ...]
+    """Groups of patterns that tell a tactic when it may help. The kernel does not read them."""
     is_theorem: bool
     """Whether it is a theorem with a name, which a verdict that uses it cites."""
+    is_finite: bool
+    """Whether it holds only for finite problems."""
 
 
 @cache
@@ -29,7 +31,8 @@ def axioms() -> Mapping[str, Axiom]:
         document = tomllib.loads(path.read_text("utf-8"))
         random = document.pop("random", ())
         for name, row in document.items():
-            triggers = tuple(parse(text, random) for text in row.get("triggers", ()))
+            groups = (row[key] for key in ("triggers", "other_triggers") if key in row)
+            triggers = tuple(tuple(parse(text, random) for text in group) for group in groups)
             statement = parse(row["statement"], random)
-            table[name] = Axiom(statement, row["source"], triggers, row.get("cite", False))
+            table[name] = Axiom(statement, row["source"], triggers, "cite" in row, "finite" in row)
     return table

@@ -85,7 +85,8 @@ def _inside(term: Call) -> Term:
             continue
         if len(function.variables) == 2:
             condition = for_all(function.variables[1], condition)
-            condition = implication(call("integer", first), condition)
+            is_index = term.function != "chance"
+            condition = implication(call("integer", first) if is_index else TRUE, condition)
         if over and not place:
             condition = implication(over(first, *others), condition)
         conditions.append(for_all(first.name, condition))
@@ -99,9 +100,26 @@ def definition(term: Call) -> Term:
         return Lambda(function.variables, derivative(function.body, *function.variables))(
             term.arguments[1]
         )
+    if term.function == "in":
+        return _membership(*term.arguments)
     if (symbol := SYMBOLS.get(term.function)) is None or symbol.definition is None:
         raise NoFormula
     return symbol.definition(*term.arguments)
+
+
+def _membership(x: Term, members: Term) -> Term:
+    match members:
+        case Call("everything" | "empty" as name):
+            return TRUE if name == "everything" else FALSE
+        case Call("union" | "intersection" as name, (one, other)):
+            return call("or" if name == "union" else "and", call("in", x, one), call("in", x, other))
+        case Call("without", (one, other)):
+            return call("and", call("in", x, one), call("not", call("in", x, other)))
+        case Call("set", (Lambda() as condition,)):
+            return condition(x)
+        case Call("B", (center, radius)):
+            return Relation(call("rho", center, x), "<=", radius)
+    raise NoFormula
 
 
 def derivative(term: Term, name: str) -> Term:

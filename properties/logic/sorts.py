@@ -2,8 +2,8 @@
 
 from functools import lru_cache
 
-from properties.logic.symbols import BINDERS, BINDING, END, SIDE, START, FUNCTION, NUMBER, PROPOSITION, SYMBOLS, Binds
-from properties.logic.terms import APPLICATIONS, INF, INFINITIES, Call, Lambda, Name, Term
+from properties.logic.symbols import BINDERS, BINDING, END, SIDE, START, FUNCTION, NUMBER, PROPOSITION, SET, SYMBOLS, Binds
+from properties.logic.terms import INF, INFINITIES, Call, Lambda, Name, Term
 
 _INFINITE = {START: (-INF,), END: (INF,), SIDE: INFINITIES}
 
@@ -22,7 +22,7 @@ def argument_sorts(term: Call) -> list[str | Binds] | None:
 def has_sort(term: Term, sort: str | Binds) -> bool:
     """A name takes the sort of its place. Where it has two, it is two variables that look alike."""
     if isinstance(sort, Binds):
-        # Its variables are distinct, and none of them is used as a function.
+        # Its variables are distinct, and none of them is used as a function or a set.
         bound = {*term.variables} - _functions(term.body) if isinstance(term, Lambda) else set()
         is_binder = isinstance(term, Lambda) and len(bound) == len(term.variables) == sort.variables
         return is_binder and has_sort(term.parts[0], sort.body)
@@ -42,5 +42,7 @@ def has_sort(term: Term, sort: str | Binds) -> bool:
 
 @lru_cache(maxsize=100_000)
 def _functions(term: Term) -> frozenset[str]:
-    is_value = isinstance(term, Call) and term.function in APPLICATIONS and term.parts
-    return (term.parts[0].names if is_value else frozenset[str]()).union(*map(_functions, term.parts))
+    """The names in it that stand as a function or as a set."""
+    sorts = argument_sorts(term) or () if isinstance(term, Call) else ()
+    own = (x.name for x, sort in zip(term.parts, sorts, strict=False) if isinstance(x, Name) and sort in (FUNCTION, SET))
+    return frozenset(own).union(*map(_functions, term.parts))

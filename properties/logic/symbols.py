@@ -15,17 +15,20 @@ from properties.logic.terms import (
     INF,
     INFINITIES,
     ONE,
+    OUTCOME,
     PI,
     SIGNS,
     TRUE,
     ZERO,
     Lambda,
+    Name,
     Number,
     Relation,
     Term,
     bind,
     call,
     conjunction,
+    probability,
 )
 
 NUMBER, PROPOSITION = "number", "proposition"
@@ -34,8 +37,8 @@ FUNCTION = "function"
 """The sort of the name of an unknown sequence, function or random variable."""
 BINDING = "call of a binder"
 """What `converges` speaks of. It is about that series or integral, and not about its value."""
-SET, MEMBER = "set", "member"
-"""A member of a set is a hypothesis or a point. Numbers are not put in sets."""
+SET = "set"
+"""Of hypotheses or of points. Every number is the code of some hypothesis, and of some point."""
 
 
 @dataclass(frozen=True)
@@ -417,7 +420,7 @@ BINDERS = {
     "derivative": Symbol((Binds(), NUMBER)),
     # As its variable grows without bound, through the reals.
     "limit": Symbol((Binds(),), domain=lambda f: call("converges", call("limit", f))),
-    # sup(f, x, condition, x) is over all x that meet the condition. They are reals, or members.
+    # sup(f, x, condition, x) is over all x that meet the condition. 
     "sup": Symbol(
         (Binds(), Binds(PROPOSITION)),
         domain=lambda f, condition: call("converges", call("sup", f, condition)),
@@ -446,7 +449,85 @@ INDEPENDENCE = {
     "same_law": Symbol((Binds(variables=2), NUMBER, END), PROPOSITION),
 }
 
+
+
+def _of_problem(*arguments: str | Binds, sort: str = NUMBER, **more: Any) -> Symbol:
+    return Symbol(arguments, sort, is_opaque=sort != PROPOSITION, **more)
+
+
+def _not_negative(_: Term, x: Term) -> Term:
+    return Relation(x, ">=", 0)
+
+
+def _chance(event: Callable[[Term, Term], Term]) -> Term:
+    """Of an event on the point that is drawn and its label."""
+    is_positive = Relation(call("drawn_label", Name(OUTCOME)), ">", 0)
+    return probability(event(call("drawn_point", Name(OUTCOME)), _cases(is_positive, ONE, -ONE)))
+
+
+def _apart(definition: Callable[..., Term]) -> Callable[..., Term]:
+    """For a definition that binds the outcome, which must not capture a name in the arguments."""
+
+    def safe(*arguments: Term) -> Term:
+        if any(OUTCOME in argument.names for argument in arguments):
+            raise ArithmeticError
+        return definition(*arguments)
+
+    return safe
+
+
+FIELD = {
+    "best": _of_problem(),
+    "everything": _of_problem(sort=SET),
+    "empty": _of_problem(sort=SET),
+    **{name: _of_problem(SET, SET, sort=SET) for name in ("union", "intersection", "without")},
+    "set": _of_problem(Binds(PROPOSITION), sort=SET),
+    "DIS": _of_problem(SET, sort=SET),
+    "B": _of_problem(NUMBER, NUMBER, sort=SET, domain=_not_negative),
+    # `calculus.definition` says what it is to be in each kind of set.
+    "in": _of_problem(NUMBER, SET, sort=PROPOSITION),
+    "subset": _of_problem(SET, SET, sort=PROPOSITION),
+    # The first says +1 at the second. The two are one hypothesis, or one point.
+    **{name: _of_problem(*_TWO, sort=PROPOSITION) for name in ("plus", "same", "same_point")},
+    "says": _of_problem(*_TWO, definition=lambda h, x: _cases(call("plus", h, x), ONE, -ONE)),
+    **{name: _of_problem(NUMBER) for name in ("drawn_point", "drawn_label", "flip_at")},
+    "chance": _of_problem(Binds(PROPOSITION, 2), definition=_apart(_chance)),
+    "err": _of_problem(
+        NUMBER, definition=_apart(lambda h: _chance(lambda x, y: Relation(call("says", h, x), "!=", y)))
+    ),
+    "rho": _of_problem(
+        *_TWO,
+        definition=_apart(lambda h, g: _chance(lambda x, _: Relation(call("says", h, x), "!=", call("says", g, x)))),
+    ),
+    "mass": _of_problem(SET, definition=_apart(lambda s: _chance(lambda x, _: call("in", x, s)))),
+    **{name: _of_problem(SET) for name in ("size", "point_count", "vc_of", "star_of")},
+    "Phi": _of_problem(SET, NUMBER, domain=_not_negative),
+    # θ_h(r) and σ_h(η), and radii at which they are attained.
+    **{
+        name: _of_problem(*_TWO, domain=_not_negative)
+        for name in ("theta_of", "sigma_of", "theta_radius", "sigma_radius")
+    },
+    "largest": _of_problem(
+        Binds(),
+        SET,
+        domain=lambda _, members: call("not", call("subset", members, call("empty"))),
+        over=lambda member, members: call("in", member, members),
+    ),
+    **{
+        name: _of_problem(Binds(), SET, over=lambda member, members: call("in", member, members))
+        for name in ("attained", "total", "point_total")
+    },
+    # A member of the first set and not of the second, and one that gives a point a label, if any.
+    "outside": _of_problem(SET, SET),
+    "voter": _of_problem(SET, *_TWO),
+    # P[Y ≠ h*(x) | x] is at most η on the support, or equals it. Tsybakov's condition has β and C.
+    **{name: _of_problem(NUMBER, sort=PROPOSITION) for name in ("massart", "rcn")},
+    "tsybakov": _of_problem(*_TWO, sort=PROPOSITION, domain=lambda b, c: conjunction(_positive(b), _positive(c))),
+}
+"""The terms about one learning problem. `models/problems.py` gives each its value by `spec`."""
+
 SYMBOLS: dict[str, Symbol] = {
+    **FIELD,
     **OPERATORS,
     **FUNCTIONS,
     **PROPOSITIONS,

@@ -380,7 +380,7 @@ INFIX = {"=>": 1, "or": 2, "and": 3, **dict.fromkeys((*SIGNS, "in", "subset"), 4
 }
 """How tightly each operator binds. A minus sign in front stands between * and ^."""
 NEGATED, _TIGHTEST = 7, 9
-CONSTANTS = ("e", "pi", "inf", "true", "false")
+CONSTANTS = ("e", "pi", "inf", "true", "false", "best", "everything", "empty")
 
 
 def written(term: Term, context: int = 0, *, fully: bool = False) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
 from properties.logic.terms import OUTCOME, Call, Lambda, Name, Number, Relation, Term, expectation
+from properties.logic.problems import as_proposition
 from properties.logic.symbols import AT_RADIUS, FUNCTIONS
 from properties.logic.ranges import Range
 
@@ -13,10 +14,12 @@ _OTHERS = "upsilon phi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilo
 GREEK = (*_SMALL.split(), *_OTHERS.split())
 _PROPOSITION, _SUM, _PRODUCT, _FRACTION, _ATOM = range(5)
 _CONNECTIVES = {"and": r",\ ", "or": r"\ \mathrm{or}\ ", "=>": r" \Rightarrow "}
+_OF_SETS = {"in": r"\in", "subset": r"\subseteq", "union": r"\cup", "intersection": r"\cap", "without": r"\setminus"}
 _BIG = {"sum": r"\sum", "prod": r"\prod", "maximum": r"\max", "minimum": r"\min"}
 _RELATIONS = {"<=": r"\leq", ">=": r"\geq", "==": "=", "!=": r"\neq", "<": "<", ">": ">"}
 _SYMBOLS = {name: f"\\{name}" for name in (*GREEK, "ell", "varphi")} | {
     **{"epsilon": r"\varepsilon", "phi": r"\Phi", "inf": r"\infty", "Otilde": r"\tilde{O}"},
+    **{"best": "h^*", "empty": r"\emptyset", "mass": r"\mathbb{P}", "not": r"\neg"},
 }
 
 
@@ -67,6 +70,16 @@ def _latex(expression: Term, context: int = _SUM, *, inline: bool = False) -> st
 
     expression = _sign_first(expression)
     match expression:
+        case Relation() if as_proposition(expression) != expression:
+            latex = part(as_proposition(expression), _PROPOSITION)
+        case Call(sign, (left, right)) if sign in _OF_SETS:
+            latex = f"{part(left, _ATOM)} {_OF_SETS[sign]} {part(right, _ATOM)}"
+        case Call("set", (Lambda((member,), condition),)):
+            latex = rf"\{{{_symbol(member)} : {part(condition, _PROPOSITION)}\}}"
+        case Call("largest", (Lambda((member,), body), members)):
+            latex = rf"\max_{{{_symbol(member)} \in {part(members)}}} {part(body, _PRODUCT)}"
+        case Call("theta_of", (center, radius)):
+            latex = rf"\theta_{small(center)}" + _bracketed(part(radius)) * (radius != Number(Fraction(0)))
         case Relation():
             latex = f"{part(expression.left)} {_RELATIONS[expression.operator]} {part(expression.right)}"
         case Call(connective, operands) if connective in _CONNECTIVES:
@@ -154,7 +167,7 @@ def _binding(expression: Term) -> int:
     match expression:
         case Call("or" | "=>"):
             return _PROPOSITION
-        case Call("+" | "-" | "neg" | "integral" | "limit" | "sup" | "sum" | "prod" | "maximum" | "minimum"):
+        case Call("+" | "-" | "neg" | "integral" | "limit" | "sup" | "largest" | "union" | "intersection" | "without" | "sum" | "prod" | "maximum" | "minimum"):
             return _SUM
         case Number(value) if value < 0:
             return _SUM

@@ -10,7 +10,7 @@ import numpy as np
 from properties.logic import intervals
 from properties.logic.terms import Call, Lambda, Term, Name, Number, Relation, call
 from properties.logic.calculus import definition
-from properties.logic.symbols import BINDERS, FUNCTIONS, OPERATORS, SYMBOLS
+from properties.logic.symbols import BINDERS, FIELD, FUNCTIONS, OPERATORS, SYMBOLS
 from properties.logic.intervals import Arithmetic, Imprecise, Real, Undefined, signs
 
 Value = Real | float
@@ -22,6 +22,8 @@ Hard = Callable[[Call, Values, Arithmetic], Value]
 """Encloses a long sum, an integral, a limit or a supremum."""
 INSIDE = "inside a binder"
 """Among the values, this key says that the work is repeated, and has to be kept small."""
+PROBLEM = "the problem"
+"""Among the values, this key holds the `Structure` that gives the terms on sets their values."""
 
 PRECISIONS = (96, 1200)
 """Bits, in the order tried. The second resolves a fifth-order cancellation at 10⁻⁶⁰."""
@@ -57,9 +59,8 @@ def truth_in(proposition: Term, values: Values, arithmetic: Arithmetic, hard: Ha
             return None if is_open else not decisive
         case Call("integer", (operand,)):
             return _comparison(Relation(operand, "==", call("floor", operand)), values, arithmetic, hard)
-        case Call(function, arguments) if function in values:
-            decided: Any = values[function]
-            return bool(decided(*(evaluate(a, values, arithmetic, hard) for a in arguments)))
+        case Call(function) if function in FIELD and PROBLEM in values:
+            return bool(_on_problem(proposition, values, arithmetic))
     raise Imprecise
 
 
@@ -114,7 +115,9 @@ def evaluate(
             return evaluate(definition(expression), values, arithmetic, hard)
         except ArithmeticError:
             raise Imprecise from None  # It may have a slope where the formula has no value.
-    if function in BINDERS:
+    if function in FIELD and PROBLEM in values:
+        return _checked(_on_problem(expression, values, arithmetic))
+    if function in BINDERS or function in FIELD:
         return hard(expression, values, arithmetic)
     arguments = [evaluate(argument, values, arithmetic, hard) for argument in expression.arguments]
     if function == "inf":
@@ -149,6 +152,11 @@ def _by_cases(choice: Call, values: Values, arithmetic: Arithmetic, hard: Hard) 
     if isinstance(one, float) or isinstance(other, float):
         raise Imprecise
     return arithmetic.hull(one, other)
+
+
+def _on_problem(term: Term, values: Values, arithmetic: Arithmetic) -> Any:
+    structure: Any = values[PROBLEM]
+    return structure(term, values, arithmetic)
 
 
 def _decline(*_: object) -> Real:

@@ -1,16 +1,17 @@
 """Evaluate a formula in floating point, on numbers or arrays. This guides a search, no more."""
 
 from collections.abc import Mapping
+from fractions import Fraction
 from functools import reduce
 from typing import Any
 
 import numpy as np
 
 from properties.logic.calculus import NoFormula, definition
-from properties.logic.intervals import to_float
-from properties.logic.symbols import BINDERS, SYMBOLS
+from properties.logic.intervals import Arithmetic, to_float
+from properties.logic.symbols import BINDERS, FIELD, SYMBOLS
 from properties.logic.terms import Call, Name, Number, Relation, Term
-from properties.models.evaluation import without_cancellation
+from properties.models.evaluation import PROBLEM, without_cancellation
 
 SUMMED_TERMS = 100
 """A longer sum has the value NaN here."""
@@ -51,6 +52,8 @@ def _evaluate(term: Term, values: Mapping[str, Any]) -> Any:
         return _evaluate(precise, values)
     if term.function in (*_REPEATED, "recurrence"):
         return _repeated(term, values)
+    if term.function in FIELD:
+        return _on_problem(term, values)
     if term.function in _CONSTANTS:
         return _CONSTANTS[term.function]
     if term.function not in BINDERS:
@@ -91,6 +94,16 @@ def _applied(term: Call, arguments: list[Any], values: Mapping[str, Any]) -> Any
         k, n, p = np.floor(arguments[0]), *arguments[1:]
         return np.where(k < 0, 0, np.where(k >= n, 1, special.betainc(n - k, k + 1, 1 - p)))
     return np.real(getattr(special, name)(*arguments))
+
+
+def _on_problem(term: Call, values: Mapping[str, Any]) -> Any:
+    """A term on sets is only ever computed exactly."""
+    try:
+        exact = {name: Fraction(repr(float(x))) if isinstance(x, float) and np.isfinite(x) else x for name, x in values.items()}
+        value = values[PROBLEM](term, exact, Arithmetic(64))
+    except (ArithmeticError, KeyError):
+        return np.nan
+    return value if isinstance(value, bool) else to_float(value)
 
 
 def _repeated(whole: Call, values: Mapping[str, Any]) -> Any:

@@ -7,8 +7,9 @@ from itertools import pairwise
 
 from lark import Token
 
+from properties.logic.problems import as_relation
 from properties.logic.symbols import SYMBOLS
-from properties.logic.terms import ONE, Call, Name, Relation, Term, call
+from properties.logic.terms import ONE, Call, Name, Relation, Term, call, conjuncts
 from properties.reader.dots import DOTS
 from properties.reader.formulas import STRAY_COMMA, Reader
 from properties.reader.grammar import Node, extent, is_bracket, joined, kind_of, sole, tokens_of
@@ -19,6 +20,7 @@ Joined = Sequence[tuple[str, Node]]
 """Clauses, each with the word or the sign that stands before it."""
 INDEX = Name("#index")
 """The index of the subject X_i that a list X_1, …, X_n stands for."""
+_EXISTS = "∃ ranges only over a set: hide a constant in O(…), or find it with --best"
 _ROW = "\\\\"
 
 
@@ -71,9 +73,17 @@ def stem_of(variable: Term) -> str:
     return str(variable.parts[0] if variable.parts else variable)
 
 
-def read_conditions(reader: Reader, clauses: Joined, found: Conditions | None = None) -> Conditions:
+def read_conditions(reader: Reader, clauses: Joined, found: Conditions | None = None, is_assumed: bool = False) -> Conditions:
     found, waiting, before = found or Conditions(), list[Term](), list[Comparison]()
+    if reader.sets and (whole := _quantified(reader, clauses, is_assumed)):
+        found.comparisons.append(whole)
+        return found
     for position, (join, clause) in enumerate(clauses):
+        if reader.sets and (about_sets := _about_sets(reader, clauses, position)) is not None:
+            found.comparisons += about_sets
+            continue
+        if join == "exists":
+            reader.fail(clause, _EXISTS)
         if join == "or":
             reader.fail(clause, "`or` cannot join conditions: make one claim for each case")
         if position and join not in (",", "and", "if"):
@@ -107,6 +117,30 @@ def read_conditions(reader: Reader, clauses: Joined, found: Conditions | None = 
         waiting = []
     found.subjects += waiting
     return found
+
+
+def _quantified(reader: Reader, clauses: Joined, is_whole: bool) -> Comparison | None:
+    """A whole text under ∃, or an assumption under ∀, over a set."""
+    assert reader.sets
+    has_range = any(join == "exists" or (join == "if" and is_whole) for join, _ in clauses)
+    if not has_range or not any(reader.sets.relations(c, c.children[0]) for _, c in clauses if c.children[1:2] == ["in"]):
+        return None
+    return Comparison(as_relation(reader.sets.proposition(clauses)), reader.source, extent(clauses[0][1])[0])
+
+
+def _about_sets(reader: Reader, clauses: Joined, position: int) -> list[Comparison] | None:
+    """What a clause says of sets. A lone name shares the relation of the end of its list."""
+    assert reader.sets
+    first = clauses[position][1].children[0]
+    clause = next((c for _, c in clauses[position:] if len(c.children) > 1), clauses[position][1])
+    if not (propositions := reader.sets.relations(clause, first)):
+        return None
+    is_definition = clause.children[1:2] in (["=="], [":="]) and len(propositions) == 1
+    pair = propositions[0].parts[0].parts if is_definition and len(conjuncts(propositions[0])) == 2 else ()
+    if pair and isinstance(pair[0], Name) and pair[0].name not in pair[1].names and propositions[0].calls("subset"):
+        return [Comparison(Relation(pair[0], ":=", pair[1]), reader.source, extent(first)[0])]
+    parts = (part for proposition in propositions for part in conjuncts(proposition))
+    return [Comparison(as_relation(part), reader.source, extent(first)[0]) for part in parts]
 
 
 def _subject(reader: Reader, first: Node, rest: list[Node]) -> Term:
@@ -188,6 +222,8 @@ def _comparisons(
     """The chain that starts with a value, and the type that an interval gives it."""
     operators: list[Token] = rest[::2]
     if operators != ["in"] or not is_bracket(sole(rest[1])):
+        for operator in (o for o in operators if o in ("subset", "superset", "not in")):
+            reader.fail(operator, "only sets of hypotheses and of points are in the language")
         for operator in (o for o in operators if o in ("~", "on", "by") or o.endswith("to")):
             reader.fail(operator, "this sign has no exact meaning here: use ≤, ≲, O(…) or a limit")
         sides = [subject, *map(reader.formula, rest[1::2])]
@@ -204,6 +240,9 @@ def read_statement(reader: Reader, text: Node) -> tuple[list[Link], Conditions]:
     """What it asserts, and the conditions that stand before or after all of that."""
     clauses, conditions = list(joined(text)), Conditions()
     joins = [join for join, _ in clauses]
+    if joins[0] == "exists":
+        whole = reader.sets and _quantified(reader, clauses, False)
+        return [Link(whole or reader.fail(text, _EXISTS), ())], conditions
     if joins[0] == "if":
         ends = [at for at, join in enumerate(joins) if join in (":", "=>")][:1]
         ends = ends or [at for at, join in enumerate(joins) if join == ","][-1:]
@@ -272,7 +311,7 @@ def _second_claims(reader: Reader, conditions: Joined) -> list[int]:
 
 def _is_range(reader: Reader, clause: Node) -> bool:
     rest = clause.children[1:]
-    if not rest or kind_of(rest[0]) == "TYPE" or rest[0] in ("in", "~"):
+    if not rest or kind_of(rest[0]) == "TYPE" or rest[0] in ("in", "~", "subset"):
         return True
     varying = [side for side in map(reader.formula, clause.children[::2]) if side.names]
     return len(varying) == 1 and is_variable(varying[0])
@@ -310,6 +349,10 @@ def _asserted(reader: Reader, clauses: Joined) -> Iterator[Comparison]:
         first, *rest = clause.children
         if position and join not in ("and", ","):
             reader.fail(clause, f"a claim cannot follow `{join}`: join claims with `and`")
+        if reader.sets and (about_sets := reader.sets.relations(clause)):
+            places = [extent(sign)[0] for sign in rest[::2]] or [extent(first)[0]]
+            yield from (Comparison(as_relation(p), reader.source, at) for p, at in zip(about_sets, places, strict=False))
+            continue
         subject = reader.formula(first)
         if not rest or kind_of(rest[0]) == "TYPE":
             reader.source.fail("expected a comparison with <=, <, >=, > or ==", extent(first)[1])

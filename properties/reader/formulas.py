@@ -14,7 +14,6 @@ from properties.core.text import counted
 from properties.models.exact import PRECISIONS, decide
 from properties.logic.symbols import SYMBOLS, Binds
 from properties.logic.terms import (
-    CONSTANTS,
     INF,
     ONE,
     Call,
@@ -40,6 +39,7 @@ from properties.reader.functions import ABBREVIATIONS, ALIASES, ON_EVENTS, WRITT
 from properties.reader.grammar import Node, extent, is_bracket, joined, kind_of, opening_of, sole, tokens_of
 from properties.reader.products import Product
 from properties.reader.scope import Scope
+from properties.reader.sets import Sets
 from properties.reader.source import MAX_DEPTH, TOO_DEEP, Source
 from properties.reader.spelling import ACCENTS, GREEK, ORDERS
 
@@ -49,7 +49,6 @@ STRAY_COMMA = "a comma stands outside a function: write 0.5 and 1000, not 0,5 or
 _ALWAYS_FUNCTIONS = frozenset(
     ["ln", "log", "log2", "exp", "sqrt", "ceil", "floor", "min", "max", "sum"]
 )
-_SIZES = {"|H|": "hypotheses", "|V|": "size_V"}
 _MARKS = "|".join({*ACCENTS.values(), "star", "cal"})
 
 
@@ -60,6 +59,7 @@ class Reader:
         self.indices: frozenset[str] = frozenset()
         self._bound: frozenset[str] = frozenset()
         self._depth = 0
+        self.sets = None if scope.kinds is None else Sets(self, scope.kinds)
 
     def fail(self, node: Node, cause: str) -> NoReturn:
         self.source.fail(cause, extent(node)[0])
@@ -109,6 +109,12 @@ class Reader:
 
     def bound(self, binder: str, variable: Name, body: Term, *others: Term) -> Term:
         return bind(binder, variable.name, body, *others)
+
+    def rest_of(self, node: Node) -> Term:
+        """The value of a product without its first factor."""
+        if len(node.children) > 1:
+            self.fail(node, "put this term in brackets")
+        return Product(self, node.children[0]).value(1)
 
     def limits(self, item: Node) -> tuple[Node, Term, Term]:
         return operators.limits(self, item)
@@ -215,6 +221,8 @@ class Reader:
 
     def _group(self, node: Node) -> Term:
         opening, text, _ = node.children
+        if opening == "|" and self.sets and (size := self.sets.size(text)) is not None:
+            return size
         if opening == "cases":
             return by_cases(self, node)
         if opening == "‖":
@@ -224,9 +232,8 @@ class Reader:
                 self.fail(node, "an inner product has two vectors")
             return call("inner", *map(self.side, parts))
         inner, letter = self.only(text), sole(text) if kind_of(sole(text)) == "NAME" else ""
-        size = f"|{letter.removesuffix('_cal')}|"
-        if opening == "|" and re.fullmatch(r"\|[A-Z]\|", size) and not self._is_number(letter, node):
-            name = _SIZES[size] if _SIZES.get(size) in self.scope.computed else size
+        name = f"|{letter.removesuffix('_cal')}|"
+        if opening == "|" and re.fullmatch(r"\|[A-Z]\|", name) and not self._is_number(letter, node):
             self.uses.setdefault(name, extent(node)[0])
             return Name(name)
         function = {"⌈": "ceil", "⌊": "floor", "|": "abs"}.get(opening)
@@ -466,7 +473,7 @@ class Reader:
         return any(t.rpartition("_")[2] == index for t in tokens_of(node))
 
     def _is_constant(self, name: str) -> bool:
-        is_built_in = name in CONSTANTS and name not in ("true", "false")
+        is_built_in = name in ("e", "pi", "inf")
         return is_built_in and name not in self.scope.declared
 
     def _moderate(self, expression: Term, node: Node) -> Term:

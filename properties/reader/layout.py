@@ -39,7 +39,7 @@ _REMARKS = (
     r"\s*\{(?P<kept>\s*(?:\\[a-z]+|[<=>])\s*)\}",
 )
 _RELATION = r"(?:[<>=]|\\(?:[lg]eq?(?:slant)?|neq?|in)(?![a-zA-Z]))"
-_WORDS = rf"{CONDITION}|and|then|implies|or|otherwise|else|is|are|be|an?|on|over|-?Lipschitz"
+_WORDS = rf"{CONDITION}|and|then|implies|or|otherwise|else|there|such|s\.t\.|in|realizable|is|are|be|an?|on|over|-?Lipschitz"
 _WORDS += rf"|real|integers?|positive|non-?negative|{'|'.join(ADJECTIVES.values())}"
 _LIMIT = r"(?:[-+\d./]+|\\[a-zA-Z]+|[a-zA-Z])"
 _ROW_CONDITION = re.compile(

@@ -146,12 +146,14 @@ class Product:
 
     def _factor(self, at: int, stop: int, *, is_tight: bool) -> tuple[Term, int]:
         """One factor, and where it ends. A tight one is a divisor, or a function's argument."""
+        if self.reader.sets and (found := self.reader.sets.factor(self, at, stop)):
+            return found  # type: ignore[no-any-return]
         if not self._is_operator(at, stop):
             return self.reader.item(self.factors[at].item), at + 1
         with self.reader.deeper(self.factors[at].item, 0):
             if name := self._function(at, stop):
                 return self._application(name, at, stop, is_tight)
-            return self._repetition(at, stop, is_tight)
+            return self.repetition(at, stop, is_tight)
 
     def _application(self, name: str, at: int, stop: int, is_tight: bool) -> tuple[Term, int]:
         reader, head = self.reader, self.factors[at]
@@ -238,7 +240,7 @@ class Product:
             end += 1
         return self.value(start, end), end
 
-    def _repetition(self, at: int, stop: int, is_tight: bool) -> tuple[Term, int]:
+    def repetition(self, at: int, stop: int, is_tight: bool) -> tuple[Term, int]:
         """A sum, say, takes the rest, up to the next one with the same index."""
         reader, big = self.reader, self.factors[at]
         kind = big.atom.split()[0]

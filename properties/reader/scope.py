@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from properties.logic.terms import Term
 from properties.reader.functions import ARITIES
 from properties.reader.source import Source
 
@@ -30,6 +31,10 @@ class Scope:
     """The names that a subscript of P or E makes random."""
     laws: list[Any] = field(default_factory=list)
     """The clauses in such subscripts that give a law, each with its reader."""
+    kinds: dict[str, str] | None = None
+    """Where the notation of the field is read: the names that are hypotheses, points or sets."""
+    conditions: list[Term] = field(default_factory=list)
+    """That each event on which a probability is conditioned can happen."""
     called: set[str] = field(default_factory=set)
     constants: set[str] = field(default_factory=set)
     """The subscripts of O, on which its constant may depend."""

@@ -34,6 +34,8 @@ _TOKEN = re.compile(
     r"(?P<brace>\{\s*)?(?P<operator>[PEI1])(?![a-zA-Z0-9])(?(brace)\s*\}|(?(old)\s*\}))"
     r"|(?P<transposed>\^\s*(?:\\(?:top|intercal)|\{\s*(?:\\(?:top|intercal)|\\math[a-z]+\{T\})\s*\}))"
     r"|(?P<side>\^\s*(?:[-+](?=\s*\})|\{\s*[-+]\s*\}))"
+    r"|\\?arg\s*(?:\\[,!]\s*)?\\?(?P<arg>min|max)(?![a-zA-Z])|(?P<exists>there\s+(?:exists?|is)\b)"
+    r"|(?P<such>s\.t\.|such\s+that\b)|(?P<subset>subset(?:eq)?\b)"
     r"|(?P<lipschitz>-\s*Lipschitz(?:\s+(?:continuous|function))?)"
     rf"|(?:(?:is|are|be)\s+)?(?:an?\s+)?(?P<adjective>{_ADJECTIVE})(?![\w(])"
     r"|(?P<stop>\.(?=(?:\s|\\[,;: ])*(?:$|\\\\)))"
@@ -47,14 +49,14 @@ _TOKEN = re.compile(
     rf"|\\(?P<accent>{'|'.join(ACCENTS)})(?![a-zA-Z])\s*"
     rf"(?P<accented>\{{\s*{_LETTER}\s*\}}|{_FONT}?(?:\{{\w\}}|\\[a-zA-Z]+|[a-zA-Z]))"
     rf"|(?P<font>{_FONT}(?:\{{\s*[a-zA-Z](?:\w|\\_)*\s*\}}|(?<=\s)[a-zA-Z])|{_FONT}\{{\s*\\[a-zA-Z]+\s*\}}|{_FONT}?\{{+\\(?:rm|cal|bf|sf)\s+\w+\}}(?:(?<=\}})\}})??)"
-    r"|(?P<mark>['′]|\^\s*(?:\*|\\star|\\ast|\\prime|\{\s*(?:\*|\\star|\\ast|\\prime)\s*\}))"
+    r"|(?P<mark>['′]|(?<=\bh)\*(?=\s*[,)])|\^\s*(?:\*|\\star|\\ast|\\prime|\{\s*(?:\*|\\star|\\ast|\\prime)\s*\}))"
     r"|(?P<positive>_\s*(?:\+|\{\s*\+\s*\}))|(?P<raised>⁻?[²³¹⁰⁴-⁹ⁿ]+)"
     rf"|(?P<size>{SIZE})\s*(?P<sized>{BAR})"
     r"|(?P<plain><=>|==>|=>|->|[<>=!:]=|[<>]~|\*\*|\\[a-zA-Z]+|\\.|_(?!\w))"
     r"|(?P<word>[^\W\d][^\W²³¹⁰-⁹ⁿ]*)|(?P<other>.)"
 )
 _WORD = re.compile(r"(?P<word>[^\W\d][^\W²³¹⁰-⁹ⁿ]*)")
-_BIG = {name: name for name in ("sum", "prod", "min", "max", "sup", "inf")} | {"lim": "limit"}
+_BIG = {name: name for name in ("sum", "prod", "min", "max", "sup", "inf", "argmin", "argmax")} | {"lim": "limit"}
 _KEYWORDS = {"and": "and", "then": "=>", "implies": "=>", "iff": "<=>", "or": "or", "given": "given"}
 
 
@@ -179,6 +181,12 @@ class _Lexer:
             self.tokens[at] = token("RELATION", "down to" if "+" in text else "up to", *span(self.tokens[at]))
         elif match["side"]:
             self._fail("a sign as an exponent has no meaning here: write (x)_+ for the positive part")
+        elif match["arg"]:
+            self._add("BIG", f"arg{match['arg']}")
+        elif match["subset"]:
+            self._add("RELATION", "subset")
+        elif match["exists"] or match["such"]:
+            self._add("JOIN", "exists" if match["exists"] else ":")
         elif match["transposed"]:
             self._add("POSTFIX", "T")
         elif match["lipschitz"] and len(self.tokens) > 1:
@@ -251,7 +259,7 @@ class _Lexer:
         self._break, new = None, token(kind, text, self.start, self.end)
         if kind == "JOIN" and self.tokens and self.tokens[-1].type == "JOIN":
             # In ", and" or "and for all", the stronger word counts.
-            if text != "," and self.tokens[-1] in (",", "and"):
+            if text != "," and self.tokens[-1] in (",", "and", *[":"] * (text in ("if", "exists"))):
                 self.tokens[-1] = token(kind, text, span(self.tokens[-1])[0], self.end)
                 return
             if text == "," or self.tokens[-1] == text == "if":

@@ -65,6 +65,9 @@ _MEANINGS = {
         "≳": r"≳ >~ \gtrsim",
         "≍": r"≍ \asymp",
         "in": r"∈ \in",
+        "not in": r"∉ \notin",
+        "subset": r"⊆ ⊂ \subseteq \subset",
+        "superset": r"⊇ ⊃ \supseteq \supset",
         "~": r"~ ∼ \sim",
         "to": r"→ -> \to \rightarrow \longrightarrow",
         "down to": r"↘ ↓ \searrow \downarrow",
@@ -76,6 +79,7 @@ _MEANINGS = {
         "and": r"; \land",
         "or": r"\lor",
         "given": r"\mid",
+        "exists": r"∃ \exists",
         "if": r"∀ \forall",
         "=>": r"=> ==> ⇒ ⟹ \implies \Rightarrow \Longrightarrow",
         "<=>": r"<=> ⇔ ⟺ \iff \Leftrightarrow \Longleftrightarrow",
@@ -98,7 +102,7 @@ _MEANINGS = {
     | {"⌉": r"⌉ \rceil", "⌋": r"⌋ \rfloor", "⟩": r"⟩ \rangle", "‖": r"\rVert"},
     "BAR": {"|": r"| \vert", "‖": r"\| ‖ ∥ \Vert \parallel"},
     "NAME": {"inf": r"∞ \infty", "sqrt": "√", "ell": r"\ell", "not": r"¬ \neg \lnot"}
-    | {"Pr": "ℙ", "Mean": "𝔼", "indicator": "𝟙"}
+    | {"Pr": "ℙ", "Mean": "𝔼", "indicator": "𝟙", "empty": r"∅ \emptyset \varnothing", "H_cal": "ℋ"}
     | {name: rf"\{name} \var{name}" for name in GREEK if name != "phi"}
     | {"varphi": r"\phi \varphi"}
     | {name: rf"\{name}" for name in _COMMANDS.split()},
@@ -121,7 +125,6 @@ ADVICE = {
         r"\iint \iiint \oint": "such an integral is not in the language",
         r"\substack": "a sum with several conditions is not in the language",
         r"\pm \mp ±": "make one claim for each sign",
-        r"\exists ∃": "hide the constant in O(…), or find it with --best",
         r"\overset \stackrel": "this mark may change the comparison: use ≤, ≲ or O(…)",
         r"\lg": r"write \ln, \log_2 or \log_{10}",
     }.items()

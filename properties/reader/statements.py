@@ -4,9 +4,10 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from properties.logic.problems import EVERYTHING, as_relation, is_empty
 from properties.logic.ranges import Range
 from properties.logic.symbols import LAWS
-from properties.logic.terms import ONE, TRUE, Call, Name, Relation, Term, bind, call, conjuncts
+from properties.logic.terms import ONE, TRUE, Call, Name, Relation, Term, bind, call, conjuncts, negation
 from properties.models.domains import Domain
 from properties.models.unrolling import INDEXED, limits_of
 from properties.reader.choices import Choices
@@ -25,6 +26,7 @@ from properties.reader.randomness import (
     random_names,
     stems_in,
 )
+from properties.reader.sets import as_noise_model
 from properties.reader.syntax import explicit
 from properties.reader.texts import Texts, read_texts
 from properties.reader.variables import counts_in, ranges_of, reject_typos
@@ -67,18 +69,21 @@ def read_statement(table: Mapping[str, Any], place: str, vocabulary: Vocabulary,
     premises = [[*map(meaning_of, link.premises)] for link in texts.links]
     asserted = [link.relation for link in links]
     shared = meaning_of.conditions()
+    if texts.scope.kinds is not None:
+        shared = _with_field_conditions(shared, asserted, texts)
     everything = [c.proposition for c in shared] + [p.relation for own in premises for p in own]
     computed = frozenset(vocabulary.computed) - {*vocabulary.keeps(texts, [*asserted, *(p for p in everything if isinstance(p, Relation))])}
     for name in sorted(computed):
         if name in meaning_of.definitions or Name(name) in texts.declared.subjects:
             source, at = texts.place_of(name)
             source.fail(f"here {name} has a value of its own: use assume", at)
+    members = texts.scope.kinds or {}
     steps, domains = [], dict[tuple[Comparison, ...], Domain]()
     for number, (link, own) in enumerate(zip(links, premises, strict=True), 1):
         if (key := tuple(own)) not in domains:
             conditions = [*shared, *(Condition(explicit(p), p.source, p.at) for p in own)]
             plain, general = quantified(conditions, asserted, meaning_of.lengths, texts.statement)
-            ranges = ranges_of(texts, [*asserted, *general], plain, vocabulary.usual, computed)
+            ranges = ranges_of(texts, [*asserted, *general], plain, vocabulary.usual, {*computed, *members})
             assumptions = tuple(c.proposition for c in plain if isinstance(c.proposition, Relation))
             domains[key] = Domain(ranges, assumptions, tuple(general))
         domain = domains[key]
@@ -88,8 +93,20 @@ def read_statement(table: Mapping[str, Any], place: str, vocabulary: Vocabulary,
         domain = replace(domain, general=tuple(dict.fromkeys(general)))
         steps += [Step(bound, domain, link, number * (len(links) > 1)) for bound in _bounds(link, domain)]
     assumed = [term for domain in domains.values() for term in (*domain.assumptions, *domain.general)]
-    reject_typos(texts, asserted, assumed, [*vocabulary.usual, *computed], vocabulary.homes)
+    reject_typos(texts, asserted, assumed, [*vocabulary.usual, *computed, *members], vocabulary.homes)
     return Statement(steps, texts, computed)
+
+
+def _with_field_conditions(shared: list[Condition], asserted: Sequence[Relation], texts: Texts) -> list[Condition]:
+    """With the noise models by their names, and with a member in each set under a supremum."""
+    free = frozenset[str]().union(*(relation.names for relation in asserted))
+    found = [replace(c, proposition=as_relation(as_noise_model(c.proposition, free))) if isinstance(c.proposition, Relation) else c for c in shared]
+    gone = frozenset[str]().union(*(a.proposition.names - b.proposition.names for a, b in zip(shared, found, strict=True)))
+    found = [c for c in found if not (c.proposition.names and c.proposition.names <= gone)]
+    sets = [w.parts[1] for relation in asserted for w in relation.calls("largest") if w.parts[1].names <= free]
+    implied = [as_relation(negation(is_empty(members))) for members in sets if members != EVERYTHING]
+    implied += [condition for condition in texts.scope.conditions if condition.names <= free]  # type: ignore[misc]
+    return found + [Condition(proposition, texts.statement, 0) for proposition in dict.fromkeys(implied)]
 
 
 def _bounds(link: Comparison, domain: Domain) -> Iterator[Bound]:

@@ -13,6 +13,7 @@ from properties.reader.grammar import Node, joined, parse
 from properties.reader.layout import constants_in, remarks_in, row_conditions
 from properties.reader.rewording import reworded, sequences_with_dots, typed_names, unknown_functions
 from properties.reader.scope import Scope
+from properties.reader.sets import WORDS, kinds_of
 from properties.reader.source import Source
 from properties.reader.spelling import spelled
 from properties.reader.words import BUILT_IN, split_words
@@ -58,7 +59,7 @@ def read_texts(
         links, assumed = read_statement(Reader(statement, scope), trees[statement])
         given = Conditions()
         for source in (*assumptions, *lets):
-            read_conditions(Reader(source, scope), joined(trees[source]), given if source in lets else assumed)
+            read_conditions(Reader(source, scope), joined(trees[source]), given if source in lets else assumed, True)
         for source, row in rows.items():
             links = _under_row(Reader(source, scope), trees[source], row, links, assumed, len(rows))
         for reader, clause in list(scope.laws):
@@ -114,12 +115,14 @@ def _scope(
 ) -> Scope:
     """Split the words of each source, and find out what its names are."""
     declared = {name for source in lets for name in _declared_words(source)}
-    split_words(sources, assumptions, {*usual, *computed, *declared})
+    is_field = "theta" in computed
+    split_words(sources, assumptions, {*usual, *computed, *declared, *(WORDS if is_field else ())})
+    kinds = kinds_of(sources) if is_field else None
     functions = {name: arity for name, arity in computed.items() if arity}
     functions |= {"theta": 1} if "theta" in computed else {}
     indexed, worded = set(), [pair for source in sources for pair in typed_names(source)]
     for source in sources:
-        for name, arity in _defined_functions(source, source is sources[0]):
+        for name, arity in _defined_functions(source, source is sources[0], {*WORDS, "R", "eta", "rho", "Phi", *kinds} if kinds is not None else ()):
             stem, _, index = name.rpartition("_")
             if stem and source.tokens.count(index) and len(index) == 1:  # type: ignore[arg-type]
                 indexed.add(stem)
@@ -133,7 +136,8 @@ def _scope(
     declared |= {name for name in BUILT_IN - {"e", "pi", "outcome"} if _is_only_compared(name, sources, assumptions)}
     values = {name for name, arity in computed.items() if not arity}
     scope = Scope(functions, values, declared - {"ln", "log", "exp", "sqrt", "sum", "inf"}, indexed=indexed)
-    scope.unknown = unknown_functions(sources, {*scope.arities, *vectors, *indexed})
+    scope.kinds = kinds
+    scope.unknown = () if is_field else unknown_functions(sources, {*scope.arities, *vectors, *indexed})
     scope.sequences = vectors.union(*map(sequences_with_dots, sources))
     scope.constants |= constants_in(sources[0].text)
     return scope
@@ -171,7 +175,7 @@ def _declared_words(source: Source) -> Iterator[str]:
             yield spelled(token)
 
 
-def _defined_functions(source: Source, is_statement: bool) -> Iterator[tuple[str, int]]:
+def _defined_functions(source: Source, is_statement: bool, taken: Collection[str]) -> Iterator[tuple[str, int]]:
     """Each h of `h(u) = …`. In a statement, only after the claim itself."""
     tokens = source.tokens
     first = [*map(str, tokens), "if"].index("if") if is_statement else 0
@@ -181,7 +185,7 @@ def _defined_functions(source: Source, is_statement: bool) -> Iterator[tuple[str
         is_kind = token.type == "NUMBER" or (token.type == "JOIN" and not depth)
         shapes.append(str(at) if token.type == "NAME" else token.type if is_kind else str(token))
     for match in _FUNCTION.finditer(" ".join(shapes)):
-        if tokens[int(match[1])] not in ("P", "E", "Pr", "Mean", "Var"):
+        if tokens[int(match[1])] not in ("P", "E", "Pr", "Mean", "Var", *taken):
             yield str(tokens[int(match[1])]), 1 + match[2].count(",")
 
 

@@ -16,7 +16,7 @@ from properties.kernel import rules
 from properties.kernel.table import axioms
 from properties.kernel.theorems import Theorem
 from properties.logic import calculus
-from properties.logic.symbols import FUNCTIONS
+from properties.logic.symbols import FIELD, FUNCTIONS
 from properties.logic.terms import (
     ZERO,
     Call,
@@ -45,7 +45,6 @@ from properties.tactics.patterns import triggered
 
 _MAX_ROOT, _MAX_DEGREE, _MAX_SHIFT = 6, 24, 4
 _SIGN_STEPS = 8000
-_FIELD = ("+", "-", "*", "/", "neg")
 
 
 class Abstraction:
@@ -103,7 +102,7 @@ class Abstraction:
             return
         self._visited.add(term)
         with suppress(ArithmeticError):
-            if is_opaque(term):
+            if is_opaque(term) and term.function not in FIELD:
                 return None
             if term.function == "cases":
                 return self._choice(term, term, None)
@@ -198,7 +197,7 @@ class Abstraction:
             return
         self._in_lemma = True
         for name, instance in triggered(term, list(self._atoms.values())):
-            is_joint = len(axioms()[name].triggers) > 1
+            is_joint = len(axioms()[name].triggers[0]) > 1
             theorem = attempt(self._concluded, instance)
             if not axioms()[name].is_theorem and (theorem or not is_joint):
                 self.visit((theorem or instance).conclusion)

@@ -13,7 +13,7 @@ from properties.kernel import rules
 from properties.kernel.solver import Counterexample
 from properties.kernel.theorems import Rejected, Theorem
 from properties.logic.ranges import Range, ranges_in
-from properties.logic.symbols import BINDERS, SYMBOLS
+from properties.logic.symbols import BINDERS, FIELD, SYMBOLS
 from properties.logic.terms import (
     APPLICATIONS,
     Call,
@@ -122,6 +122,8 @@ def opaque_parts(term: Term) -> Iterator[Call]:
 @lru_cache(maxsize=50_000)
 def unknowns(term: Term) -> frozenset[Hashable]:
     """Its names, and for each opaque part the function or the summand that it is a value of."""
+    if is_call(term, *FIELD):
+        return frozenset(["the problem", *term.names])
     if isinstance(term, Call) and is_opaque(term) and term.parts:
         inner = term.parts[1:] if term.function in APPLICATIONS else ()
         return frozenset([(term.function, term.parts[0])]).union(*map(unknowns, inner))
@@ -132,7 +134,7 @@ def is_ground(proposition: Term) -> bool:
     """Whether it only compares numbers, with no quantifier."""
     if is_call(proposition, "and", "or", "not", "=>"):
         return all(map(is_ground, proposition.parts))
-    return isinstance(proposition, Relation) or is_call(proposition, "integer", "true", "false")
+    return isinstance(proposition, Relation) or is_call(proposition, "integer", "true", "false", *FIELD)
 
 
 class Context:

@@ -1,6 +1,7 @@
 """Find the axioms whose triggers match some terms."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 
 from properties.kernel import rules
 from properties.kernel.table import axioms
@@ -34,10 +35,15 @@ def match(pattern: Term, term: Term, values: Mapping[str, Term]) -> Values | Non
 
 def triggered(term: Term, others: Sequence[Term] = ()) -> Iterator[tuple[str, Theorem]]:
     """The instances in which one trigger is this term, and a second, if any, is another."""
-    for name, row in axioms().items():
-        orders = [row.triggers, row.triggers[::-1]] if len(row.triggers) > 1 else [row.triggers]
-        for own, *second in filter(None, orders):
-            if (values := match(own, term, {})) is None:
-                continue
+    for name, (own, *second) in _triggers(getattr(term, "function", "")):
+        if (values := match(own, term, {})) is not None:
             found = [match(second[0], o, values) for o in others if o != term] if second else [values]
             yield from ((name, rules.axiom(name, each)) for each in found if each is not None)
+
+
+@cache
+def _triggers(symbol: str) -> list[tuple[str, tuple[Term, ...]]]:
+    """Each group of patterns that has one with this symbol, which comes first."""
+    groups = ((name, group) for name, row in axioms().items() for group in row.triggers)
+    orders = ((name, order) for name, group in groups for order in dict.fromkeys((group, group[::-1])))
+    return [(name, order) for name, order in orders if getattr(order[0], "function", "") == symbol]

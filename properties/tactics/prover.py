@@ -10,7 +10,7 @@ from properties.kernel.table import axioms
 from properties.kernel.theorems import Theorem
 from properties.logic.terms import INF, Call, Relation, Term, conjuncts
 from properties.models.unrolling import INDEXED, limits_of
-from properties.tactics import integrals, linear, probability
+from properties.tactics import integrals, linear, probability, problems
 from properties.tactics.context import (
     Context,
     NoProof,
@@ -26,6 +26,7 @@ from properties.tactics.context import (
     is_call,
     is_ground,
     opaque_parts,
+    unknowns,
     with_share,
 )
 from properties.tactics.induction import by_induction, counters, recurrence_sign
@@ -112,6 +113,9 @@ class Prover:
             raise NoProof
         if found := attempt(context.derive, goal):
             return found
+        if not is_order and "the problem" in unknowns(goal).union(*(unknowns(t.conclusion) for t in context.about(goal))):
+            ways = [partial(problems.by_instances, goal, context, thorough or suspect is not None)]
+            return first(*ways, partial(problems.as_expectations, goal, context, self.patiently if thorough else self.quickly))
         if suspect is None and not is_order and not is_plausible(goal, context):
             raise NoProof
         if is_order and self._order:

@@ -22,6 +22,8 @@ class Observation:
     size: float
     """How large the case is, or how small its scales are."""
     describe: Callable[[], str]
+    count: int = 0
+    """How many points or hypotheses it has, whichever is more."""
 
 
 class Evidence:
@@ -42,6 +44,10 @@ class Evidence:
         if outcome is Outcome.UNDEFINED:
             self.undefined = self.undefined or case
 
+    @property
+    def has_held(self) -> bool:
+        return bool(self._held)
+
     def note_tie(self, outcome: Outcome, case: Observation) -> None:
         """A strict claim is in doubt until one of its ties has turned out to be mere rounding."""
         self._ties.setdefault(outcome, case)
@@ -59,9 +65,13 @@ class Evidence:
             tightest = min(valued, key=lambda case: (case.reading.looseness, case.size))
             details["slack"] = max(tightest.reading.score, 0.0)
             lines.append(f"tightest: {tightest.describe()}")
+            if self._still_shrinks(valued):
+                verdict = Verdict.UNDECIDED
+                lines.insert(0, "the margin still shrinks at the largest problems that were tried")
         if self.undefined:
-            times = counted(self._counts[Outcome.UNDEFINED], "case")
-            lines.append(f"a side is undefined on {times}, such as: {self.undefined.describe()}")
+            verdict, times = Verdict.UNDECIDED, counted(self._counts[Outcome.UNDEFINED], "case")
+            lines.insert(0, f"a side is undefined on {times}, such as: {self.undefined.describe()}")
+            lines.append("no counterexample was found elsewhere: exclude such cases with assume")
         if self._counts[Outcome.UNKNOWN]:
             lines.append(f"{counted(self._counts[Outcome.UNKNOWN], 'case')} could not be decided")
         tie = None if Outcome.HOLDS in self._ties else self._ties.get(Outcome.UNKNOWN)
@@ -69,6 +79,19 @@ class Evidence:
             verdict = Verdict.UNDECIDED
             lines.insert(0, f"no bound decides it here: {doubt.describe()}")
         return self._claim.result(verdict, "\n".join(lines), **details, witness=None)
+
+    def _still_shrinks(self, cases: list[Observation]) -> bool:
+        """Whether each fourfold size takes about as much off the margin as the one before."""
+        largest = max(case.count for case in cases)
+        if largest < 32 or self._claim.relation.operator == "==":
+            return False
+
+        def ratio(case: Observation) -> float:
+            score = min(case.reading.score, 1)
+            return (1 - score) / (1 + score)
+
+        first, second, last = (max((ratio(c) for c in cases if c.count <= largest / n), default=0) for n in (16, 4, 1))
+        return last < 0.999 and last > second * 1.001 and last - second >= 0.45 * (second - first)
 
     def _constant(self, lines: list[str]) -> tuple[Verdict, float]:
         """A finite search cannot refute an O. It supports one if the constant has settled."""

@@ -13,6 +13,9 @@ from properties.core.tolerances import SOLVER_GAP
 from properties.models.exact import Values, decide, enclose, show
 from properties.logic.terms import ZERO, Call, Term, Name, Number, Relation
 from properties.models.floats import approximate, slack
+from properties.logic.problems import as_proposition, has_field_terms
+from properties.logic.symbols import FIELD, NUMBER
+from properties.models.evaluation import PROBLEM
 from properties.logic.intervals import Undefined
 
 NEAR = 10 * float(SOLVER_GAP)
@@ -59,9 +62,10 @@ class Reading:
 
 def computed_names(claim: Claim, *relations: Relation | Term) -> frozenset[str]:
     """The computed values and functions in these parts of a claim, or else in all of it."""
-    parts = (p for whole in relations or (claim.relation, *claim.assumptions) for p in whole.walk())
+    terms = relations or (claim.relation, *claim.assumptions)
+    parts = (part for term in terms for part in term.walk())
     computed = claim.subject.computed.keys() - claim.parameters.keys()
-    return frozenset(computed).intersection(map(name_of, parts))
+    return frozenset(computed).intersection(map(name_of, parts)).union([PROBLEM] * has_field_terms(*terms))
 
 
 def name_of(part: Term) -> str:
@@ -117,14 +121,17 @@ def describe_parameters(parameters: Parameters) -> str:
 
 def describe_sides(claim: Claim, values: Values) -> str:
     """Both sides, with the digits that tell them apart, and the computed values inside them."""
+    if as_proposition(claim.relation) != claim.relation:
+        return "it is false"
     sides = claim.relation.left, claim.relation.right
     left, right = (enclose(side, values) for side in sides)
     digits = next((n for n in (6, 12, 24, 80) if show(left, n) != show(right, n)), 6)
     computed = computed_names(claim)
     inner = {
         str(part): part
-        for part in claim.relation.walk()
-        if name_of(part) in computed and part not in sides and part.names <= values.keys()
+        for part in claim.relation.outside_binders()
+        if name_of(part) in computed or (part.parts and name_of(part) in FIELD and FIELD[name_of(part)].sort == NUMBER)
+        if part not in sides and part.names <= {*values, *claim.members}
     }
     where = ", ".join(f"{text} = {show(enclose(part, values))}" for text, part in inner.items())
     return (

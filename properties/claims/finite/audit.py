@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from fractions import Fraction
 from random import Random
 
@@ -11,10 +12,14 @@ from properties.claims.claim import Claim, Context
 from properties.claims.computed.judging import Outcome, computed_names
 from properties.claims.computed.parameters import constants_of, draw_parameters
 from properties.claims.finite import constructions
-from properties.claims.finite.cases import Case
+from properties.claims.finite.cases import POSITIVE, Case
+from properties.claims.finite.proving import proved
+from properties.models.evaluation import PROBLEM
+from properties.reader.sets import POINTS
 from properties.claims.finite.search import SMALL, Counterexample, Examiner, Example
 from properties.claims.finite.witness import refutation
 from properties.claims.finite.witness import replay as replay_witness
+from properties.claims.orders.regime import SEARCHED, Regime
 from properties.core.results import Json, Result
 from properties.core.seeds import derive_seed
 from properties.logic.terms import Term, Relation, number
@@ -31,8 +36,10 @@ CLIMBING_STEPS = 150
 WORK = 20_000_000
 """What one structured problem may cost, in predictions read."""
 
+_EXACT_CELLS = 150
+"""The most predictions on which terms on sets are searched, since only spec computes them."""
 _NOISE = tuple(map(Fraction, ["1/2", "1/4", "49/100", "1/1000", "1e-30", "1"]))
-_USES_LABELS = {"nu", "excess_V"}
+_OF_LABELS = ("err", "chance", "flip_at", "massart", "rcn", "tsybakov")
 _QUICK = {"theta", "nu", "points", "hypotheses", "radius_V", "dis_V", "excess_V"}
 """An assumption on these guides the choice of parameters. Any other only filters it."""
 _PASSES = {"sigma": 100, "phi": 40, "phi_V": 40}
@@ -47,12 +54,26 @@ def replay(claim: Claim, witness: Json, context: Context) -> Result:
     return replay_witness(claim, witness)
 
 
-def audit_claim(claim: Claim, context: Context) -> Result:
-    search = _Search(claim, context)
+def search_claim(claim: Claim, context: Context) -> Result:
+    """Look for a counterexample, and for no proof."""
+    return audit_claim(claim, replace(context, effort=context.effort / 4), proves=False)
+
+
+def audit_claim(claim: Claim, context: Context, *, proves: bool = True) -> Result:
+    """The smallest problems come first, then a proof, and then the rest of the search."""
+    search = _Search(_for_large_counts(claim), context)
     try:
+        search.smallest()
+        if proves and search.is_sound and (proof := proved(claim, context)):
+            return proof
         return search.run()
     except Counterexample as found:
         return refutation(claim, found.example.case.exact, found.example.parameters)
+
+
+def _for_large_counts(claim: Claim) -> Claim:
+    """An O-claim may fail at a small count, or at a large ε, and still be true."""
+    return Regime(claim.domain, claim.relation.names).restricted(claim, SEARCHED) if claim.hidden else claim
 
 
 class _Search:
@@ -62,6 +83,9 @@ class _Search:
         self._rng = Random(self._seed)
         self._names = computed_names(claim)
         self._uses_subset = any(name.endswith("_V") for name in self._names)
+        terms = (claim.relation, *claim.assumptions)
+        self._uses_labels = bool(self._names & {"nu", "excess_V"}) or any(t.calls(*_OF_LABELS) for t in terms)
+        self._kinds = dict(claim.members) | ({POSITIVE: POINTS} if any(t.calls("says") for t in terms) else {})
         self._constants = constants_of(claim)
         self._guides = [
             assumption
@@ -73,12 +97,19 @@ class _Search:
         self._closest: dict[Outcome, tuple[float, Example]] = {}
         self._most_points = self._most_hypotheses = 0
 
-    def run(self) -> Result:
+    @property
+    def is_sound(self) -> bool:
+        """Whether the assumptions were met, and no side was seen to lack a value."""
+        return self._examiner.evidence.has_held and not self._examiner.evidence.undefined
+
+    def smallest(self) -> None:
         for case in constructions.smallest_cases(every_subset=self._uses_subset):
             few = self._uses_subset and len(case.weights) > 2
             self._try(case, draws=1 if few else 6, exactly=True)
-            for level in ("1/2", "1") if self._names & _USES_LABELS else ():
-                self._try(case.with_noise(Fraction(level)), draws=1, exactly=True)
+            for level in ("1/4", "1/2", "1")[PROBLEM not in self._names :] if self._uses_labels else ():
+                self._try(case.with_noise(Fraction(level)), draws=2 if self._kinds else 1, exactly=True)
+
+    def run(self) -> Result:
         cases = self._scaled(RANDOM_PROBLEMS)
         for problem in sample(
             problems(max_points=7, max_hypotheses=8), seed=self._seed, cases=cases
@@ -108,8 +139,9 @@ class _Search:
 
     def _try(self, case: Case, *, draws: int, exactly: bool = False) -> bool:
         """Whether the case was within reach."""
-        times = self._scaled(draws) if self._claim.parameters else 1
-        examples = filter(None, (self._with_parameters(case) for _ in range(times)))
+        times = self._scaled(draws) if self._claim.parameters or self._kinds else 1
+        cases = (case.marked(self._kinds, self._rng) if self._kinds else case for _ in range(times))
+        examples = filter(None, map(self._with_parameters, cases))
         return all(self._score(example, exactly=exactly) < math.inf for example in examples)
 
     def _with_parameters(self, case: Case) -> Example | None:
@@ -152,9 +184,9 @@ class _Search:
 
     def _variants(self, case: Case) -> Iterator[Case]:
         yield case
-        if self._uses_subset or self._names & _USES_LABELS:
+        if self._uses_subset or self._uses_labels:
             level = self._rng.choice([*_NOISE, *(c for c in self._constants if c < 1)])
-            noisy = case.with_noise(level) if self._names & _USES_LABELS else case
+            noisy = case.with_noise(level) if self._uses_labels else case
             yield self._subset(noisy)
 
     def _subset(self, case: Case) -> Case:
@@ -167,6 +199,8 @@ class _Search:
         return sorted({*usual, *(n + step for n in named for step in (-1, 0, 1))})
 
     def _cost(self, table: Mask) -> int:
+        if PROBLEM in self._names:
+            return table.size * WORK // _EXACT_CELLS
         for_each = len(table) if self._names & {"theta_sup", "diam_V"} else 0
         passes = max((_PASSES.get(name, 1) for name in self._names), default=1)
         return (table.size + 300 * for_each) * max(for_each, passes)

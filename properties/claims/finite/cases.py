@@ -1,29 +1,33 @@
 """A finite problem with its h* and its V, and the random changes that the search makes to it."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
 from random import Random
+from typing import Any
 
 import numpy as np
 
 import spec
-from impl.arrays import Mask, Signs
+from impl.arrays import Mask
 from impl.problem import Problem as FastProblem
 from properties.claims.finite.exact_values import Certified
 from properties.models.quantities import Quantities
+from properties.models.evaluation import PROBLEM
 from properties.problems.shrinking import reductions
+from properties.reader.sets import HYPOTHESES, HYPOTHESIS, POINT, POINTS
 from spec.problem import flip_probability
 
 ZERO, HALF, ONE = Fraction(0), Fraction(1, 2), Fraction(1)
+POSITIVE = "where h* says +1"
 LEAST_SHARE = Fraction(1, 10**200)
 """No variation makes a weight smaller than this share of another: floats would lose it."""
 
 
 @dataclass(frozen=True, eq=False)
 class Case:
-    """h* is hypothesis 0 and says −1 everywhere. No computed name depends on order or signs."""
+    """h* is hypothesis 0 and says −1 everywhere, but on the points that are marked POSITIVE."""
 
     departures: Mask
     """Hypotheses × points: where each differs from h*."""
@@ -31,7 +35,9 @@ class Case:
     noise: tuple[Fraction, ...]
     """The chance that a label contradicts h*."""
     members: Mask
-    """V."""
+    """The V of the short names, which holds h*."""
+    marks: Mapping[str, tuple[str, Mask]] = field(default_factory=dict)
+    """The kind of each named hypothesis, point or set, and its members. A lone one is the first."""
 
     @classmethod
     def of(cls, departures: object, weights: Sequence[Fraction] | None = None) -> "Case":
@@ -55,18 +61,45 @@ class Case:
     @cached_property
     def fast(self) -> Quantities:
         weights, noise = (np.array(part, dtype=float) for part in (self.weights, self.noise))
-        return Quantities(FastProblem(self._signs, weights, noise), 0, self.members)
+        signs = np.where(self.departures, np.int8(1), np.int8(-1))
+        return Quantities(FastProblem(signs, weights, noise), 0, self.members)
 
     @cached_property
     def exact(self) -> Certified:
-        problem = spec.Problem(self.mass, self.noise, tuple(map(tuple, self._signs.tolist())))
-        return Certified(problem, 0, np.flatnonzero(self.members).tolist())
+        marks = {name: (kind, np.flatnonzero(mask).tolist()) for name, (kind, mask) in self.marks.items()}
+        positive = marks.pop(POSITIVE, ("", []))[1]
+        signs = np.where(self.departures ^ np.isin(range(len(self.mass)), positive), 1, -1)
+        chances = tuple(1 - p if x in positive else p for x, p in enumerate(self.noise))
+        problem = spec.Problem(self.mass, chances, tuple(map(tuple, signs.tolist())))
+        return Certified(problem, 0, np.flatnonzero(self.members).tolist(), marks)
+
+    def values(self, names: Collection[str], *, rigorous: bool) -> dict[str, Any]:
+        """From the fast code, but for the terms on sets."""
+        own = self.exact.named() if PROBLEM in names else {}
+        short = [name for name in names if name != PROBLEM]
+        return (self.fast.enclosures if rigorous else self.fast.floats)(short) | own
+
+    def marked(self, kinds: Mapping[str, str], rng: Random) -> "Case":
+        """With random members for these names, and with no two hypotheses alike, as in a set."""
+        rows = np.sort(np.unique(self.departures, axis=0, return_index=True)[1]).tolist()
+        case, marks = self._on(rows, range(len(self.weights))), {}
+        for name, kind in kinds.items():
+            count = case.departures.shape[kind in (POINT, POINTS)]
+            share = rng.choice((0.3, 0.6, 0.6, 1)) if kind in (HYPOTHESES, POINTS) else 0
+            mask = np.array([rng.random() < share for _ in range(count)])
+            mask[rng.choice((0, rng.randrange(count), rng.randrange(count)))] |= not share
+            marks[name] = kind, mask
+        return replace(case, marks=marks)
 
     @cached_property
     def is_valid(self) -> bool:
         """It has mass, and h* is optimal, exactly."""
         heaviest = max(self.weights)
         if not heaviest or any(0 < weight < heaviest * LEAST_SHARE for weight in self.weights):
+            return False
+        if any(kind in (HYPOTHESIS, POINT) and not mask.any() for kind, mask in self.marks.values()):
+            return False
+        if self.marks and len(np.unique(self.departures, axis=0)) < len(self.departures):
             return False
         if max(self.noise) <= HALF:
             return True
@@ -79,7 +112,7 @@ class Case:
         rows = self.departures[[1 % len(self.members), -1, rng.randrange(len(self.members))]]
         regions = [*rows, self.departures[self.members].any(axis=0)]
         masses = [sum((self.mass[x] for x in np.flatnonzero(r).tolist()), ZERO) for r in regions]
-        return [mass for mass in (*masses, rng.choice(self.mass)) if mass]
+        return [mass for mass in (*masses, rng.choice(self.mass), max(self.noise)) if mass]
 
     def with_noise(self, level: Fraction) -> "Case":
         """Above 1/2, only where the class agrees, so that h* stays optimal."""
@@ -90,6 +123,11 @@ class Case:
         """One random change. The result may not be valid."""
         size, points = self.departures.shape
         h, x = rng.randrange(size), rng.randrange(points)
+        if self.marks and not rng.randrange(3):
+            name = rng.choice(list(self.marks))
+            kind, mask = self.marks[name]
+            changed = np.arange(len(mask)) == rng.randrange(len(mask))
+            return replace(self, marks={**self.marks, name: (kind, changed if kind in (HYPOTHESIS, POINT) else mask ^ changed)})
         match rng.randrange(8):
             case 0:
                 return self._on(range(size), [*range(points), x])._flipped(h, points)
@@ -119,13 +157,10 @@ class Case:
         if not self.members.all():
             yield replace(self, members=np.ones_like(self.members))
 
-    @property
-    def _signs(self) -> Signs:
-        return np.where(self.departures, np.int8(1), np.int8(-1))
-
     def _on(self, rows: Sequence[int], points: Sequence[int]) -> "Case":
         weights, noise = (tuple(part[x] for x in points) for part in (self.weights, self.noise))
-        return Case(self.departures[np.ix_(rows, points)], weights, noise, self.members[list(rows)])
+        marks = {n: (kind, mask[list(points if kind in (POINT, POINTS) else rows)]) for n, (kind, mask) in self.marks.items()}
+        return Case(self.departures[np.ix_(rows, points)], weights, noise, self.members[list(rows)], marks)
 
     def _flipped(self, h: int, x: int) -> "Case":
         departures = self.departures.copy()

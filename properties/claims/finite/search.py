@@ -59,11 +59,11 @@ class Examiner:
         if (reading := self._read(example)) is None:
             return None
         describe = partial(_describe, example.case.departures.shape, example.parameters, reading)
-        seen = Observation(reading, _extremity(example), describe)
+        seen = Observation(reading, _extremity(example), describe, max(example.case.departures.shape))
         outcome, is_clear = reading.outcome, self._clearly_fails(example, reading)
         if is_clear and self._judge(smaller := self._shrunk(example)) is Outcome.FAILS:
             raise Counterexample(smaller)
-        if exactly or is_clear or self._is_worth_deciding(example, reading):
+        if exactly or is_clear or outcome is Outcome.UNDEFINED and example.cells <= 40 * SMALL or self._is_worth_deciding(example, reading):
             outcome = self._judge(example)
             if outcome is Outcome.FAILS:
                 smaller = self._shrunk(example)
@@ -85,7 +85,7 @@ class Examiner:
 
     def _read(self, example: Example) -> Reading | None:
         try:
-            values = example.case.fast.floats(self._names) | as_floats(example.parameters)
+            values = example.case.values(self._names, rigorous=False) | as_floats(example.parameters)
             return read(self._claim, values)
         except LimitReached:
             return None
@@ -99,7 +99,7 @@ class Examiner:
         """By more than the fast code's error, so that it is safe to shrink before confirming."""
         if reading.outcome is not Outcome.FAILS:
             return False
-        values = example.case.fast.enclosures(self._names) | dict(example.parameters)
+        values = example.case.values(self._names, rigorous=True) | dict(example.parameters)
         return judge(self._claim, values) is Outcome.FAILS
 
     def _is_worth_deciding(self, example: Example, reading: Reading) -> bool:

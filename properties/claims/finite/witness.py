@@ -1,5 +1,7 @@
 """A counterexample on a finite problem: telling it, saving it, and checking it again."""
 
+from collections.abc import Sequence
+
 import spec
 from properties.claims.claim import Claim
 from properties.claims.computed.judging import (
@@ -14,8 +16,9 @@ from properties.claims.computed.witness import claim_witness, not_reproduced, sa
 from properties.claims.finite.exact_values import Certified
 from properties.core.errors import InputError
 from properties.core.results import Json, Result, Verdict
-from properties.problems.description import LISTED, describe_problem
+from properties.problems.description import LISTED, Marks, describe_problem, table_of
 from properties.problems.problem_file import problem_from_json, problem_to_json
+from properties.reader.sets import HYPOTHESES, HYPOTHESIS, POINT, POINTS
 
 
 def refutation(claim: Claim, case: Certified, parameters: Parameters) -> Result:
@@ -23,14 +26,19 @@ def refutation(claim: Claim, case: Certified, parameters: Parameters) -> Result:
     sides = describe_sides(claim, case.enclosures(names) | dict(parameters))
     at = f"at {describe_parameters(parameters)} " if parameters else ""
     lines = [f"{at}{sides}, checked in exact arithmetic", describe_problem(case.problem)]
-    if any(name.endswith("_V") for name in names):
-        lines.append(_tell_members(case))
+    uses_subset = any(name.endswith("_V") for name in names)
+    marks = {**case.marks, **({"V": (HYPOTHESES, case.members)} if uses_subset else {})}
+    if len(case.problem.hypotheses) <= LISTED >= len(case.problem.mass):
+        lines[1:] = table_of(case.problem, case.center, marks)
+    elif uses_subset or marks:
+        lines += [_tell_members(name, members, case) for name, (_, members) in marks.items()]
     if case.problem.hypotheses[case.center] != spec.best_hypothesis(case.problem):
         lines.append(f"hypothesis {case.center} is optimal too, and the claim fails with it as h*")
     problem = problem_to_json(case.problem)
     witness = claim_witness(
         claim, parameters, problem=problem, best=case.center, candidates=list(case.members)
     )
+    witness |= {"named": {name: [kind, list(own)] for name, (kind, own) in marks.items()}} if marks else {}
     return claim.result(Verdict.REFUTED, "\n".join(lines), witness)
 
 
@@ -45,17 +53,29 @@ def replay(claim: Claim, witness: Json) -> Result:
     assert isinstance(best, int)
     if best not in members or spec.excess_error(problem, problem.hypotheses[best]):
         raise InputError('the witness\'s "best" must be optimal, and one of its "candidates"')
-    case, parameters = Certified(problem, best, members), saved_parameters(claim, witness)
+    case, parameters = Certified(problem, best, members, _saved_marks(claim, witness, problem)), saved_parameters(claim, witness)
     outcome = judge(claim, case.enclosures(computed_names(claim)) | dict(parameters))
     if outcome is Outcome.FAILS:
         return refutation(claim, case, parameters)
     return not_reproduced(claim, outcome)
 
 
-def _tell_members(case: Certified) -> str:
-    if len(case.members) == len(case.problem.hypotheses):
-        return "V is the whole class"
-    if len(case.members) > LISTED:
-        return f"V holds {len(case.members):,} of the hypotheses"
-    noun = "numbers" if len(case.members) > 1 else "number"
-    return f"V holds only {noun} {', '.join(map(str, case.members))}"
+def _saved_marks(claim: Claim, witness: Json, problem: spec.Problem) -> Marks:
+    saved, marks = witness.get("named"), {}
+    for name, kind in claim.members.items():
+        entry = saved.get(name) if isinstance(saved, dict) else None
+        members = entry[-1] if isinstance(entry, list) and entry else None
+        count = len(problem.mass if kind in (POINT, POINTS) else problem.hypotheses)
+        is_valid = isinstance(members, list) and all(type(m) is int and 0 <= m < count for m in members)
+        if not is_valid or (kind in (HYPOTHESIS, POINT) and not members):
+            raise InputError(f'the witness needs the {kind} {name} under "named"')
+        marks[name] = kind, list(members or ())
+    return marks
+
+
+def _tell_members(name: str, members: Sequence[int], case: Certified) -> str:
+    if len(members) == len(case.problem.hypotheses):
+        return f"{name} is the whole class"
+    if len(members) > LISTED:
+        return f"{name} has {len(members):,} members"
+    return f"{name} holds only {'numbers' if len(members) > 1 else 'number'} {', '.join(map(str, members))}"

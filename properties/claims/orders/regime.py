@@ -7,6 +7,7 @@ from random import Random
 
 from properties.claims.claim import Claim
 from properties.logic.ranges import Range
+from properties.logic.symbols import SYMBOLS
 from properties.logic.terms import Name, Relation, Term, call
 from properties.models.domains import Domain
 from properties.models.sampling import samples
@@ -22,6 +23,8 @@ class Regime:
 
     def __init__(self, domain: Domain, names: frozenset[str]) -> None:
         self.grows: dict[str, bool] = {}
+        usable = (a for a in domain.assumptions if a.names <= domain.parameters.keys() and all(getattr(p, "function", "+") in SYMBOLS for p in a.walk()))
+        domain = replace(domain, assumptions=tuple(usable))
         names = names.union(*(condition.names for condition in domain.side_conditions)) - domain.fixed
         for name, span in domain.parameters.items():
             is_small = name.partition("_")[0] in ("epsilon", "delta") and span.low == 0 != span.high

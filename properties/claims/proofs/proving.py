@@ -14,6 +14,7 @@ from properties.core.results import Json, Result, Verdict
 from properties.kernel import certificates, solver
 from properties.kernel.theorems import Rejected, Theorem
 from properties.logic.calculus import defined
+from properties.logic.problems import as_proposition
 from properties.logic.terms import Name, Term, call, conjuncts
 from properties.tactics import context as tactics
 from properties.tactics import sizes
@@ -57,7 +58,7 @@ class Proof:
 def statement_of(claim: Claim) -> Term:
     """The proposition that it asserts."""
     if not claim.hidden:
-        return claim.relation
+        return as_proposition(claim.relation)
     fixed = map(Name, sorted(claim.constants & claim.parameters.keys()))
     return call("order", *claim.relation.parts, allowance(claim), call("constants", 0, *fixed))
 
@@ -72,7 +73,7 @@ class Proving:
         suspect: tactics.Suspect = ignore,
         observe: Callable[[sizes.Sizes, dict[str, Fraction]], None] = lambda *_: None,
     ) -> None:
-        self._statement, self._assumptions = statement_of(claim), claim.domain.propositions
+        self._statement, self._assumptions = statement_of(claim), [*map(as_proposition, claim.domain.propositions)]
         self._effort, self._explains = context.effort, context.explains
         self._prover = Prover(suspect, context.effort, partial(sizes.by_orders, observe=observe))
 

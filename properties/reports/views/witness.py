@@ -2,7 +2,7 @@
 
 import spec
 from properties.core.results import Json
-from properties.problems.description import short
+from properties.problems.description import marked, short
 from properties.problems.problem_file import problem_from_json
 from properties.reports.document import Cell, Picture, Toned
 
@@ -18,7 +18,8 @@ def picture_of(witness: Json, name: str) -> Picture | None:
         return None
     problem = problem_from_json(witness["problem"], "the witness")
     errors = [spec.error(problem, h) for h in problem.hypotheses]
-    best = errors.index(min(errors))
+    best = witness.get("best", errors.index(min(errors)))
+    notes, regions = marked(problem, best, witness.get("named", {}))
     drawn = sorted([best, *(h for h in range(len(errors)) if h != best)][:MOST_HYPOTHESES])
     points = range(min(len(problem.mass), MOST_POINTS))
     rows: list[list[Cell]] = [
@@ -28,8 +29,9 @@ def picture_of(witness: Json, name: str) -> Picture | None:
     for h in drawn:
         labels = (_LABELS[problem.hypotheses[h][x]] for x in points)
         rows.append(
-            [f"h{h} = h*" if h == best else f"h{h}", *labels, short(errors[h] - errors[best])]
+            [f"h{h} = {notes[h]}".replace("= in", "in").removesuffix(" = "), *labels, short(errors[h] - errors[best])]
         )
+    rows += [[name, *("●" if x in region else "·" for x in points), None] for name, region in regions.items()]
     title = f"The witness against {witness['id']}"
     if (len(drawn), len(points)) != (len(errors), len(problem.mass)):
         title += (
