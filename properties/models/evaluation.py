@@ -83,7 +83,7 @@ def rational(expression: Term) -> Fraction | None:
     try:
         value = (
             None
-            if expression.names
+            if expression.names or isinstance(expression, Lambda)
             else evaluate(expression, {}, Arithmetic(PRECISIONS[0]), _decline)
         )
     except (ArithmeticError, KeyError):
