@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import reduce
+from itertools import pairwise
 
 from properties.models.evaluation import INSIDE, PRECISIONS, Value, Values, evaluate
 from properties.logic.terms import ONE, Call, Lambda, Term, Name, Number, call, chained
@@ -30,6 +31,7 @@ from properties.logic.intervals import (
 FEW_SPLITS, MANY_SPLITS = 6, 100
 """At the first precision or inside another sum, and otherwise."""
 _HEAD, _FAR = 8, 100
+_HEADS, _LAST_HEAD = (24, 80, 300), 10**300
 _CLOSE_ENOUGH = 1e-12
 _0, _1, _HALF = Fraction(0), Fraction(1), Fraction(1, 2)
 
@@ -53,6 +55,8 @@ def enclose_long_sum(total: Call, values: Values, arithmetic: Arithmetic) -> Val
     terms = Summand(total.binder, values, arithmetic)
     is_precise = arithmetic.bits > PRECISIONS[0] and INSIDE not in values
     first, last = int(start), None if stop is None else int(stop)
+    if last is None and total.calls("factorial") and (whole := terms.rapid_series(first)) is not None:
+        return whole
     # Most of a sum often lies in its first terms, or in its last.
     cuts = [*range(first, first + _HEAD + 1), *([] if last is None else [last - 1, last])]
     highs = [*(cut - 1 for cut in cuts[1:]), last]
@@ -106,11 +110,6 @@ class Summand:
 
     def block(self, low: int, high: int | None) -> _Block:
         span = between(low, high)
-        if high is not None and 0 < high - low < _FAR and self.term.calls("factorial"):
-            # Such a term changes too fast for an enclosure of many at once.
-            with suppress(Imprecise):
-                terms = (self.at(self.term, Fraction(k)) for k in range(low, high + 1))
-                return _Block(low, high, reduce(self.a.add, terms))
         try:
             each = self.at(self.term, span)
         except Imprecise:
@@ -129,6 +128,24 @@ class Summand:
                 )
         # Terms of both signs that are not known to shrink may have no sum.
         return _Block(low, high, None if high is None and len(signs(each)) == 3 else plain)
+
+    def rapid_series(self, first: int) -> Real | None:
+        """Term by term, up to a tail that is negligible. None if the terms never fall so fast.
+
+        A factorial changes too fast for an enclosure of many terms at once.
+        """
+        ends = [first + count for count in _HEADS if self._geometric_tail(first + count) is not None]
+        if not ends:
+            if self._geometric_tail(_LAST_HEAD) is None:
+                return None
+            raise Imprecise
+        head: Real = _0
+        for start, end in pairwise([first, *ends]):
+            head = reduce(self.a.add, (self.at(self.term, Fraction(k)) for k in range(start, end)), head)
+            tail = self._geometric_tail(end) or _0
+            if _width(_Block(end, None, tail)) <= _CLOSE_ENOUGH**2 * _size(_Block(first, end, head)):
+                break
+        return self.a.add(head, tail)
 
     def _geometric_tail(self, low: int) -> Real | None:
         """The terms from an index on, if each is at most half as large as the one before."""
@@ -232,8 +249,9 @@ class Summand:
             case Call("exp", (x,)):
                 return self.at(derivative(x, self.index), span)
             case Call("factorial", (x,)):
-                rate = self.at(derivative(x, self.index), span)
-                return a.multiply(digamma(a, a.add(self.at(x, span), _1)), rate)
+                # The slope of ln x! is between ln x and ln(x + 1).
+                slope = a.hull(*(a.ln(self.at(end, span)) for end in (x, x + 1)))
+                return a.multiply(slope, self.at(derivative(x, self.index), span))
         return a.divide(self.elasticity(part, span), span)
 
 

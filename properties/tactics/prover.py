@@ -8,7 +8,7 @@ from properties.kernel import rules
 from properties.kernel.certificates import hypotheses, obligation
 from properties.kernel.table import axioms
 from properties.kernel.theorems import Theorem
-from properties.logic.terms import INF, Call, Relation, Term, conjuncts
+from properties.logic.terms import INF, ZERO, Call, Relation, Term, conjuncts
 from properties.models.unrolling import INDEXED, limits_of
 from properties.tactics import integrals, linear, probability, problems
 from properties.tactics.context import (
@@ -128,6 +128,7 @@ class Prover:
         ways.insert(0, partial(by_bound, goal, context, self._cited(goal, context), self.quickly, again))
         if is_opaque:
             ways += [partial(numeric, goal, context)] * (not goal.names)
+            ways += [partial(self._by_signs, goal, context, finish)] * (ZERO in goal.parts and not thorough)
             ways += [partial(linear.pointwise, goal, context, self.quickly, again), partial(reduced, goal, context)]
         is_main = thorough or suspect is not None
         if is_main and not is_order:
@@ -146,6 +147,13 @@ class Prover:
 
     def _finish(self, goal: Term, context: Context, numeric: Prove) -> Theorem:
         return by_naming(goal, probability.with_supports(goal, context, self.quickly), numeric)
+
+    def _by_signs(self, goal: Term, context: Context, finish: Prove) -> Theorem:
+        """Most side conditions on sums need only that their terms are positive."""
+        signs = [t for part in opaque_parts(goal) if part.function == "sum" for t in self._signs(part, context)]
+        if not signs:
+            raise NoProof
+        return finish(goal, context.knowing(*signs))
 
     def _cited(self, goal: Term, context: Context) -> Iterator[Theorem]:
         """What the table of axioms says of a binomial term, a sum or a probability in the goal."""

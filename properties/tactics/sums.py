@@ -88,7 +88,7 @@ class Indexed:
         if not self.whole.names and (row := attempt(enclosed, self.whole)):
             yield Reduction([conclude(row, self.context, self.quickly)])
         if written := attempt(self.written_out):
-            yield Reduction(written, [t.conclusion.parts[0] for t in written], is_decisive=True)
+            yield Reduction(written, [t.conclusion.parts[0] for t in written if is_call(t.conclusion, "==")], is_decisive=True)
         if function in ("maximum", "minimum"):
             equation = conclude(rules.definition(self.whole), self.context, self.quickly)
             yield Reduction([equation, *self.extreme(f"arg{function[:3]}")])
@@ -171,7 +171,7 @@ class Indexed:
             pairs = [(piece.weight, piece.function) for piece in pieces]
             theorems.insert(0, self.linear("==", pairs, *theorems))
         settled = [part for theorem in theorems for part in theorem.conclusion.calls("sum")]
-        is_short = [part for part in settled if rational(part.parts[2]) is not None and part != self.whole and not (part.names or part.parts[1:] == self.whole.parts[1:])]
+        is_short = [part for part in settled if rational(part.parts[2]) is not None and part != self.whole and part.parts[1:] != self.whole.parts[1:] and (not part.names or rational(part.parts[2] - part.parts[1]) == -1 or self.last == INF and not with_head)]
         return Reduction(self.with_values(*theorems), [p for p in settled if p not in is_short], True)
 
     def convergence(self) -> Sequence[Theorem]:

@@ -25,7 +25,7 @@ from properties.models.points import Constants, Point, as_constants, describe, w
 from properties.claims.proofs.proving import Proof, Proving
 from properties.kernel.solver import start_afresh
 from properties.logic.calculus import defined
-from properties.models.floats import slack
+from properties.models.floats import approximate, slack
 from properties.tactics.prover import shows
 from properties.models.sampling import DECADES, degenerate_points, samples
 from properties.core.errors import InputError
@@ -210,6 +210,9 @@ class Audit:
             values = {n: to_float(x) for n, x in point.items()} | {name: np.array(_SIZES)}
             if all(np.all(slack(condition, values) >= 0) for condition in self.domain.side_conditions):
                 first, second, last = slack(self.goal, values) + np.zeros(3)
+                gaps = abs(approximate(self.goal.left - self.goal.right, values)) + np.zeros(3)
+                if gaps[-1] >= gaps[-2] > 0 and gaps[-1] - gaps[-2] >= (gaps[-2] - gaps[0]) / 4:
+                    continue  # The sides move apart, though their ratio nears 1.
                 # A margin that falls like a power of the size has a ratio below 3/4, and never runs out.
                 ratio = (second - last) / (first - second) if first - 1e-9 > second > last > 0 else 0
                 limit = last - (second - last) * ratio / (1 - ratio) if ratio < 1 else -1
