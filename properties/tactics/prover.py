@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
+from itertools import permutations
 
 from properties.kernel import rules
 from properties.kernel.certificates import hypotheses, obligation
 from properties.kernel.table import axioms
 from properties.kernel.theorems import Theorem
-from properties.logic.terms import INF, ZERO, Call, Relation, Term, conjuncts
+from properties.logic.terms import INF, ZERO, Call, Relation, Term, conjuncts, number
+from properties.models.exact import rational
 from properties.models.unrolling import INDEXED, limits_of
 from properties.tactics import integrals, linear, probability, problems
 from properties.tactics.context import (
@@ -39,6 +41,7 @@ from properties.tactics.trials import is_plausible
 
 REDUCTIONS = 60
 """How many ways to remove its sums one goal may try."""
+_WRITTEN_FACTORS = 6
 _DEEPEST = 12
 """How deep side conditions may nest."""
 _MOST_NESTED = 3
@@ -160,8 +163,7 @@ class Prover:
         for part in dict.fromkeys(reversed(list(goal.outside_binders()))):
             if is_call(part, "sum", "binom", "binomial_cdf"):
                 rows = [row for name, row in triggered(part) if part.calls("sum") or axioms()[name].is_theorem]
-                for name in ("binom", "binom-between-powers") if is_call(part, "binom") else ():
-                    rows.append(axiom(name, n=part.parts[0], k=part.parts[1]))
+                rows += _binomial_rows(part, goal) if is_call(part, "binom") else []
                 yield from filter(None, (attempt(conclude, row, context, self.quickly) for row in rows))
             elif is_call(part, "E"):
                 assert isinstance(part, Call)
@@ -241,6 +243,16 @@ class Prover:
         else:
             theorems = integrals.theorems_on(whole, context, self.quickly, self.patiently)
         return arithmetic(goal, theorems)
+
+
+def _binomial_rows(term: Term, goal: Term) -> list[Theorem]:
+    n, k = term.parts
+    if (count := rational(k)) is not None and 0 <= count <= _WRITTEN_FACTORS:
+        return [axiom("binom-step", n=n, k=k, j=number(count - 1)) if count else axiom("binom-of-zero", n=n, k=k)]
+    others = [other.parts for other in goal.outside_binders() if is_call(other, "binom") and other != term]
+    pairs = permutations(others, 2) if len(others) <= _WRITTEN_FACTORS else ()
+    rows = [axiom("pascal", m=n, k=k, n=a[0], j=b[1]) for a, b in pairs if a[0] == b[0] and a[1] == k]
+    return rows + [axiom(name, n=n, k=k) for name in ("binom", "binom-between-powers")]
 
 
 def _opaque_in(goal: Term, context: Context) -> list[Call]:

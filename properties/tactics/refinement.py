@@ -49,12 +49,15 @@ class _Strategy:
     focused: bool = False
     """Whether to keep to the unknowns that stand in the goal or an assumption."""
     rounds: int = ROUNDS
+    of_sums: bool = False
+    """Whether to bound only the logarithms of sums, each divided by one of its own names."""
 
 
 _QUICK = _Strategy(TANGENT, anchored=True, rounds=4)
 _THOROUGH = (
     _Strategy(TANGENT, anchored=True, focused=True),
     _Strategy(TANGENT, anchored=True),
+    _Strategy(TANGENT, anchored=True, of_sums=True),
     _Strategy(TANGENT + PADE),
     _Strategy(TANGENT + TAYLOR),
     _Strategy(TANGENT + PADE[:2] + TAYLOR[:3], anchored=True),
@@ -210,6 +213,12 @@ class _Refinement:
         """Broken lemmas, the cheapest kinds first."""
         abstraction, anchored = self.abstraction, self.strategy.anchored
         single = [pair for pair in self.pairs if self._constant(pair) is None]
+        if self.strategy.of_sums:
+            sums = [pair for pair in single if is_call(pair.value, "+", "-")]
+            names = [pair for pair in single if isinstance(pair.value, Name)]
+            ratios = [s / n for s in sums for n in names if n.value.names < s.value.names]
+            yield self._breaks(self._anchored(ratios + sums, True), TANGENT)
+            return
         yield self._breaks(single, TANGENT)
         joint = self._joint
         yield self._breaks(joint, ORDER)
