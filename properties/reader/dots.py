@@ -57,7 +57,7 @@ def _plain(term: Term) -> Term:
     """With its indices, exponents and constant parts worked out."""
 
     def worked_out(part: Term) -> Term:
-        if (value := rational(part)) is not None:
+        if not isinstance(part, Lambda) and (value := rational(part)) is not None:
             return number(value)
         if isinstance(part, Call) and part.function not in ("+", "-", "*", "/", "neg"):
             return call(part.function, *(x if isinstance(x, Lambda) else tidied(x) for x in part.parts))

@@ -50,6 +50,7 @@ _ALWAYS_FUNCTIONS = frozenset(
     ["ln", "log", "log2", "exp", "sqrt", "ceil", "floor", "min", "max", "sum"]
 )
 _MARKS = "|".join({*ACCENTS.values(), "star", "cal"})
+_MARKED_TERM = re.compile(r"(.+)_([^\W_]+)('+|_star)")
 
 
 class Reader:
@@ -407,6 +408,11 @@ class Reader:
         return str(inner) if isinstance(inner, Token) else ""
 
     def _named(self, token: Token, subscript: Node) -> Term:
+        whole = f"{token}_{subscript}" if isinstance(subscript, Token) else token * (subscript is None)
+        if (marked := _MARKED_TERM.fullmatch(whole)) and marked[2] + marked[3] not in self.indices:
+            # The star of w_i^* is on w, and not on its index.
+            if marked[2] in self.indices or marked[1] + marked[3] in self.scope.sequences:
+                token, subscript = (Token(kind, text, token.start_pos, end_pos=token.end_pos) for kind, text in (("NAME", marked[1] + marked[3]), ("NUMBER" if marked[2].isdecimal() else "NAME", marked[2])))
         stem, _, label = token.rpartition("_") if subscript is None else (token, "", "")
         label = label if subscript is None else self.label(subscript)
         name = str(token) if subscript is None else f"{token}_{label}"
@@ -470,7 +476,7 @@ class Reader:
         return [] if subscript is None else [self.atom(subscript)]
 
     def mentions(self, node: Node, index: str) -> bool:
-        return any(t.rpartition("_")[2] == index for t in tokens_of(node))
+        return any(index in (t.rpartition("_")[2], t.rstrip("'").removesuffix("_star").partition("_")[2]) for t in tokens_of(node))
 
     def _is_constant(self, name: str) -> bool:
         is_built_in = name in ("e", "pi", "inf")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from properties.reader.spelling import ADJECTIVES, CONDITION, plain_name
 
-DISPLAYS = "equation|align|alignat|flalign|gather|multline|eqnarray|displaymath"
+DISPLAYS = "equation|align|alignat|flalign|gather|multline|eqnarray|displaymath|IEEEeqnarray|dmath"
 TEXT = r"\\(?:text|textrm|textup|textnormal|textit|textsc|mbox)\s*"
 BAR = r"(?:\||\\\||\\[vV]ert(?![a-zA-Z]))"
 SIZE = r"\\(?:left|right|middle|[bB]igg?[lrm]?)(?![a-zA-Z])"
@@ -20,11 +20,17 @@ _QUALIFIERS = (
     r"otherwise|unless|except|only|assum\w+|suppos\w+|some|even|odd|large|small|enough"
     r"|eventually|asymptotically|almost|up\s+to|sufficiently|w\.?h\.?p"
 )
-_UNSEEN = "nonumber|notag|boxed|mathopen|mathclose|qedhere|allowbreak|limits|nolimits"
+_UNSEEN = "nonumber|notag|IEEEnonumber|IEEEyesnumber|displaybreak|boxed|[bx]?cancel|mathopen|mathclose|qedhere|allowbreak|limits|nolimits"
 _DEPENDENCE = r"(?P<kept>\\(?:lesssim|gtrsim|asymp))\s*_\s*(\{[^{}]*\}|\\[a-zA-Z]+|\w)"
-_FONTS = rf"(?:{TEXT}|\\(?:mathrm|rm|tiny|scriptsize)(?![a-zA-Z])|[\s{{])*"
-_DEFINED = rf"\\(?:overset|stackrel){_FONTS}(?:[dD]ef\.?|\\Delta|\\triangle)[\s}}]*\{{\s*=\s*\}}"
+_FONTS = rf"(?:{TEXT}|\\(?:mathrm|mathclap|rm|tiny|scriptsize)(?![a-zA-Z])|[\s{{$])*"
+_DEFINED = rf"\\(?:overset|stackrel){_FONTS}(?:[dD]ef\.?|\\Delta|\\triangle)[\s}}$]*\{{\s*=\s*\}}"
 _IID = rf"\\(?:overset|stackrel){_FONTS}(?:{ADJECTIVES['iid']})[\s}}]*\{{\s*\\sim\s*\}}"
+_TWO_FONTS = (
+    r"(\\(?:boldsymbol|bm|operatorname\*?|text|mbox)\s*\{)\s*(?:\\(?:math(?:it|rm|sf)|text(?:up|rm|sf|normal))\s*\{|\{\\rm\s)\s*(\\?\w+)\s*\}\s*(\})",
+    r"(\\(?:text|mbox|operatorname)\s*\{)\s*\\(?:bf|rm|sf)\s+(\w+)\s*(\})",
+    r"\\(?:boldsymbol|bm|mathop|operatorname\*?|mbox)\s*\{\s*(\\nabla|\\math[a-z]+\s*\{\w+\})\s*\}",
+)
+"""Of a font inside another, only one says anything."""
 _CHANGES_SIGN = (
     rf"{_FONTS}(?:[.+]|\\(?:cdot|times|log|ln|sim|approx)\b|w\.?h\.?p|a\.?s\b|asym|[^{{}}]*\\to\b)"
 )
@@ -34,7 +40,7 @@ _REMARKS = (
     rf"{_WIDE}(?P<remark>{TEXT}\{{\s*{_CITED}{_INSIDE}(?:(?<=\s\}})(?:(?!\\\\|\\end|\\label).)*)?)"
     r"(?=[\s.,]*(?:$|\\\\|\\end|\\label|\\\]))",
     rf"(?P<remark>{TEXT}\{{\s*(?:\(|{_REASON}){_INSIDE})",
-    rf"\\tag\*?(?P<remark>{_BRACED})",
+    rf"\\(?:tag\*?|footnote)(?P<remark>{_BRACED})",
     rf"\\(?:overset|stackrel)(?!{_CHANGES_SIGN})(?P<remark>{_BRACED})"
     r"\s*\{(?P<kept>\s*(?:\\[a-z]+|[<=>])\s*)\}",
 )
@@ -49,7 +55,8 @@ _ROW_CONDITION = re.compile(
 _PATTERNS = (
     *_REMARKS,
     rf"(?P<kept>\\\\)(?:\*|\[[-\d.]+[a-z]+\])?|\\[][()]|{SIZE}(?!\s*{BAR})\.?"
-    rf"|\\(?:begin|end)\{{(?:{DISPLAYS}|aligned|split|gathered)\*?\}}(?:(?<=at\}})\{{\d\}})?"
+    rf"|\\(?:begin|end)\{{(?:{DISPLAYS}|aligned|split|gathered)\*?\}}"
+    r"(?:(?:(?<=at\})|(?<=at\*\}))\{\d\}|(?:(?<=Eeqnarray\})|(?<=Eeqnarray\*\}))\{[^{}]*\})?"
     rf"|\\(?:label|[hv]?phantom){_BRACED}|\{{\}}"
     rf"|\\(?:{_UNSEEN}|displaystyle|textstyle)(?![a-zA-Z])",
     _DEPENDENCE,
@@ -64,11 +71,18 @@ _PATTERNS = (
 def without_layout(latex: str) -> str:
     # Two formulas side by side, or far apart, are no product.
     latex = re.sub(r"(?<=[^\s$])\$ +\$(?!\$)|\\hspace\*?\{[^{}]*\}", _wide, latex)
+    latex = re.sub(r"\\(?:left|[bB]igg?l)\s*<|\\(?:right|[bB]igg?r)\s*>", _angle, latex)
+    for pattern in _TWO_FONTS:
+        latex = re.sub(pattern, _inner_font, latex)
     latex = re.sub(_DEFINED, lambda match: ":=".ljust(len(match[0])), latex)
     latex = re.sub(_IID, lambda match: r" iid \sim".ljust(len(match[0])), latex)
     for pattern in _PATTERNS:
         latex = re.sub(pattern, _blanked, latex)
     return latex
+
+
+def labels_in(latex: str) -> list[str]:
+    return re.findall(r"\\label\s*\{([^{}]*)\}", latex)
 
 
 def constants_in(latex: str) -> set[str]:
@@ -112,6 +126,14 @@ def row_conditions(latex: str) -> Iterator[tuple[tuple[int, int], tuple[int, int
         found = _ROW_CONDITION.search(latex, *row.span())
         if found and re.search(_RELATION, latex[row.start() : found.start()]):
             yield row.span(), found.span("condition")
+
+
+def _angle(match: re.Match[str]) -> str:
+    return ("⟨" if match[0].endswith("<") else "⟩").rjust(len(match[0]))
+
+
+def _inner_font(match: re.Match[str]) -> str:
+    return "".join(match.groups("")).ljust(len(match[0]))
 
 
 def _wide(match: re.Match[str]) -> str:

@@ -40,12 +40,13 @@ def _outside_means(term: Term) -> frozenset[str]:
 
 
 def random_names(
-    asserted: Sequence[Comparison], assumed: Sequence[Comparison], said: Collection[str], fixed: Collection[str]
+    asserted: Sequence[Comparison], assumed: Sequence[Comparison], said: Collection[str], fixed: Collection[str], *, is_open: bool = False
 ) -> set[str]:
     """`said` are random by the author's word, and `fixed` are counts or are declared numbers.
 
     Any other capital letter in a P or an E is random, unless it also stands outside them. X, Y, Z,
-    U, V, W and S may stand outside in an assumption, as in X ≥ 0.
+    U, V, W and S may stand outside in an assumption, as in X ≥ 0. If the claim `is_open`, and
+    a P or an E has no such letter, all the names that stand only inside are random.
     """
     stated, given = (frozenset[str]().union(*(_outside_means(c.relation) for c in cs)) for cs in (asserted, assumed))
     places = [(c, names) for c in (*asserted, *assumed) for names in inside_means(c.relation)]
@@ -54,6 +55,8 @@ def random_names(
     random = {*said} | {n for n in capitals - stated if n[0] in _USUALLY_RANDOM or n not in given}
     for comparison, names in places:
         random |= set() if names & random else names & capitals
+        if is_open and not names & random:
+            random |= names - stated - given - {*fixed}
         if names and not names & random:
             comparison.source.fail("nothing in this P or E is random: say what is, as in `let x random`", comparison.at)
     for comparison in asserted:

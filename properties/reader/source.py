@@ -8,7 +8,7 @@ from lark import Token
 
 from properties.core.errors import InputError
 from properties.reader.choices import Choices
-from properties.reader.layout import BAR, SIZE, TEXT, without_layout
+from properties.reader.layout import BAR, SIZE, TEXT, labels_in, without_layout
 from properties.reader.spelling import ACCENTS, ADJECTIVES, ADVICE, CLOSING, CONDITION, SIGNS, spelled
 
 MAX_LENGTH = 5000
@@ -38,7 +38,7 @@ _TOKEN = re.compile(
     r"|(?P<such>s\.t\.|such\s+that\b)|(?P<subset>subset(?:eq)?\b)"
     r"|(?P<lipschitz>-\s*Lipschitz(?:\s+(?:continuous|function))?)"
     rf"|(?:(?:is|are|be)\s+)?(?:an?\s+)?(?P<adjective>{_ADJECTIVE})(?![\w(])"
-    r"|(?P<stop>\.(?=(?:\s|\\[,;: ])*(?:$|\\\\)))"
+    r"|(?P<stop>\.(?=(?:\s|\\[,;: ])*(?:$|\\\\|\\end\{d?cases)))"
     r"|(?:\\in|∈|\bin\b)\s*(?:\\mathbb\s*\{?\s*(?P<set>[RZN])(?:\s*\})?|(?P<typed_set>[ℝℤℕ]))"
     r"(?P<part>\s*[_^]\s*(?:[+0]|\{\s*(?:\+\+?|(?:>|\\geq?)?\s*0)\s*\}))?(?P<dimension>\s*\^)?"
     r"|(?P<type>(?:(?:is|are)\s+)?(?:an?\s+)?(?:(?P<sign>positive|non-?negative)\s+)?"
@@ -60,6 +60,23 @@ _BIG = {name: name for name in ("sum", "prod", "min", "max", "sup", "inf", "argm
 _KEYWORDS = {"and": "and", "then": "=>", "implies": "=>", "iff": "<=>", "or": "or", "given": "given"}
 
 
+class Unreadable(InputError):
+    """The parts of its message, for a caller that knows where the text came from."""
+
+    cause: str
+    text: str
+    at: int
+
+
+def pointing(text: str, at: int) -> tuple[int, str]:
+    """The column of a place, and its line with a caret under it."""
+    first = text.rfind("\n", 0, at) + 1
+    start = max(first, at - 50)
+    shown = text[start : start + 90].partition("\n")[0].replace("\t", " ")
+    excerpt = "".join(c if c.isprintable() else "?" for c in shown)
+    return at - first + 1, f"  {excerpt}\n  {' ' * (at - start)}^"
+
+
 class Source:
     """A piece of text and where it stands. A WORD among its tokens may still be a product."""
 
@@ -78,13 +95,11 @@ class Source:
 
     def fail(self, cause: str, at: int | None) -> NoReturn:
         at = at or 0
-        first = self.typed.rfind("\n", 0, at) + 1
-        start = max(first, at - 50)
-        shown = self.typed[start : start + 90].partition("\n")[0].replace("\t", " ")
-        excerpt = "".join(c if c.isprintable() else "?" for c in shown)
+        column, shown = pointing(self.typed, at)
         row = f"row {self.line_of(at) + 1}, " if "\n" in self.typed.strip() else ""
-        where = f"{self.place}, {row}column {at - first + 1}"
-        raise InputError(f"{where}: {cause}\n  {excerpt}\n  {' ' * (at - start)}^")
+        error = Unreadable(f"{self.place}, {row}column {column}: {cause}\n{shown}")
+        error.cause, error.text, error.at = cause, self.typed, at
+        raise error
 
     def ask(self, at: int | None, *readings: str) -> NoReturn:
         one, other = (" ".join(reading.replace("&", "").split()) for reading in readings)
@@ -100,7 +115,7 @@ class Source:
     def labels_at(self, at: int) -> list[str]:
         """The labels of the row of a display that holds this place."""
         row = self.text[:at].rpartition("\\\\")[2] + self.text[at:].partition("\\\\")[0]
-        return re.findall(r"\\label\s*\{([^{}]*)\}", row)
+        return labels_in(row)
 
     def has_gap(self, at: int) -> bool:
         """Whether space stands before this place, other than the one that ends a command."""
@@ -378,6 +393,8 @@ class _Lexer:
         return None
 
     def _named(self, name: str) -> None:
+        if name in ("argmin", "argmax"):
+            self._fail(ADVICE[r"\arg"])
         is_big = name in _BIG and re.match(r"\s*_", self.text[self.end :])
         self._add(*(("BIG", _BIG[name]) if is_big else ("NAME", name)))
 
@@ -401,7 +418,8 @@ class _Lexer:
 
     def _sign(self, text: str) -> None:
         if text not in SIGNS:
-            advice = ADVICE.get(text, "it is not in the language")
+            unknown = "this command is not known" if text[1:].isalpha() else "it is not in the language"
+            advice = ADVICE.get(text, unknown)
             self._fail(f"unexpected {text if len(text) > 1 else repr(text)}: {advice}")
         kind, meaning = SIGNS[text]
         if meaning == "<=" and self._opened and self._opened[-1][0] is self.tokens[-1]:

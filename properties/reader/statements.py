@@ -44,6 +44,8 @@ class Vocabulary:
     """For each name that is computed over some subject, such a subject."""
     keeps: Callable[[Texts, Sequence[Relation]], Collection[str]] = lambda *_: ()
     """The computed names that a claim has made into variables of its own."""
+    is_open: bool = False
+    """Whether a name needs no declaration, as in a paper, where none is taken for a typo."""
 
 
 @dataclass(frozen=True)
@@ -93,7 +95,8 @@ def read_statement(table: Mapping[str, Any], place: str, vocabulary: Vocabulary,
         domain = replace(domain, general=tuple(dict.fromkeys(general)))
         steps += [Step(bound, domain, link, number * (len(links) > 1)) for bound in _bounds(link, domain)]
     assumed = [term for domain in domains.values() for term in (*domain.assumptions, *domain.general)]
-    reject_typos(texts, asserted, assumed, [*vocabulary.usual, *computed, *members], vocabulary.homes)
+    if not vocabulary.is_open:
+        reject_typos(texts, asserted, assumed, [*vocabulary.usual, *computed, *members], vocabulary.homes)
     return Statement(steps, texts, computed)
 
 
@@ -145,7 +148,7 @@ class _Meaning:
         self._ends = [limits_of(w) for term in terms for w in term.calls(*INDEXED) if indices_in(w) and LENGTH.name not in w.names]
         fixed = {*counts_in(terms), *stems_in(declarations, ["constant"]), *map(str, declared.types), *self._vectors.dimensions}
         fixed |= {name for d in self.declarations for argument in d.arguments for name in argument.names}
-        self._random = random_names(stated, self.definitions.rest, said, fixed - said)
+        self._random = random_names(stated, self.definitions.rest, said, fixed - said, is_open=vocabulary.is_open)
 
     def __call__(self, comparison: Comparison) -> Comparison:
         return self._finished(self.definitions.into(comparison))

@@ -4,8 +4,11 @@ import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from lark import Token
+
 from properties.core.errors import InputError
 from properties.logic.symbols import FUNCTIONS
+from properties.logic.typesetting import GREEK
 from properties.reader.choices import Choices
 from properties.reader.clauses import Conditions, Link, read_conditions, read_statement
 from properties.reader.formulas import Reader
@@ -14,7 +17,7 @@ from properties.reader.layout import constants_in, remarks_in, row_conditions
 from properties.reader.rewording import reworded, sequences_with_dots, typed_names, unknown_functions
 from properties.reader.scope import Scope
 from properties.reader.sets import WORDS, kinds_of
-from properties.reader.source import Source
+from properties.reader.source import Source, after_atom
 from properties.reader.spelling import spelled
 from properties.reader.words import BUILT_IN, split_words
 
@@ -124,7 +127,7 @@ def _scope(
     for source in sources:
         for name, arity in _defined_functions(source, source is sources[0], {*WORDS, "R", "eta", "rho", "Phi", *kinds} if kinds is not None else ()):
             stem, _, index = name.rpartition("_")
-            if stem and source.tokens.count(index) and len(index) == 1:  # type: ignore[arg-type]
+            if stem and _uses_index(source, stem, index):
                 indexed.add(stem)
                 functions[stem] = arity + 1
             elif name not in computed and (name not in FUNCTIONS or source in lets):
@@ -141,6 +144,12 @@ def _scope(
     scope.sequences = vectors.union(*map(sequences_with_dots, sources))
     scope.constants |= constants_in(sources[0].text)
     return scope
+
+
+def _uses_index(source: Source, stem: str, index: str) -> bool:
+    """Whether the t of F_t(x) stands in the formula too, and so is an argument and no label."""
+    names = [name for name in _with_labels(source.tokens) if name != f"{stem}_{index}"]
+    return index.isalpha() and (len(index) == 1 or index in GREEK) and index in names
 
 
 def _is_only_compared(name: str, sources: Sequence[Source], assumptions: Sequence[Source]) -> bool:
@@ -177,7 +186,7 @@ def _declared_words(source: Source) -> Iterator[str]:
 
 def _defined_functions(source: Source, is_statement: bool, taken: Collection[str]) -> Iterator[tuple[str, int]]:
     """Each h of `h(u) = …`. In a statement, only after the claim itself."""
-    tokens = source.tokens
+    tokens = _with_labels(source.tokens)
     first = [*map(str, tokens), "if"].index("if") if is_statement else 0
     depth, shapes = 0, []
     for at, token in enumerate(tokens[first:], first):
@@ -187,6 +196,18 @@ def _defined_functions(source: Source, is_statement: bool, taken: Collection[str
     for match in _FUNCTION.finditer(" ".join(shapes)):
         if tokens[int(match[1])] not in ("P", "E", "Pr", "Mean", "Var", *taken):
             yield str(tokens[int(match[1])]), 1 + match[2].count(",")
+
+
+def _with_labels(tokens: list[Token]) -> list[Token]:
+    """With a name and its plain subscript as one token, as `psi_Z` is when typed."""
+    found, at = list[Token](), 0
+    while at < len(tokens):
+        end = after_atom(tokens, at + 2) if tokens[at + 1 : at + 2] == ["_"] else at
+        label = [part for part in tokens[at + 2 : end] if part not in ("{", "}")]
+        is_labelled = tokens[at].type == "NAME" and len(label) == 1
+        found.append(tokens[at].update(value=f"{tokens[at]}_{label[0]}") if is_labelled else tokens[at])
+        at = end if is_labelled else at + 1
+    return found
 
 
 def _indexed(*conditions: Conditions) -> Iterator[str]:
