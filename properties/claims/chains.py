@@ -10,7 +10,7 @@ from properties.core.results import Json, Result, Verdict
 from properties.logic.problems import as_proposition
 from properties.logic.terms import written
 
-_WEAKEST_FIRST = (Verdict.REFUTED, Verdict.UNDECIDED, Verdict.SUPPORTED, Verdict.PROVED)
+WEAKEST_FIRST = (Verdict.REFUTED, Verdict.UNDECIDED, Verdict.SUPPORTED, Verdict.PROVED)
 
 
 def gathered(claim: Claim, results: Sequence[Result]) -> Result:
@@ -18,7 +18,7 @@ def gathered(claim: Claim, results: Sequence[Result]) -> Result:
     if not claim.steps:
         return results[0]
     pairs = list(zip(claim.steps, results, strict=True))
-    at = min(range(len(results)), key=lambda at: _WEAKEST_FIRST.index(results[at].verdict))
+    at = min(range(len(results)), key=lambda at: WEAKEST_FIRST.index(results[at].verdict))
     weakest, lines = results[at], []
     for step, result in pairs:
         lines += [f"{step.step} is {result.verdict}: {written(as_proposition(shown(step)), fully=True)}"]

@@ -1,4 +1,4 @@
-"""Read a claims file, a LaTeX draft, or the ledger, which is a folder of them."""
+"""Read a claims file, or the ledger, which is a folder of them."""
 
 import re
 import tomllib
@@ -7,7 +7,6 @@ from os import PathLike
 from pathlib import Path
 
 from properties.claims.claim import Claim
-from properties.claims.drafts import marked_claims
 from properties.claims.reading import read_claim
 from properties.core.errors import InputError
 from properties.core.text import quoted, read_text
@@ -25,9 +24,8 @@ def read_claims(path: str | PathLike[str], unknown: str = "") -> list[Claim]:
     text = read_text(path).replace("\N{NO-BREAK SPACE}", " ")
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"{path} is past the limit of {MAX_CHARACTERS:,} characters")
-    is_draft = Path(path).suffix.lower() == ".tex"
     claims: dict[str, Claim] = {}
-    for table, place in (marked_claims if is_draft else _tables)(text, str(path)):
+    for table, place in _tables(text, str(path)):
         claim = read_claim(table, place, unknown)
         if claims.setdefault(claim.id, claim) is not claim:
             raise InputError(f"{claim.place}: an earlier claim has the same id")

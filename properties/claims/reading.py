@@ -1,6 +1,6 @@
 """Check the keys of one claim, and read what it asserts."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -32,8 +32,11 @@ _UNPARSED = Relation(ONE, "==", ONE)
 _HOMES = {name: over for over, subject in reversed(SUBJECTS.items()) for name in subject.computed}  # type: ignore[call-overload]
 
 
-def read_claim(table: object, place: str, unknown: str = "") -> Claim:
-    """Check and parse one [[claim]] table. The name `unknown` needs no declaration."""
+def read_claim(table: object, place: str, unknown: str = "", usual: Mapping[str, Range] | None = None) -> Claim:
+    """Check and parse one [[claim]] table. The name `unknown` needs no declaration.
+
+    With other `usual` ranges, no name does.
+    """
     table = _checked(table, place)
     texts = " ".join([table["statement"], *table.get("assume", ()), *table.get("let", ())])
     if "over" in table or "skip" in table or not SIGNS_OF_FIELD.search(texts):
@@ -47,8 +50,9 @@ def _read_over(table: Json, over: str, place: str, unknown: str) -> Claim:
     blank = Claim(table["id"], over, SUBJECTS[over], _UNPARSED, "", (), {}, table, place)
     if "skip" in table:
         return blank
-    usual = {**({unknown: Range()} if unknown else {}), **PARAMETERS, **blank.subject.parameters}
-    read = partial(_read, blank, Vocabulary(blank.subject.computed, usual, _HOMES, _own_phase))
+    is_open = usual is not None
+    usual = usual or {**({unknown: Range()} if unknown else {}), **PARAMETERS, **blank.subject.parameters}
+    read = partial(_read, blank, Vocabulary(blank.subject.computed, usual, _HOMES, _own_phase, is_open))
     choices, readings, refusal = Choices(), dict[Choice | None, list[Claim]](), None
     try:
         readings[None] = read(choices)

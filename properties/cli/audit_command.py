@@ -40,6 +40,7 @@ def audit(
     only: Annotated[
         list[str] | None, Option(metavar="ID,...", help="Audit just these claims.")
     ] = None,
+    all: Annotated[bool, Option("--all", help="In a draft with marks, try the other displays too.")] = False,
     learner: Annotated[
         str | None, Option("--learner", metavar="LEARNER", help=f"Over runs: {flag.LEARNER_FORMS}")
     ] = None,

@@ -1,8 +1,8 @@
 """What a report is made of. Every string in it is plain text, which each renderer escapes."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
@@ -26,6 +26,14 @@ class Formula:
 
 
 @dataclass(frozen=True)
+class Excerpt:
+    """A display as its author wrote it, and with its macros expanded. Only a page typesets it."""
+
+    text: str
+    latex: str
+
+
+@dataclass(frozen=True)
 class Command:
     """A line to paste into a shell. It is never wrapped."""
 
@@ -40,7 +48,7 @@ class Span:
     high: float
 
 
-Cell = str | int | float | Span | Toned | Formula | Command | None
+Cell = str | int | float | Span | Toned | Formula | Excerpt | Command | None
 
 
 @dataclass(frozen=True)
@@ -97,6 +105,13 @@ class Chart:
     log_y: bool = False
 
 
+@dataclass(frozen=True)
+class Illustrated(Entries):
+    """Entries, of which some have a chart beside them."""
+
+    charts: Mapping[int, Chart] = field(default_factory=dict)
+
+
 Block = str | Table | Chart
 
 
@@ -121,7 +136,7 @@ def text_of(cell: Cell, digits: int = 3) -> str:
         return number(cell, digits)
     if isinstance(cell, Span):
         return "–".join(dict.fromkeys(number(end, digits) for end in (cell.low, cell.high)))
-    return visible(cell.text if isinstance(cell, Toned | Formula | Command) else cell or "")
+    return visible(cell.text if isinstance(cell, Toned | Formula | Excerpt | Command) else cell or "")
 
 
 def number(value: float, digits: int = 3) -> str:

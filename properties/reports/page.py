@@ -8,7 +8,7 @@ import jinja2
 from markupsafe import Markup
 
 from properties.core.version import __version__
-from properties.reports.document import Chart, Document, Formula, text_of
+from properties.reports.document import Chart, Document, Excerpt, Formula, text_of
 
 _LIBRARIES = (
     "numpy",
@@ -48,6 +48,12 @@ def _data_url(formula: Formula) -> str:
     return f"data:image/svg+xml;base64,{base64.b64encode(typeset(formula.latex)).decode()}"
 
 
+def _mathml(excerpt: Excerpt) -> Markup | str:
+    from properties.reports.mathml import to_mathml
+
+    return to_mathml(excerpt.latex) or text_of(excerpt)
+
+
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader("properties.reports"),
     autoescape=True,
@@ -55,5 +61,5 @@ _TEMPLATES = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_TEMPLATES.filters.update(text=text_of, svg=_svg, data_url=_data_url)
+_TEMPLATES.filters.update(text=text_of, svg=_svg, data_url=_data_url, mathml=_mathml)
 _TEMPLATES.tests["a"] = lambda value, kind: type(value).__name__ == kind

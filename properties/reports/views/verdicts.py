@@ -125,7 +125,7 @@ def _figures(result: Result, number: int) -> Iterator[Block]:
     if chart := multiples_chart(f"{number}-failures", title, rates):
         yield chart
     if plot := result.details.get("plot"):
-        yield _sides(f"{number}-sides", result, plot)
+        yield sides_chart(f"{number}-sides", result, plot)
     if sweep := result.details.get("sweep"):
         title = f"Labels against 1/ε: {result.id}"
         bound = "its bound"
@@ -135,11 +135,11 @@ def _figures(result: Result, number: int) -> Iterator[Block]:
         yield Chart(f"{number}-labels", title, "1/ε", "labels", series, log_x=True, log_y=True)
 
 
-def _sides(name: str, result: Result, plot: Json) -> Chart:
+def sides_chart(name: str, result: Result, plot: Json) -> Chart:
     x, left, right = plot["x"], plot["left"], plot["right"]
     series = [Series("left side", x, left, 0), Series("right side", x, right, 1, "dashed")]
     if plot["marked"] in x:
-        at, label = x.index(plot["marked"]), "witness" if result.witness else "tightest point"
+        at, label = x.index(plot["marked"]), "witness" if result.witness or "counterexample" in result.details else "tightest point"
         series.append(Series(label, [x[at]] * 2, [left[at], right[at]], None, "points"))
     log_x, log_y = (0 < 200 * min(values) < max(values) for values in (x, left + right))
     title = " ".join(filter(None, (f"Both sides of {result.id}", plot["place"])))

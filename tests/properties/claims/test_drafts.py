@@ -3,6 +3,7 @@ import pytest
 from properties import replay
 from properties.claims.command import audit
 from properties.claims.files import read_claims
+from properties.claims.marked import read_draft
 from properties.core.errors import InputError
 
 DRAFT = r"""\newcommand{\eps}{\varepsilon} \def\half#1{\frac{#1}{2}}
@@ -29,9 +30,13 @@ def saved(tmp_path, text, encoding="utf-8"):
     return tmp_path / "draft.tex"
 
 
+def marked(path):
+    return [*read_draft(str(path)).marked.values()]
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
 def test_the_marked_displays_are_read_with_their_macros(tmp_path, encoding):
-    chain, order = read_claims(saved(tmp_path, DRAFT, encoding))
+    chain, order = marked(saved(tmp_path, DRAFT, encoding))
     assert (chain.id, order.id, order.table["source"]) == (
         "eq:exp",
         "line-13",
@@ -66,30 +71,118 @@ def test_each_step_is_reported_by_its_line_and_label(tmp_path):
         (r"\newcommand{\never}{\renewcommand{\c}{2}}", "1"),
         (r"\def\b{2} \let\c\b \def\b{3}", "2"),
         (r"\let\c\delta \let\delta\epsilon", "delta"),
+        (r"\def\b{2} \edef\c{\b} \def\b{3}", "2"),
+        (r"\newif\ifours \ifours \def\c{2} \else \def\c{3} \fi", "3"),
+        (
+            r"\newif\ifours \ourstrue \ifours \iffalse \def\c{4} \fi \def\c{2} \else \def\c{3} \fi",
+            "2",
+        ),
+        (r"\newif\ifours \unless\ifours \def\c{2} \fi", "2"),
+        (r"\iffalse \ifx\a\b \else \fi $a \iff b$ \def\c{2} \fi", "1"),
+        (r"\def\n{12} \ifnum\n>9 \def\c{2} \else \def\c{3} \fi", "2"),
+        (r"\ifdefined\c \def\c{2} \fi \ifx\other\undefined \else \def\c{3} \fi", "2"),
+        (r"\newtoggle{a} \toggletrue{a} \iftoggle{a}{\def\c{2}}{\def\c{3}}", "2"),
+        (r"\newboolean{a} \ifthenelse{\boolean{a}}{\def\c{2}}{\def\c{3}}", "3"),
+        (r"\makeatletter \@ifundefined{c}{\def\c{2}}{\def\c{3}} \makeatother", "3"),
+        (r"\ifpdf \def\c{1} \else \def\other{2} \fi", "1"),
+        (r"\expandafter\def\csname c\endcsname{2}", "2"),
+        ("\\def\\scan#1\\stop{} \\scan a\n\n\\def\\c{2}", "2"),
+        (r"\def\second(#1,#2){#2} \def\c{\second(2,3)}", "3"),
+        (r"\newcommand{\make}[1]{\def#1##1{##1}} \make\same \def\c{\same{2}}", "2"),
+        (
+            r"\NewDocumentCommand{\f}{s O{2} m}{\IfBooleanTF{#1}{#3}{#2}} \def\c{\f{3} - \f*{4}}",
+            "2 - 4",
+        ),
+        (r"\newenvironment{two}{\def\c{2}}{} \begin{two}", "2"),
+        (r"\def\c{\abs{\del{n - 1}\sbr[2]{n + 1}}}", "abs((n - 1)*(n + 1))"),
+        (r"\providecommand{\abs}[1]{2#1} \def\c{\abs{n}}", "2*n"),
+        (r"\DeclareMathOperator*{\kl}{{\rm kl}} \def\c{\kl(\delta, 1/2)}", "kl(delta, 1/2)"),
     ],
 )
 def test_a_macro_means_what_it_means_to_tex(tmp_path, later, value):
-    (claim,) = read_claims(saved(tmp_path, f"\\def\\c{{1}} {later}\n% pacspec:\n\\[ \\c < 5 \\]"))
+    (claim,) = marked(saved(tmp_path, f"\\def\\c{{1}} {later}\n% pacspec:\n\\[ \\c < 5 \\]"))
     assert str(claim.relation.left) == value
 
 
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        (r"\[ n \le 1 \]", "marks no display"),
+        ("No formula.", "holds no display"),
+        ("% pacspec:\nAs $2 \\le 1$,\n\\[ 1 \\le 2 \\]", "comparison in line 2 is in no display"),
+        ("% pacspec:\n\\unknown 2 \\le 1 \\other\n\\[ 1 \\le 2 \\]", "comparison in line 2"),
+        (
+            "\\ifpdf\\def\\c{1}\\else\\def\\c{2}\\fi\n% pacspec:\n\\[ \\c < 2 \\]",
+            r"\\c depends on \\ifpdf",
+        ),
+        ("\\input{draft}", "includes itself"),
+        ("% pacspec: step: 3\n\\[ 1 < 2 < 3 \\]", "step must be a number from 1 to 2"),
+        (
+            "\\def\\g{\\nabla f}\n% pacspec:\n\\[ 0 < \\g \\]",
+            r"column 8: .*a gradient.*\n  \\\[ 0 < \\g",
+        ),
         ("% pacspec:\n$n \\le 1$", "line 1: no display follows"),
-        ("% pacspec:\n\\[ n \\le 1", "no display follows"),
+        ("% pacspec:\n\\[ n \\le 1", "never closed"),
         ("\\def\\a{\\a\\a}\n% pacspec:\n\\[ \\a \\]", "expands without end"),
         (
             "% pacspec:\n\\[\n n \\le \\foo \\]",
-            r"line 2, statement, row 2, column 8: unexpected \\foo",
+            r"line 3, column 8: unexpected \\foo",
         ),
         ("% pacspec: let = ['x\n\\[ n \\le 1 \\]", "malformed"),
     ],
 )
 def test_a_bad_draft_gets_its_cause(tmp_path, text, cause):
     with pytest.raises(InputError, match=cause):
-        read_claims(saved(tmp_path, text))
+        marked(saved(tmp_path, text))
+
+
+@pytest.mark.parametrize(
+    "display",
+    [
+        r"\def\open{\begin{gather}} \def\shut{\end{gather}} MARK \open 3 < n \shut",
+        r"\newcommand{\eq}[1]{\[#1\]} MARK \eq{3 < n}",
+        r"\newenvironment{eqn}{\equation}{\endequation} MARK \begin{eqn} 3 < n \end{eqn}",
+        r"\NewEnviron{eqn}{\[\BODY\]} MARK \begin{eqn} 3 < n \end{eqn}",
+        r"MARK \begin{IEEEeqnarray*}{rCl} 3 & < & n \end{IEEEeqnarray*}",
+        r"$a$$b$ MARK For such $n$, $$ 3 < n $$",
+        r"\iffalse \[ 1 < 0 MARK \] \else MARK \[ 3 < n \] \fi",
+        "\\[ 3 < n \\] % pacspec:\n",
+    ],
+)
+def test_a_mark_stays_on_its_display(tmp_path, display):
+    (claim,) = marked(
+        saved(tmp_path, display.replace("MARK", "\n% pacspec:\n") + "\n\\[ 1 < 2 \\]")
+    )
+    assert str(claim.relation) == "3 < n"
+
+
+def test_files_and_packages_are_followed_and_what_is_left_is_noted(tmp_path):
+    (tmp_path / "ours.sty").write_text(
+        r"\RequirePackage{ours} \newcommand{\c}{3} \endinput \def\c{0}"
+    )
+    (tmp_path / "parts").mkdir()
+    (tmp_path / "parts" / "one.tex").write_text("\n% pacspec:\n\\[ \\c\n < 2 \\]\n\\[ 1 < 2 \\]")
+    text = "\\usepackage{amsmath,ours,lost}\n\\include{parts/one} \\input gone \n"
+    text += r"\end{document} \[ 1 < 0 \]"
+    report = audit(saved(tmp_path, text), jobs=0)
+    (result,) = report
+    assert (result.id, result.verdict, result.details["lines"]) == ("one-line-3", "refuted", [3, 4])
+    assert result.details["file"] == str(tmp_path / "parts" / "one.tex")
+    missing_file, missing_package, left = report.notes
+    assert "line 2: gone is missing" in missing_file
+    assert missing_package.endswith("missing package: lost")
+    assert left.startswith("1 display with no mark was left")
+
+
+def test_a_mark_can_pick_one_step_with_the_conditions_of_its_display(tmp_path):
+    text = "% pacspec: step: 2\n\\[ \\nabla f \\le x \\le x^2, \\quad x \\ge 1 \\]"
+    (result,) = audit(saved(tmp_path, text), jobs=0)
+    assert result.verdict == "proved"
+
+
+def test_a_star_after_an_index_is_on_the_sequence(tmp_path):
+    text = "% pacspec: w_i^* \\ge 0\n\\[ \\sum_{i=1}^n w_i^* \\le n w_1^* \\]"
+    (result,) = audit(saved(tmp_path, text), jobs=0)
+    assert result.verdict == "refuted"
 
 
 @pytest.mark.parametrize("statement", [r"\frac{1}{n} <= 1", r"1 <= 2\theta", r"n \le 2^n"])
