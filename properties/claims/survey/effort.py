@@ -4,6 +4,9 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 
+# Now, since its import would else use up the time of the first step that needs it.
+import scipy.special  # noqa: F401
+
 from impl.limits import LimitReached
 from properties.claims.claim import Claim, Context
 from properties.claims.numbers.explicit import FIRST_POINTS, MANY_PARAMETERS, Audit

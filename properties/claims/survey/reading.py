@@ -12,7 +12,7 @@ from properties.claims.survey import reasons
 from properties.claims.survey.stand_ins import MEAN, simplifications
 from properties.core.errors import InputError
 from properties.core.results import Json
-from properties.drafts.chains import Step
+from properties.drafts.chains import Step, is_range
 from properties.drafts.facts import Fact, bearing_on
 from properties.drafts.symbols import GROUP, symbols_in
 from properties.logic.calculus import defined
@@ -124,7 +124,7 @@ def _with_facts(
     step: Step, text: str, symbols: frozenset[str], facts: Sequence[Fact], given: list[str]
 ) -> Reading:
     """A fact that cannot be read is left out, and so is one that contradicts a nearer one."""
-    facts = [*facts, *_typical_terms(symbols, facts)]
+    facts = [*facts, *_typical_terms(symbols, facts), *_numbered_terms(text, facts)]
     unread, given = list[Fact](), [*given, *_vectors(text)]
     while True:
         bearing = bearing_on(symbols, facts, unread)
@@ -165,6 +165,14 @@ def _typical_terms(symbols: frozenset[str], facts: Sequence[Fact]) -> Iterator[F
             yield replace(fact, text=f"{match[1]} {match[2]}", subjects=frozenset([match[1]]))
 
 
+def _numbered_terms(text: str, facts: Sequence[Fact]) -> Iterator[Fact]:
+    """A range of x_i is that of x_1 and x_2 too."""
+    for fact in (fact for fact in facts if is_range(fact.text)):
+        for stem, index in re.findall(r"(\\?[a-zA-Z]+)_(\{?[ijkt]\b\}?)", fact.text)[:1]:
+            for number in dict.fromkeys(re.findall(rf"{re.escape(stem)}_\{{?(\d)\b", text)):
+                yield replace(fact, text=fact.text.replace(f"_{index}", f"_{number}"))
+
+
 def _reads_alone(table: Json, given: list[str]) -> bool:
     with suppress(InputError):
         return bool(read_claim(table | {"let": [], "assume": given}, "the step", usual=USUAL))
@@ -180,7 +188,8 @@ def _vectors(text: str) -> list[str]:
     if len(laws) > 1:
         raise InputError(f"the step: {reasons.SEVERAL_LAWS} are not in the language")
     bold = {*_BOLD.findall(text)} - {"E", "P", "Pr", "Var"}
-    if any(letter.lstrip("\\")[0].isupper() for letter in bold):
+    is_between_vectors = re.search(r"\\(?:top|intercal)[\s}(]*\\?[A-Z]", text)
+    if is_between_vectors or any(letter.lstrip("\\")[0].isupper() for letter in bold):
         raise InputError("the step: a matrix is not in the language")
     return [rf"{letter} \text{{ vector}}" for letter in sorted(bold)]
 
