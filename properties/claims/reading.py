@@ -35,18 +35,18 @@ _HOMES = {name: over for over, subject in reversed(SUBJECTS.items()) for name in
 def read_claim(table: object, place: str, unknown: str = "", usual: Mapping[str, Range] | None = None) -> Claim:
     """Check and parse one [[claim]] table. The name `unknown` needs no declaration.
 
-    With other `usual` ranges, no name does.
+    With other `usual` ranges, no name does, and the claim is over numbers.
     """
     table = _checked(table, place)
     texts = " ".join([table["statement"], *table.get("assume", ()), *table.get("let", ())])
-    if "over" in table or "skip" in table or not SIGNS_OF_FIELD.search(texts):
-        return _read_over(table, table.get("over", "numbers"), place, unknown)
+    if "over" in table or "skip" in table or usual or not SIGNS_OF_FIELD.search(texts):
+        return _read_over(table, table.get("over", "numbers"), place, unknown, usual)
     with suppress(InputError):
         return _read_over(table, "numbers", place, unknown)
     return _read_over(table, "problems", place, unknown)
 
 
-def _read_over(table: Json, over: str, place: str, unknown: str) -> Claim:
+def _read_over(table: Json, over: str, place: str, unknown: str, usual: Mapping[str, Range] | None = None) -> Claim:
     blank = Claim(table["id"], over, SUBJECTS[over], _UNPARSED, "", (), {}, table, place)
     if "skip" in table:
         return blank

@@ -40,17 +40,21 @@ def progressions(before: Sequence[Term], after: Sequence[Term]) -> list[Progress
 def _candidates(before: Sequence[Term], after: Sequence[Term], k: Name) -> Iterator[tuple[Lambda, Term, Term, int]]:
     """A general term, the index before the dots, the one after them, and the step."""
     model = after[0] if after else before[-1]
-    for place in dict.fromkeys(model.outside_binders()):
+    for place in dict.fromkeys(_numbers_in(model)):
         function = Lambda((k.name,), model.replaced({place: k}))
         if not after:
             yield from [(function, place, INF, 1)] * isinstance(place, Number)
             continue
         heads = [part.parts[0] for part in model.calls("entry", "apply")]
-        starts = [*map(number, range(-1, 6))] * bool(place.names) + list(before[-1].outside_binders())
+        starts = [*map(number, range(-1, 6))] * bool(place.names) + _numbers_in(before[-1])
         for start in (s for s in dict.fromkeys(starts) if place not in heads and s not in heads):
             if _same(function(start), before[-1]) and not (place == model and (model.entries or start.entries)):
                 is_down = len(before) > 1 and _same(function(start + 1), before[-2])
                 yield function, start, place, -1 if is_down or (start.names and not place.names) else 1
+
+
+def _numbers_in(term: Term) -> list[Term]:
+    return [part for part in term.outside_binders() if not isinstance(part, Lambda)]
 
 
 def _plain(term: Term) -> Term:

@@ -168,6 +168,11 @@ def test_the_hypotheses_of_a_theorem_end_with_it(tmp_path):
     assert "counterexample" in last(tmp_path, text).details
 
 
+def test_dots_between_binders_are_refused_by_name(tmp_path):
+    text = r"\[ \mathbb{E}[X_1^2] \cdots \mathbb{E}[X_n^2] \le \max_k a_k \cdots \max_k b_k \]"
+    assert last(tmp_path, text).details["reason"] == "dots"
+
+
 def test_no_display_stops_the_rest(tmp_path, monkeypatch):
     judged = running.judged
     monkeypatch.setattr(
