@@ -69,6 +69,10 @@ def _unknown(reading: Reading, claim: Claim, display: Display) -> str:
         if _symbols({name}) <= _symbols(display.known) - described:
             return f"{name} may be a particular one, which the paper introduces earlier"
     told = {symbol for fact in reading.facts for symbol in fact.symbols}
+    subjects = {symbol for fact in reading.facts for symbol in fact.subjects}
+    for name in sorted((left | right) & (told | symbols_in(reading.step.text)) - subjects):
+        if f"{name}_" in subjects:
+            return f"nothing ties {name} to the {name}_i"
     for symbol in sorted(symbols_in(reading.step.text) & display.known - told):
         if symbol.endswith(("_", "*")) or symbol.startswith(("hat", "tilde")):
             return (

@@ -146,6 +146,7 @@ def test_what_the_text_says_makes_a_display_true(tmp_path, text):
         r"Let $\epsilon, \delta > 0$. Thus \[ e^{-n \epsilon} \le \delta. \]",
         r"\[ \mathbf{A} \mathbf{B} = \mathbf{B} \mathbf{A} \]",
         r"\[ x^\top A B x = x^\top B A x \]",
+        r"Let $Z_1, \dots, Z_n$ be iid. Then \[ \sum_{i=1}^n E[Z_i] = n E[Z]. \]",
         r"\[ \mathbb{E}_{P}[X] = \mathbb{E}_{Q}[X] \]",
         r"\[ \sum_{i=1}^n \ell(h, z_i) = n \ell(h, z_i) \]",
         r"Round $t$ is next. \begin{proof} \[ 1/t^2 \le 1/t. \] \end{proof}",
