@@ -17,7 +17,9 @@ def agreed(claim: Claim, result: Result, context: Context, audit: Audit, search:
     is_refuted = result.verdict is Verdict.REFUTED
     if is_refuted and claim.doubts:
         advice = f"the remark “{claim.doubts[0]}” may put a condition on it: state that as an assumption, or leave the remark out"
-        return claim.result(Verdict.UNDECIDED, f"{advice}\nwithout the remark it fails {result.evidence}")
+        return claim.result(
+            Verdict.UNDECIDED, f"{advice}\nwithout the remark it fails {result.evidence}"
+        )
     if not is_refuted and result.verdict not in _HOLDS:
         return result
     for choice in dict.fromkeys(choice for choice, _ in claim.others):
@@ -46,9 +48,16 @@ def _meaningful(claim: Claim, choice: Choice) -> Iterator[Claim]:
 
 def _disagreement(claim: Claim, choice: Choice, first: Result, second: Result) -> Result:
     def line(words: str, result: Result) -> str:
-        outcome = {Verdict.REFUTED: "it fails", Verdict.UNDECIDED: "it is open"}.get(result.verdict, "it holds")
-        return f"with  {words}  {outcome}" + (f" {result.evidence.splitlines()[0]}" if result.witness else "")
+        outcome = {Verdict.REFUTED: "it fails", Verdict.UNDECIDED: "it is open"}.get(
+            result.verdict, "it holds"
+        )
+        return f"with  {words}  {outcome}" + (
+            f" {result.evidence.splitlines()[0]}" if result.witness else ""
+        )
 
     lines = ["this has two readings, and they differ. Write one of these to choose:"]
-    result = claim.result(Verdict.UNDECIDED, "\n".join([*lines, line(choice.first, first), line(choice.second, second)]))
+    result = claim.result(
+        Verdict.UNDECIDED,
+        "\n".join([*lines, line(choice.first, first), line(choice.second, second)]),
+    )
     return replace(result, details={**result.details, "readings": [choice.first, choice.second]})

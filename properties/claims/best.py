@@ -19,7 +19,6 @@ _PROBES = tuple(map(Fraction, ["1", "2", "1/2", "10", "1/10", "1e3", "1e-3", "1e
 _HOLDS = (Verdict.PROVED, Verdict.SUPPORTED)
 
 
-
 def bracketed(claim: Claim, name: str, context: Context, audit: Audit, search: Audit) -> Result:
     """`search` is a quick audit that tries no proof. Only `audit` decides the end that holds."""
     span = next(step.parameters[name] for step in claim.parts if name in step.parameters)

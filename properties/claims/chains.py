@@ -21,7 +21,9 @@ def gathered(claim: Claim, results: Sequence[Result]) -> Result:
     at = min(range(len(results)), key=lambda at: WEAKEST_FIRST.index(results[at].verdict))
     weakest, lines = results[at], []
     for step, result in pairs:
-        lines += [f"{step.step} is {result.verdict}: {written(as_proposition(shown(step)), fully=True)}"]
+        lines += [
+            f"{step.step} is {result.verdict}: {written(as_proposition(shown(step)), fully=True)}"
+        ]
         lines += [f"  {line}" for line in result.evidence.splitlines()]
     details = dict(weakest.details)
     details["steps"] = [
@@ -32,7 +34,9 @@ def gathered(claim: Claim, results: Sequence[Result]) -> Result:
     for key in ("smtlib", "certificates", "defaults"):
         if found := [entry for result in results for entry in result.details.get(key, ())]:
             details[key] = found
-    if proofs := [[f"{step.step}:", *r.details["proof"]] for step, r in pairs if "proof" in r.details]:
+    if proofs := [
+        [f"{step.step}:", *r.details["proof"]] for step, r in pairs if "proof" in r.details
+    ]:
         details["proof"] = [line for proof in proofs for line in proof]
     witness = weakest.witness and weakest.witness | {"step": at + 1}
     return replace(weakest, evidence="\n".join(lines), witness=witness, details=details)

@@ -4,11 +4,11 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
-from properties.models.domains import Domain
 from properties.core.results import Json, Result, Verdict
 from properties.core.tolerances import FALSE_ALARM
-from properties.logic.terms import Term, Relation
 from properties.logic.ranges import Range
+from properties.logic.terms import Relation, Term
+from properties.models.domains import Domain
 from properties.reader.choices import Choice
 
 

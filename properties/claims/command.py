@@ -63,7 +63,9 @@ def audit(
     best = plain_name(str(best or ""))
     given = {"assume": assume, "let": let, "family": family, "noise": noise, "constants": constants}
     keys = {key: value for key, value in given.items() if value}
-    subject, listed, draft = _read(claims, keys | ({} if over == "numbers" else {"over": over}), best)
+    subject, listed, draft = _read(
+        claims, keys | ({} if over == "numbers" else {"over": over}), best
+    )
     if all and not draft:
         raise InputError("--all goes with a LaTeX draft, whose name ends in .tex")
     is_survey = bool(draft and (all or not listed))
@@ -77,11 +79,18 @@ def audit(
     # A share that ignores the selection gives a claim one verdict, alone or among the others.
     share = FALSE_ALARM / max(1, sum(len(c.parts) for c in listed if c.subject.runs_learner))
     context = Context(seed, effort, share, learner, proofs is not None, explain, best)
-    results = results_of(draft, ids, context, jobs, scheduler) if draft else audited(chosen, context, jobs, scheduler)
+    results = (
+        results_of(draft, ids, context, jobs, scheduler)
+        if draft
+        else audited(chosen, context, jobs, scheduler)
+    )
     if proofs is not None:
         results = [saved(r, Path(proofs), n) for n, r in enumerate(results, 1)]
     if explain:
-        results = [replace(r, evidence="\n".join([r.evidence, *r.details.get("proof", ())])) for r in results]
+        results = [
+            replace(r, evidence="\n".join([r.evidence, *r.details.get("proof", ())]))
+            for r in results
+        ]
     notes = tuple(
         f"{result.id} is recorded as a misprint, but it is {result.verdict}"
         for result in results

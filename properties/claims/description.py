@@ -29,14 +29,24 @@ def describe(steps: Sequence[Claim]) -> Json:
     """What all the steps assume is said once, after them."""
     assumed = [[*step.domain.side_conditions, *filter(_is_shown, step.general)] for step in steps]
     spans = {name: span for step in steps for name, span in step.parameters.items()}
-    shared = {name: span for name, span in sorted(spans.items()) if all(s.parameters.get(name, span) == span for s in steps)}
+    shared = {
+        name: span
+        for name, span in sorted(spans.items())
+        if all(s.parameters.get(name, span) == span for s in steps)
+    }
     conditions = [term for term in assumed[0] if all(term in own for own in assumed)]
     parts = []
     for step, own in zip(steps, assumed, strict=True):
-        ranges = [c for name, span in step.parameters.items() if name not in shared for c in span.conditions(name)]
+        ranges = [
+            c
+            for name, span in step.parameters.items()
+            if name not in shared
+            for c in span.conditions(name)
+        ]
         parts.append(([*ranges, *(term for term in own if term not in conditions)], shown(step)))
     claim = "; ".join(
-        _listed(premises) + " => " * bool(premises) + written(as_proposition(relation), fully=True) for premises, relation in parts
+        _listed(premises) + " => " * bool(premises) + written(as_proposition(relation), fully=True)
+        for premises, relation in parts
     )
     claim += f", if {_listed(conditions)}" if conditions else ""
     terms = [term for step in steps for term in (step.relation, *step.assumptions, *step.general)]
@@ -44,9 +54,14 @@ def describe(steps: Sequence[Claim]) -> Json:
     stems = sorted({str(entry.parts[0]) for term in terms for entry in term.entries})
     ranges_in_words = [span.in_words(name) for name, span in shared.items()]
     ranges_in_words += [f"real {stem}_i at every index i" for stem in stems]
-    ranges_in_words += dict.fromkeys(f"{kind} {name}" for step in steps for name, kind in step.members.items())
+    ranges_in_words += dict.fromkeys(
+        f"{kind} {name}" for step in steps for name, kind in step.members.items()
+    )
     ranges_in_words += [f"random {name}" for name in random]
-    lines = [f"read as {claim}", *([f"for {', '.join(ranges_in_words)}"] if ranges_in_words else [])]
+    lines = [
+        f"read as {claim}",
+        *([f"for {', '.join(ranges_in_words)}"] if ranges_in_words else []),
+    ]
     latex = [typesetting.statement(parts, conditions)]
     latex += [typesetting.ranges(shared, stems)] if shared or stems else []
     lines += dict.fromkeys(_remarks(steps))
@@ -58,13 +73,19 @@ def _is_shown(assumption: Term) -> bool:
 
 
 def _listed(propositions: Sequence[Term]) -> str:
-    return " and ".join(written(_always(as_proposition(proposition)), 3, fully=True) for proposition in propositions)
+    return " and ".join(
+        written(_always(as_proposition(proposition)), 3, fully=True) for proposition in propositions
+    )
 
 
 def _always(proposition: Term) -> Term:
     """X ≥ 0 is plainly about every outcome."""
     return proposition.rewrite(
-        lambda p: p.binder.body if isinstance(p, Call) and p.function == "all" and p.binder.variables == (OUTCOME,) else p
+        lambda p: (
+            p.binder.body
+            if isinstance(p, Call) and p.function == "all" and p.binder.variables == (OUTCOME,)
+            else p
+        )
     )
 
 
@@ -77,7 +98,10 @@ def _remarks(steps: Sequence[Claim]) -> Iterator[str]:
             yield f"Otilde hides any power of {allowance(step)}"
         for part in (part for r in (step.relation, *step.assumptions) for part in r.walk()):
             name = part.function if isinstance(part, Call) else getattr(part, "name", "")
-            if name in _MEANINGS and (isinstance(part, Call) or name in step.subject.computed.keys() - step.parameters.keys()):
+            if name in _MEANINGS and (
+                isinstance(part, Call)
+                or name in step.subject.computed.keys() - step.parameters.keys()
+            ):
                 yield _MEANINGS[name]
         if not all(map(_is_shown, step.general)):
             yield "each expectation that it names is taken to be finite"

@@ -32,7 +32,9 @@ _UNPARSED = Relation(ONE, "==", ONE)
 _HOMES = {name: over for over, subject in reversed(SUBJECTS.items()) for name in subject.computed}  # type: ignore[call-overload]
 
 
-def read_claim(table: object, place: str, unknown: str = "", usual: Mapping[str, Range] | None = None) -> Claim:
+def read_claim(
+    table: object, place: str, unknown: str = "", usual: Mapping[str, Range] | None = None
+) -> Claim:
     """Check and parse one [[claim]] table. The name `unknown` needs no declaration.
 
     With other `usual` ranges, no name does, and the claim is over numbers.
@@ -46,13 +48,21 @@ def read_claim(table: object, place: str, unknown: str = "", usual: Mapping[str,
     return _read_over(table, "problems", place, unknown)
 
 
-def _read_over(table: Json, over: str, place: str, unknown: str, usual: Mapping[str, Range] | None = None) -> Claim:
+def _read_over(
+    table: Json, over: str, place: str, unknown: str, usual: Mapping[str, Range] | None = None
+) -> Claim:
     blank = Claim(table["id"], over, SUBJECTS[over], _UNPARSED, "", (), {}, table, place)
     if "skip" in table:
         return blank
     is_open = usual is not None
-    usual = usual or {**({unknown: Range()} if unknown else {}), **PARAMETERS, **blank.subject.parameters}
-    read = partial(_read, blank, Vocabulary(blank.subject.computed, usual, _HOMES, _own_phase, is_open))
+    usual = usual or {
+        **({unknown: Range()} if unknown else {}),
+        **PARAMETERS,
+        **blank.subject.parameters,
+    }
+    read = partial(
+        _read, blank, Vocabulary(blank.subject.computed, usual, _HOMES, _own_phase, is_open)
+    )
     choices, readings, refusal = Choices(), dict[Choice | None, list[Claim]](), None
     try:
         readings[None] = read(choices)
@@ -66,7 +76,9 @@ def _read_over(table: Json, over: str, place: str, unknown: str, usual: Mapping[
     if refusal and len(readings) != 1:
         raise refusal
     steps, *_ = readings.values()
-    others = [(choice, other) for choice, other in readings.items() if choice and other is not steps]
+    others = [
+        (choice, other) for choice, other in readings.items() if choice and other is not steps
+    ]
     steps = [
         replace(step, others=tuple(_counterparts(at, steps, others)), doubts=tuple(choices.doubts))
         for at, step in enumerate(steps)
@@ -74,7 +86,9 @@ def _read_over(table: Json, over: str, place: str, unknown: str, usual: Mapping[
     return steps[0] if len(steps) == 1 else replace(steps[0], steps=tuple(steps), step="")
 
 
-def _counterparts(at: int, steps: Sequence[Claim], others: Sequence[tuple[Choice, list[Claim]]]) -> Iterator[tuple[Choice, Claim]]:
+def _counterparts(
+    at: int, steps: Sequence[Claim], others: Sequence[tuple[Choice, list[Claim]]]
+) -> Iterator[tuple[Choice, Claim]]:
     """What each other reading makes of one step. If it has other steps, all of them count."""
     own = steps[at]
     for choice, reading in others:
@@ -93,7 +107,9 @@ def _read(blank: Claim, vocabulary: Vocabulary, choices: Choices) -> list[Claim]
     if len(statement.steps) > MAX_STEPS:
         raise InputError(f"{blank.place}: a chain has at most {MAX_STEPS} steps")
     steps = [with_short_names(_claim_of(step, statement, blank)) for step in statement.steps]
-    if blank.over != "numbers" and any(function_names(s.relation, *s.assumptions, *s.general) for s in steps):
+    if blank.over != "numbers" and any(
+        function_names(s.relation, *s.assumptions, *s.general) for s in steps
+    ):
         raise InputError(f"{blank.place}: a sequence with no definition needs a claim over numbers")
     reading = describe(steps)
     return [replace(step, reading=reading) for step in steps]
@@ -105,15 +121,30 @@ def _claim_of(step: Step, statement: Statement, blank: Claim) -> Claim:
     if bound.takes_floor:
         relation = Relation(relation.left, "<=", floored(right, domain, blank.subject.computed))
     if "vc" in statement.computed and "d" not in {*statement.computed, *blank.subject.parameters}:
-        if not any("d" in assumption.names for assumption in domain.assumptions) and "d" not in texts.scope.declared:
+        if (
+            not any("d" in assumption.names for assumption in domain.assumptions)
+            and "d" not in texts.scope.declared
+        ):
             relation = relation.substitute({"d": Name("vc")})
     names = relation.names.union(*(term.names for term in (*domain.assumptions, *domain.general)))
     constants = _constants(blank.table, statement, blank.place)
     if bound.hidden and constants is USUAL_CONSTANTS and set() < relation.names <= constants:
-        readings = (f"{word} among the constants" for word in ("no name", " and ".join(sorted(relation.names))))
-        constants = constants if step.comparison.source.takes_second(step.comparison.at, *readings) else frozenset()
+        readings = (
+            f"{word} among the constants"
+            for word in ("no name", " and ".join(sorted(relation.names)))
+        )
+        constants = (
+            constants
+            if step.comparison.source.takes_second(step.comparison.at, *readings)
+            else frozenset()
+        )
     parameters = {name: span for name, span in domain.parameters.items() if name in names}
-    bounded = {a.left.name for r in domain.assumptions for a in (r, r.mirrored) if isinstance(a.left, Name) and not a.right.names}
+    bounded = {
+        a.left.name
+        for r in domain.assumptions
+        for a in (r, r.mirrored)
+        if isinstance(a.left, Name) and not a.right.names
+    }
     written = bounded | {*map(str, texts.assumed.types), *texts.scope.declared}
     return replace(
         blank,
@@ -123,7 +154,9 @@ def _claim_of(step: Step, statement: Statement, blank: Claim) -> Claim:
         general=domain.general,
         parameters=parameters,
         constants=constants,
-        members={name: kind for name, kind in sorted((texts.scope.kinds or {}).items()) if name in names},
+        members={
+            name: kind for name, kind in sorted((texts.scope.kinds or {}).items()) if name in names
+        },
         defaulted=frozenset(parameters.keys() & PARAMETERS.keys() - written),
         logarithmic=outside_logarithms(right) & parameters.keys() - constants,
         unfloored=right if right != relation.right else None,

@@ -137,7 +137,11 @@ def _audit(claim: Claim, context: Context) -> Result:
     if "skip" in claim.table:
         return claim.result(Verdict.SKIPPED, claim.table["skip"])
     audit, search = auditors(claim)
-    return bracketed(claim, context.best, context, audit, search) if _seeks(claim, context) else audit(claim, context)
+    return (
+        bracketed(claim, context.best, context, audit, search)
+        if _seeks(claim, context)
+        else audit(claim, context)
+    )
 
 
 def auditors(claim: Claim) -> tuple[Audit, Audit]:

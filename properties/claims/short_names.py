@@ -35,15 +35,21 @@ def with_short_names(claim: Claim) -> Claim:
         claim = _changed(claim, lambda term: term.substitute({"V_k": V}))
         claim = replace(claim, assumptions=tuple(a for a in claim.assumptions if a != implied))
     elif claim.over == "problems":
-        if V.name in claim.members and any(_uses(term, _OF_V) for term in (claim.relation, *claim.assumptions)):
+        if V.name in claim.members and any(
+            _uses(term, _OF_V) for term in (claim.relation, *claim.assumptions)
+        ):
             claim = in_full(claim, _OF_V)
         names -= _OF_V
     short = _changed(claim, lambda term: shortened(term, names))
     terms = (short.relation, *short.assumptions)
     if claim.over != "problems" and has_field_terms(*terms):
-        raise InputError(f"{claim.place}: over {claim.over}, a term on sets must be one that has a short name, such as P[DIS(B(h*, r))]")
+        raise InputError(
+            f"{claim.place}: over {claim.over}, a term on sets must be one that has a short name, such as P[DIS(B(h*, r))]"
+        )
     free = frozenset[str]().union(*(term.names for term in terms))
-    return replace(short, members={name: kind for name, kind in claim.members.items() if name in free})
+    return replace(
+        short, members={name: kind for name, kind in claim.members.items() if name in free}
+    )
 
 
 def in_full(claim: Claim, names: frozenset[str]) -> Claim:
@@ -52,7 +58,11 @@ def in_full(claim: Claim, names: frozenset[str]) -> Claim:
     whole = _changed(claim, lambda term: written_out(term, names))
     if not any(_uses(term, _OF_V & names) for term in (claim.relation, *claim.assumptions)):
         return whole
-    return replace(whole, assumptions=(*whole.assumptions, _HOLDS_BEST), members={**claim.members, V.name: HYPOTHESES})
+    return replace(
+        whole,
+        assumptions=(*whole.assumptions, _HOLDS_BEST),
+        members={**claim.members, V.name: HYPOTHESES},
+    )
 
 
 def _uses(term: Term, names: frozenset[str]) -> bool:
@@ -60,5 +70,7 @@ def _uses(term: Term, names: frozenset[str]) -> bool:
 
 
 def _changed(claim: Claim, change: Callable[[Term], Term]) -> Claim:
-    relation, *assumptions = (as_relation(change(term)) for term in (claim.relation, *claim.assumptions))
+    relation, *assumptions = (
+        as_relation(change(term)) for term in (claim.relation, *claim.assumptions)
+    )
     return replace(claim, relation=relation, assumptions=tuple(assumptions))

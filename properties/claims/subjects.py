@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 
 from properties.claims.claim import Auditor, Subject
-from properties.logic.symbols import AT_RADIUS
 from properties.logic.ranges import PROBABILITY, Range
+from properties.logic.symbols import AT_RADIUS
 
 _GEOMETRY = {
     **dict.fromkeys(("theta", "theta_sup", "nu", "vc", "star"), 0),

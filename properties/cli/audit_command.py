@@ -32,7 +32,9 @@ def audit(
     proofs: Annotated[
         str | None, Option(metavar="DIR", help="Write the certificate of each proof here.")
     ] = None,
-    explain: Annotated[bool, Option("--explain", help="Show each proof, in numbered lines.")] = False,
+    explain: Annotated[
+        bool, Option("--explain", help="Show each proof, in numbered lines.")
+    ] = False,
     over: Annotated[
         str,
         Option(metavar="WORLD", help="numbers, problems, thresholds, intervals, sphere or runs."),
@@ -40,7 +42,9 @@ def audit(
     only: Annotated[
         list[str] | None, Option(metavar="ID,...", help="Audit just these claims.")
     ] = None,
-    all: Annotated[bool, Option("--all", help="In a draft with marks, try the other displays too.")] = False,
+    all: Annotated[
+        bool, Option("--all", help="In a draft with marks, try the other displays too.")
+    ] = False,
     learner: Annotated[
         str | None, Option("--learner", metavar="LEARNER", help=f"Over runs: {flag.LEARNER_FORMS}")
     ] = None,

@@ -10,7 +10,9 @@ from properties.cli.dispatch import dispatch
 
 def replay(
     context: Context,
-    witness: Annotated[str, Argument(metavar="FILE.json", help="A saved counterexample or certificate.")],
+    witness: Annotated[
+        str, Argument(metavar="FILE.json", help="A saved counterexample or certificate.")
+    ],
     learner: Annotated[
         str | None,
         Option("--learner", metavar="LEARNER", help="Your own learner or suite, as FILE.py:NAME."),

@@ -17,17 +17,17 @@ from impl.running import Run
 from properties.core.errors import InputError
 from properties.core.text import counted
 from properties.core.tolerances import PROMISE_SLACK, SOLVER_GAP
-from properties.models.exact import decide, enclose
-from properties.logic.symbols import AT_RADIUS
-from properties.logic.terms import Call, Term, Name, Relation
-from properties.models.floats import approximate, slack
-from properties.logic.intervals import Imprecise, Undefined, between, bounds
-from properties.reader.syntax import parse_formula, parse_lemma
 from properties.judging.phases import OF_PHASE, OF_RUN, Phase, phases_of
 from properties.judging.values import EARLIER, MEASURED, OF_PROBLEM, Case, Values
 from properties.learners.transcripts import is_inaccurate, report_rounding
+from properties.logic.intervals import Imprecise, Undefined, between, bounds
+from properties.logic.symbols import AT_RADIUS
+from properties.logic.terms import Call, Name, Relation, Term
+from properties.models.exact import decide, enclose
+from properties.models.floats import approximate, slack
 from properties.problems.conversion import as_written
 from properties.problems.noise import NOISE_MODELS
+from properties.reader.syntax import parse_formula, parse_lemma
 
 NOISE = tuple(dict.fromkeys(name for model in NOISE_MODELS.values() for name in model.parameters))
 FUNCTIONS = {"previous": 1, "sigma": 1, "dis": 1, "phi": 2, "phi_V": 1, AT_RADIUS: 1}

@@ -17,14 +17,14 @@ from impl.answers import Scoring
 from impl.arrays import Floats
 from impl.running import Run
 from properties.core.tolerances import SOLVER_GAP
-from properties.models.enclosures import Bounds, around, claim_values, float_function
-from properties.logic.symbols import AT_RADIUS
-from properties.reader.spelling import spelled
-from properties.models.quantities import Quantities
 from properties.judging.phases import OF_PHASE, Phase, rounded
 from properties.learners.transcripts import report_rounding
+from properties.logic.symbols import AT_RADIUS
+from properties.models.enclosures import Bounds, around, claim_values, float_function
+from properties.models.quantities import Quantities
 from properties.problems.conversion import as_written
 from properties.problems.loaded import LoadedProblem
+from properties.reader.spelling import spelled
 
 MEASURED = ("hypotheses", "points", "nu", "theta", "theta_sup", "vc", "star")
 OF_PROBLEM = frozenset({*MEASURED, "sigma", "dis", "phi", AT_RADIUS})

@@ -113,7 +113,9 @@ def rewrite(theorem: Theorem, equation: Theorem, shape: Lambda) -> Judgement:
     """From φ(a), and a = b or b = a, to φ(b)."""
     require(_is_call(equation.conclusion, "=="), "the second theorem is no equation")
     require(has_sort(shape, Binds(PROPOSITION)), "only a number can be rewritten")
-    one, other = (_substituted(shape.body, {shape.variables[0]: x}) for x in equation.conclusion.parts)
+    one, other = (
+        _substituted(shape.body, {shape.variables[0]: x}) for x in equation.conclusion.parts
+    )
     require(theorem.conclusion in (one, other), "the theorem is not of this shape")
     return _hypotheses([theorem, equation]), other if theorem.conclusion == one else one
 
@@ -251,7 +253,10 @@ def _are_given(proposition: Term, premises: Sequence[Theorem]) -> bool:
 def _substituted(term: Term, values: Mapping[str, Term]) -> Term:
     """A name stands for a real number, so infinity cannot take its place."""
     for value in values.values():
-        require((value.body if isinstance(value, Lambda) else value) not in INFINITIES, "inf is no value")
+        require(
+            (value.body if isinstance(value, Lambda) else value) not in INFINITIES,
+            "inf is no value",
+        )
     return term.substitute(values)
 
 

@@ -91,7 +91,9 @@ class Translation:
     def define(self, equation: Term) -> None:
         """Given `unknown == term`, use the term for that unknown, unless it is in use already."""
         match equation:
-            case Call("==", (Name() | Call() as left, right)) if {left, right}.isdisjoint(INFINITIES):
+            case Call("==", (Name() | Call() as left, right)) if {left, right}.isdisjoint(
+                INFINITIES
+            ):
                 value = self.value(right)
                 if self._computed(left) is None:
                     key, divisors = self._key(left)

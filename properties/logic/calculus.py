@@ -112,7 +112,9 @@ def _membership(x: Term, members: Term) -> Term:
         case Call("everything" | "empty" as name):
             return TRUE if name == "everything" else FALSE
         case Call("union" | "intersection" as name, (one, other)):
-            return call("or" if name == "union" else "and", call("in", x, one), call("in", x, other))
+            return call(
+                "or" if name == "union" else "and", call("in", x, one), call("in", x, other)
+            )
         case Call("without", (one, other)):
             return call("and", call("in", x, one), call("not", call("in", x, other)))
         case Call("set", (Lambda() as condition,)):

@@ -24,7 +24,9 @@ def is_empty(members: Term) -> Term:
 
 
 def equal_sets(one: Term, other: Term) -> Term:
-    return conjunction(*(call("subset", a, b) for a, b in ((one, other), (other, one)) if a != EMPTY))
+    return conjunction(
+        *(call("subset", a, b) for a, b in ((one, other), (other, one)) if a != EMPTY)
+    )
 
 
 SHORT_NAMES: Mapping[str, Lambda] = {
@@ -58,10 +60,16 @@ def has_field_terms(*terms: Term) -> bool:
 
 def written_out(term: Term, names: frozenset[str]) -> Term:
     """With its meaning in the place of each of these short names."""
-    meanings = {name: meaning() for name, meaning in SHORT_NAMES.items() if name in names and not meaning.variables}
+    meanings = {
+        name: meaning()
+        for name, meaning in SHORT_NAMES.items()
+        if name in names and not meaning.variables
+    }
 
     def applied(part: Term) -> Term:
-        is_short = isinstance(part, Call) and part.function in names and part.function in SHORT_NAMES
+        is_short = (
+            isinstance(part, Call) and part.function in names and part.function in SHORT_NAMES
+        )
         return SHORT_NAMES[getattr(part, "function", "")](*part.parts) if is_short else part
 
     return term.substitute(meanings).rewrite(applied)
@@ -73,14 +81,20 @@ def shortened(term: Term, names: frozenset[str]) -> Term:
         meaning = SHORT_NAMES[name]
         holes = [Name(variable) for variable in meaning.variables]
         if (values := _matched(meaning.body, term, holes)) is not None:
-            return call(name, *(shortened(values[hole], names) for hole in holes)) if holes else Name(name)
+            return (
+                call(name, *(shortened(values[hole], names) for hole in holes))
+                if holes
+                else Name(name)
+            )
     return term.with_parts(shortened(part, names) for part in term.parts)
 
 
 def _matched(pattern: Term, term: Term, holes: list[Name]) -> dict[Term, Term] | None:
     if pattern in holes or pattern == term:
         return {pattern: term}
-    if not (isinstance(pattern, Call) and isinstance(term, Call) and pattern.function == term.function):
+    if not (
+        isinstance(pattern, Call) and isinstance(term, Call) and pattern.function == term.function
+    ):
         return None
     found = [_matched(a, b, holes) for a, b in zip(pattern.parts, term.parts, strict=True)]
     return None if None in found else {k: v for each in found for k, v in (each or {}).items()}
@@ -88,11 +102,17 @@ def _matched(pattern: Term, term: Term, holes: list[Name]) -> dict[Term, Term] |
 
 def as_relation(proposition: Term) -> Relation:
     """A claim is a comparison, so any other proposition stands as its indicator."""
-    return proposition if isinstance(proposition, Relation) else Relation(call("indicator", proposition), "==", 1)
+    return (
+        proposition
+        if isinstance(proposition, Relation)
+        else Relation(call("indicator", proposition), "==", 1)
+    )
 
 
 def as_proposition(relation: Term) -> Term:
     match relation:
-        case Call("==", (Call("indicator", (proposition,)), _)) if relation == as_relation(proposition):
+        case Call("==", (Call("indicator", (proposition,)), _)) if relation == as_relation(
+            proposition
+        ):
             return proposition
     return relation

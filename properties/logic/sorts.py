@@ -2,7 +2,19 @@
 
 from functools import lru_cache
 
-from properties.logic.symbols import BINDERS, BINDING, END, SIDE, START, FUNCTION, NUMBER, PROPOSITION, SET, SYMBOLS, Binds
+from properties.logic.symbols import (
+    BINDERS,
+    BINDING,
+    END,
+    FUNCTION,
+    NUMBER,
+    PROPOSITION,
+    SET,
+    SIDE,
+    START,
+    SYMBOLS,
+    Binds,
+)
 from properties.logic.terms import INF, INFINITIES, Call, Lambda, Name, Term
 
 _INFINITE = {START: (-INF,), END: (INF,), SIDE: INFINITIES}
@@ -44,5 +56,9 @@ def has_sort(term: Term, sort: str | Binds) -> bool:
 def _functions(term: Term) -> frozenset[str]:
     """The names in it that stand as a function or as a set."""
     sorts = argument_sorts(term) or () if isinstance(term, Call) else ()
-    own = (x.name for x, sort in zip(term.parts, sorts, strict=False) if isinstance(x, Name) and sort in (FUNCTION, SET))
+    own = (
+        x.name
+        for x, sort in zip(term.parts, sorts, strict=False)
+        if isinstance(x, Name) and sort in (FUNCTION, SET)
+    )
     return frozenset(own).union(*map(_functions, term.parts))

@@ -306,7 +306,9 @@ FUNCTIONS = {
         domain=lambda n, k: conjunction(Relation(n, ">=", 0), integer(n), integer(k)),
         definition=_binom,
     ),
-    "entropy": _function(special.entropy, "", domain=lambda p: within(p, 0, 1), definition=_entropy),
+    "entropy": _function(
+        special.entropy, "", domain=lambda p: within(p, 0, 1), definition=_entropy
+    ),
     "kl": _function(
         special.kl,
         "",
@@ -420,7 +422,7 @@ BINDERS = {
     "derivative": Symbol((Binds(), NUMBER)),
     # As its variable grows without bound, through the reals.
     "limit": Symbol((Binds(),), domain=lambda f: call("converges", call("limit", f))),
-    # sup(f, x, condition, x) is over all x that meet the condition. 
+    # sup(f, x, condition, x) is over all x that meet the condition.
     "sup": Symbol(
         (Binds(), Binds(PROPOSITION)),
         domain=lambda f, condition: call("converges", call("sup", f, condition)),
@@ -448,7 +450,6 @@ INDEPENDENCE = {
     "independent_family": Symbol((Binds(variables=2), NUMBER, END), PROPOSITION),
     "same_law": Symbol((Binds(variables=2), NUMBER, END), PROPOSITION),
 }
-
 
 
 def _of_problem(*arguments: str | Binds, sort: str = NUMBER, **more: Any) -> Symbol:
@@ -493,11 +494,16 @@ FIELD = {
     **{name: _of_problem(NUMBER) for name in ("drawn_point", "drawn_label", "flip_at")},
     "chance": _of_problem(Binds(PROPOSITION, 2), definition=_apart(_chance)),
     "err": _of_problem(
-        NUMBER, definition=_apart(lambda h: _chance(lambda x, y: Relation(call("says", h, x), "!=", y)))
+        NUMBER,
+        definition=_apart(lambda h: _chance(lambda x, y: Relation(call("says", h, x), "!=", y))),
     ),
     "rho": _of_problem(
         *_TWO,
-        definition=_apart(lambda h, g: _chance(lambda x, _: Relation(call("says", h, x), "!=", call("says", g, x)))),
+        definition=_apart(
+            lambda h, g: _chance(
+                lambda x, _: Relation(call("says", h, x), "!=", call("says", g, x))
+            )
+        ),
     ),
     "mass": _of_problem(SET, definition=_apart(lambda s: _chance(lambda x, _: call("in", x, s)))),
     **{name: _of_problem(SET) for name in ("size", "point_count", "vc_of", "star_of")},
@@ -522,7 +528,9 @@ FIELD = {
     "voter": _of_problem(SET, *_TWO),
     # P[Y ≠ h*(x) | x] is at most η on the support, or equals it. Tsybakov's condition has β and C.
     **{name: _of_problem(NUMBER, sort=PROPOSITION) for name in ("massart", "rcn")},
-    "tsybakov": _of_problem(*_TWO, sort=PROPOSITION, domain=lambda b, c: conjunction(_positive(b), _positive(c))),
+    "tsybakov": _of_problem(
+        *_TWO, sort=PROPOSITION, domain=lambda b, c: conjunction(_positive(b), _positive(c))
+    ),
 }
 """The terms about one learning problem. `models/problems.py` gives each its value by `spec`."""
 

@@ -4,17 +4,23 @@ import re
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
-from properties.logic.terms import OUTCOME, Call, Lambda, Name, Number, Relation, Term, expectation
 from properties.logic.problems import as_proposition
-from properties.logic.symbols import AT_RADIUS, FUNCTIONS
 from properties.logic.ranges import Range
+from properties.logic.symbols import AT_RADIUS, FUNCTIONS
+from properties.logic.terms import OUTCOME, Call, Lambda, Name, Number, Relation, Term, expectation
 
 _SMALL = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau"
 _OTHERS = "upsilon phi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"
 GREEK = (*_SMALL.split(), *_OTHERS.split())
 _PROPOSITION, _SUM, _PRODUCT, _FRACTION, _ATOM = range(5)
 _CONNECTIVES = {"and": r",\ ", "or": r"\ \mathrm{or}\ ", "=>": r" \Rightarrow "}
-_OF_SETS = {"in": r"\in", "subset": r"\subseteq", "union": r"\cup", "intersection": r"\cap", "without": r"\setminus"}
+_OF_SETS = {
+    "in": r"\in",
+    "subset": r"\subseteq",
+    "union": r"\cup",
+    "intersection": r"\cap",
+    "without": r"\setminus",
+}
 _BIG = {"sum": r"\sum", "prod": r"\prod", "maximum": r"\max", "minimum": r"\min"}
 _RELATIONS = {"<=": r"\leq", ">=": r"\geq", "==": "=", "!=": r"\neq", "<": "<", ">": ">"}
 _SYMBOLS = {name: f"\\{name}" for name in (*GREEK, "ell", "varphi")} | {
@@ -23,9 +29,7 @@ _SYMBOLS = {name: f"\\{name}" for name in (*GREEK, "ell", "varphi")} | {
 }
 
 
-def statement(
-    parts: Sequence[tuple[Sequence[Term], Relation]], conditions: Sequence[Term]
-) -> str:
+def statement(parts: Sequence[tuple[Sequence[Term], Relation]], conditions: Sequence[Term]) -> str:
     """Comparisons, each after its own premises, and then the conditions of them all."""
     latex = r";\quad ".join(
         (rf"{_listed(premises)} \Rightarrow " if premises else "") + _listed([relation])
@@ -79,7 +83,9 @@ def _latex(expression: Term, context: int = _SUM, *, inline: bool = False) -> st
         case Call("largest", (Lambda((member,), body), members)):
             latex = rf"\max_{{{_symbol(member)} \in {part(members)}}} {part(body, _PRODUCT)}"
         case Call("theta_of", (center, radius)):
-            latex = rf"\theta_{small(center)}" + _bracketed(part(radius)) * (radius != Number(Fraction(0)))
+            latex = rf"\theta_{small(center)}" + _bracketed(part(radius)) * (
+                radius != Number(Fraction(0))
+            )
         case Relation():
             latex = f"{part(expression.left)} {_RELATIONS[expression.operator]} {part(expression.right)}"
         case Call(connective, operands) if connective in _CONNECTIVES:
@@ -87,12 +93,18 @@ def _latex(expression: Term, context: int = _SUM, *, inline: bool = False) -> st
         case Lambda():
             latex = part(expression.body)
         case Call("all", (Lambda((variable,), body),)):
-            latex = part(body) if variable == OUTCOME else rf"\forall {_symbol(variable)}\,{_bracketed(part(body, _PROPOSITION))}"
+            latex = (
+                part(body)
+                if variable == OUTCOME
+                else rf"\forall {_symbol(variable)}\,{_bracketed(part(body, _PROPOSITION))}"
+            )
         case Call("integer", (operand,)):
             latex = rf"{part(operand)} \in \mathbb{{Z}}"
         case Call("E", (Lambda(_, Call("indicator", (event,))),)):
             latex = r"\mathbb{P}" + _bracketed(part(event, _PROPOSITION))
-        case Call("E", (Lambda(_, Call("^", (Call("-", (x, mean)), Number(2)))),)) if mean == expectation(x):
+        case Call("E", (Lambda(_, Call("^", (Call("-", (x, mean)), Number(2)))),)) if (
+            mean == expectation(x)
+        ):
             latex = r"\mathrm{Var}" + _bracketed(part(x))
         case Call("E", (function,)):
             latex = rf"\mathbb{{E}}\left[{part(function)}\right]"
@@ -102,7 +114,9 @@ def _latex(expression: Term, context: int = _SUM, *, inline: bool = False) -> st
             latex = rf"\lim_{{{_symbol(variable)} \to \infty}} {part(body, _PRODUCT)}"
         case Call("sup", (Lambda((variable,), body), Lambda() as condition)):
             under = condition(Name(variable))
-            latex = rf"\sup_{small(under if under.parts else Name(variable))} {part(body, _PRODUCT)}"
+            latex = (
+                rf"\sup_{small(under if under.parts else Name(variable))} {part(body, _PRODUCT)}"
+            )
         case Call("derivative", (Lambda((variable,), body), point)):
             latex = rf"\frac{{d}}{{d{_symbol(variable)}}}{_bracketed(part(body))}"
             latex += "" if point == Name(variable) else f"|_{{{_symbol(variable)} = {part(point)}}}"
@@ -167,7 +181,22 @@ def _binding(expression: Term) -> int:
     match expression:
         case Call("or" | "=>"):
             return _PROPOSITION
-        case Call("+" | "-" | "neg" | "integral" | "limit" | "sup" | "largest" | "union" | "intersection" | "without" | "sum" | "prod" | "maximum" | "minimum"):
+        case Call(
+            "+"
+            | "-"
+            | "neg"
+            | "integral"
+            | "limit"
+            | "sup"
+            | "largest"
+            | "union"
+            | "intersection"
+            | "without"
+            | "sum"
+            | "prod"
+            | "maximum"
+            | "minimum"
+        ):
             return _SUM
         case Number(value) if value < 0:
             return _SUM

@@ -3,11 +3,11 @@
 from collections.abc import Container, Mapping
 from dataclasses import dataclass, replace
 
-from properties.models.exact import Values, evaluate, rational, truth_in
-from properties.logic.terms import INF, ZERO, Call, Term, Name, Number, Relation
-from properties.logic.symbols import SYMBOLS
 from properties.logic.intervals import Arithmetic, Real, between, signs
 from properties.logic.ranges import Range
+from properties.logic.symbols import SYMBOLS
+from properties.logic.terms import INF, ZERO, Call, Name, Number, Relation, Term
+from properties.models.exact import Values, evaluate, rational, truth_in
 
 LENIENT = Arithmetic(64, lenient=True)
 MAX_PARTS = 2000

@@ -6,9 +6,9 @@ from fractions import Fraction
 from typing import Any
 
 from properties.core.tolerances import ROUNDING
-from properties.models.exact import Value
-from properties.logic.symbols import AT_RADIUS
 from properties.logic.intervals import Imprecise, Undefined, between, bounds
+from properties.logic.symbols import AT_RADIUS
+from properties.models.exact import Value
 
 Bounds = tuple[Fraction, Fraction]
 """A lower and an upper bound, equal where the value is exact."""

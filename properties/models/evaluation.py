@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from properties.logic import intervals
-from properties.logic.terms import Call, Lambda, Term, Name, Number, Relation, call
 from properties.logic.calculus import definition
-from properties.logic.symbols import BINDERS, FIELD, FUNCTIONS, OPERATORS, SYMBOLS
 from properties.logic.intervals import Arithmetic, Imprecise, Real, Undefined, signs
+from properties.logic.symbols import BINDERS, FIELD, FUNCTIONS, OPERATORS, SYMBOLS
+from properties.logic.terms import Call, Lambda, Name, Number, Relation, Term, call
 
 Value = Real | float
 """The only floats are inf and −inf."""
@@ -58,13 +58,17 @@ def truth_in(proposition: Term, values: Values, arithmetic: Arithmetic, hard: Ha
                 is_open |= truth is None
             return None if is_open else not decisive
         case Call("integer", (operand,)):
-            return _comparison(Relation(operand, "==", call("floor", operand)), values, arithmetic, hard)
+            return _comparison(
+                Relation(operand, "==", call("floor", operand)), values, arithmetic, hard
+            )
         case Call(function) if function in FIELD and PROBLEM in values:
             return bool(_on_problem(proposition, values, arithmetic))
     raise Imprecise
 
 
-def _comparison(relation: Relation, values: Values, arithmetic: Arithmetic, hard: Hard) -> bool | None:
+def _comparison(
+    relation: Relation, values: Values, arithmetic: Arithmetic, hard: Hard
+) -> bool | None:
     left, right = (evaluate(side, values, arithmetic, hard) for side in relation.arguments)
     if isinstance(left, float) or isinstance(right, float):
         if not (_is_certain(left) and _is_certain(right)):
@@ -91,9 +95,7 @@ def rational(expression: Term) -> Fraction | None:
     return value if isinstance(value, Fraction) else None
 
 
-def evaluate(
-    expression: Term, values: Values, arithmetic: Arithmetic, hard: Hard
-) -> Value:
+def evaluate(expression: Term, values: Values, arithmetic: Arithmetic, hard: Hard) -> Value:
     if isinstance(expression, Number):
         return expression.value
     if isinstance(expression, Name):
@@ -219,7 +221,9 @@ def _as_sum(recurrence: Call) -> Term:
     match step:
         case Call("+" | "*" as sign, (x, y)) if Name(previous) in (x, y):
             if previous not in (other := y if x == Name(previous) else x).names:
-                whole = call({"+": "sum", "*": "prod"}[sign], Lambda((index,), other), first, last - 1)
+                whole = call(
+                    {"+": "sum", "*": "prod"}[sign], Lambda((index,), other), first, last - 1
+                )
                 return call(sign, initial, whole)
     raise Imprecise
 

@@ -1,13 +1,13 @@
 """Evaluate a formula rigorously. Every witness is confirmed here."""
 
 from properties.logic import intervals
+from properties.logic.intervals import Arithmetic, Imprecise
+from properties.logic.terms import Call, Term
 from properties.models import evaluation
 from properties.models.evaluation import PRECISIONS, Value, Values, rational
-from properties.logic.terms import Call, Term
-from properties.logic.intervals import Arithmetic, Imprecise
+from properties.models.extremes import enclose_extreme_term, enclose_supremum
 from properties.models.integrals import enclose_integral
 from properties.models.long_sums import enclose_long_sum
-from properties.models.extremes import enclose_extreme_term, enclose_supremum
 from properties.models.series import enclose_limit
 
 __all__ = ["PRECISIONS", "Value", "Values", "decide", "enclose", "evaluate", "rational", "show"]
@@ -26,9 +26,7 @@ def enclose(expression: Term, values: Values, bits: int = PRECISIONS[0]) -> Valu
     return evaluate(expression, values, Arithmetic(bits))
 
 
-def decide(
-    relation: Term, values: Values, precisions: tuple[int, ...] = PRECISIONS
-) -> bool | None:
+def decide(relation: Term, values: Values, precisions: tuple[int, ...] = PRECISIONS) -> bool | None:
     """Whether it holds, or None if the intervals cannot tell. Raises Undefined."""
     for bits in precisions:
         try:

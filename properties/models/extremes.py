@@ -11,7 +11,6 @@ from properties.logic.intervals import (
     Imprecise,
     Undefined,
     between,
-    bounds,
     signs,
     to_float,
 )
@@ -47,7 +46,9 @@ def enclose_supremum(whole: Call, values: Values, arithmetic: Arithmetic) -> Val
     slope = derivative(function.term, function.index)
     grid = _grid(span)
     heights = [to_float(function.at(function.term, x)) for x in grid]
-    best = max(range(len(grid)), key=lambda at: -math.inf if math.isnan(heights[at]) else heights[at])
+    best = max(
+        range(len(grid)), key=lambda at: -math.inf if math.isnan(heights[at]) else heights[at]
+    )
     low, high = grid[max(best - 1, 0)], grid[min(best + 1, len(grid) - 1)]
     with suppress(ArithmeticError):
         for _ in range(_HALVINGS):
@@ -82,7 +83,10 @@ def _range(whole: Call, function: Summand) -> Range:
 
 
 def _grid(span: Range) -> list[Fraction]:
-    steps = [Fraction(2) ** power for power in range(-12, 13)] + [Fraction(2**40), Fraction(1, 2**40)]
+    steps = [Fraction(2) ** power for power in range(-12, 13)] + [
+        Fraction(2**40),
+        Fraction(1, 2**40),
+    ]
     centres = [Fraction(end) for end in (span.low, span.high, 0) if end is not None]
     points = {centre + sign * step for centre in centres for sign in (-1, 0, 1) for step in steps}
     if span.low is not None and span.high is not None:
@@ -91,7 +95,11 @@ def _grid(span: Range) -> list[Fraction]:
 
 
 def _keeps_sign(
-    function: Summand, slope: Term, low: Fraction | int | None, high: Fraction | int | None, sign: int
+    function: Summand,
+    slope: Term,
+    low: Fraction | int | None,
+    high: Fraction | int | None,
+    sign: int,
 ) -> bool:
     """Whether the slope is seen to have this sign, or to be 0, between two places."""
     waiting = [(low, high)] if low is None or low != high else []

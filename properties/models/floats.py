@@ -99,7 +99,10 @@ def _applied(term: Call, arguments: list[Any], values: Mapping[str, Any]) -> Any
 def _on_problem(term: Call, values: Mapping[str, Any]) -> Any:
     """A term on sets is only ever computed exactly."""
     try:
-        exact = {name: Fraction(repr(float(x))) if isinstance(x, float) and np.isfinite(x) else x for name, x in values.items()}
+        exact = {
+            name: Fraction(repr(float(x))) if isinstance(x, float) and np.isfinite(x) else x
+            for name, x in values.items()
+        }
         value = values[PROBLEM](term, exact, Arithmetic(64))
     except (ArithmeticError, KeyError):
         return np.nan

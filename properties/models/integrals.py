@@ -58,7 +58,10 @@ def enclose_integral(whole: Call, values: Values, arithmetic: Arithmetic) -> Val
             raise Imprecise
         stop, tail = next((pair for pair in known if _is_small(pair[1])), known[-1])
         pieces.append(tail)
-    return _total([*pieces, _quadrature(integrand, start, Fraction(stop) if isinstance(stop, int) else stop)], a)
+    return _total(
+        [*pieces, _quadrature(integrand, start, Fraction(stop) if isinstance(stop, int) else stop)],
+        a,
+    )
 
 
 def _total(pieces: list[Value], a: Arithmetic) -> Value:
@@ -114,7 +117,11 @@ def _quadrature(integrand: Summand, start: Real, stop: Real) -> Real:
             return x
         if part.function == "^" and integrand.index not in part.arguments[1].names:
             base, power = (at(argument, x, analytic) for argument in part.arguments)
-            return base**power if power.is_exact() and power.real.is_integer() else base.pow(power, analytic)
+            return (
+                base**power
+                if power.is_exact() and power.real.is_integer()
+                else base.pow(power, analytic)
+            )
         if part.function in ("^", "ln", "sqrt", "abs", *_ENTIRE, *_FIELD):
             u, *others = (at(argument, x, analytic) for argument in part.arguments)
             if part.function in _ENTIRE or part.function in _FIELD:
@@ -123,7 +130,11 @@ def _quadrature(integrand: Summand, start: Real, stop: Real) -> Real:
             return getattr(u, method)(*others, analytic=analytic)
         if part.function in ("min", "max"):
             u, v = part.arguments
-            return at((u + v + (1 if part.function == "max" else -1) * call("abs", u - v)) / 2, x, analytic)
+            return at(
+                (u + v + (1 if part.function == "max" else -1) * call("abs", u - v)) / 2,
+                x,
+                analytic,
+            )
         if part.function in ("log2", "Gamma") and (formula := FUNCTIONS[part.function].definition):
             return at(formula(*part.arguments), x, analytic)
         raise Imprecise
@@ -134,7 +145,11 @@ def _quadrature(integrand: Summand, start: Real, stop: Real) -> Real:
     if low is None or high is None or max(abs(low), abs(high)) > 2**200:
         raise Imprecise
     scales = (sign * Fraction(2) ** power for sign in (-1, 1) for power in range(-60, 201, 10))
-    cuts = [start, *sorted(cut for cut in scales if 2 * abs(low) < abs(cut) or low < 0 if low < cut < high), stop]
+    cuts = [
+        start,
+        *sorted(cut for cut in scales if 2 * abs(low) < abs(cut) or low < 0 if low < cut < high),
+        stop,
+    ]
     total = acb(0)
     for left, right in zip(cuts, cuts[1:], strict=False):
         ctx.prec, limits = _BITS, (_ball(left), _ball(right))

@@ -38,7 +38,9 @@ def mean(law: Call, function: Lambda, domain: Domain) -> Term:
         case "Binomial", (n, p):
             return bind("sum", x.name, call("binom", n, x) * p**x * (1 - p) ** (n - x) * body, 0, n)
         case "Poisson", (rate,):
-            return call("exp", -rate) * bind("sum", x.name, rate**x / call("factorial", x) * body, 0, INF)
+            return call("exp", -rate) * bind(
+                "sum", x.name, rate**x / call("factorial", x) * body, 0, INF
+            )
         case "Uniform", (low, high):
             return bind("integral", x.name, body, low, high) / (high - low)
         case "Exponential", (rate,):
@@ -50,21 +52,36 @@ def mean(law: Call, function: Lambda, domain: Domain) -> Term:
 
 def _chance(law: Call, event: Term, x: Name, domain: Domain) -> Term:
     """Of an interval, or of |u| against a bound. A closed form stays precise far out in the tail."""
-    if isinstance(event, Relation) and event.operator not in ("==", "!=") and (sizes := [p for p in event.calls("abs") if x.name in p.names]):
+    if (
+        isinstance(event, Relation)
+        and event.operator not in ("==", "!=")
+        and (sizes := [p for p in event.calls("abs") if x.name in p.names])
+    ):
         (u,) = sizes[-1].parts
         halves = ((Relation(u, ">=", 0), u), (Relation(u, "<", 0), -u))
-        one, other = (call("and", side, event.replaced({sizes[-1]: value})) for side, value in halves)
+        one, other = (
+            call("and", side, event.replaced({sizes[-1]: value})) for side, value in halves
+        )
         return _chance(law, one, x, domain) + _chance(law, other, x, domain)
     is_discrete, lows, highs = law.function in ("Binomial", "Poisson"), [], []
     for part in conjuncts(event):
         if not isinstance(part, Relation) or part.operator == "!=":
             raise Unsupported
-        for side in [Relation(part.left, sign, part.right) for sign in ("<=", ">=")] if part.operator == "==" else [part]:
+        for side in (
+            [Relation(part.left, sign, part.right) for sign in ("<=", ">=")]
+            if part.operator == "=="
+            else [part]
+        ):
             gap = side.ascending.right - side.ascending.left
-            start, slope = gap.substitute({x.name: ZERO}), tidied(gap.substitute({x.name: ONE}) - gap.substitute({x.name: ZERO}))
+            start, slope = (
+                gap.substitute({x.name: ZERO}),
+                tidied(gap.substitute({x.name: ONE}) - gap.substitute({x.name: ZERO})),
+            )
             if tidied(gap - start - slope * x) != ZERO:
                 raise Unsupported
-            is_rising, is_falling = (domain.plainly(Relation(s, ">", 0)) for s in (slope, tidied(-slope)))
+            is_rising, is_falling = (
+                domain.plainly(Relation(s, ">", 0)) for s in (slope, tidied(-slope))
+            )
             if not (is_rising or is_falling):
                 raise Unsupported
             end = -start / slope
@@ -73,7 +90,10 @@ def _chance(law: Call, event: Term, x: Name, domain: Domain) -> Term:
             elif is_discrete:
                 end = call("floor", end) + 1 if is_rising else call("ceil", end) - 1
             (lows if is_rising else highs).append(end)
-    low, high = (reduce(lambda a, b, pick=pick: call(pick, a, b), ends) if ends else None for pick, ends in (("max", lows), ("min", highs)))  # type: ignore[misc]
+    low, high = (
+        reduce(lambda a, b, pick=pick: call(pick, a, b), ends) if ends else None
+        for pick, ends in (("max", lows), ("min", highs))
+    )  # type: ignore[misc]
     if low is None or high is None:
         return _at_least(law, low) if low is not None else _at_most(law, high or ZERO)
     between = _at_least(law, low) - _at_least(law, high + 1 if is_discrete else high)

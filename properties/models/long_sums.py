@@ -11,11 +11,7 @@ from fractions import Fraction
 from functools import reduce
 from itertools import pairwise
 
-from properties.models.evaluation import INSIDE, PRECISIONS, Value, Values, evaluate
-from properties.logic.terms import ONE, Call, Lambda, Term, Name, Number, call, chained
 from properties.logic.calculus import derivative
-from properties.logic.special import absolute, digamma
-from properties.logic.symbols import FUNCTIONS
 from properties.logic.intervals import (
     Arithmetic,
     Ball,
@@ -27,6 +23,10 @@ from properties.logic.intervals import (
     ends,
     signs,
 )
+from properties.logic.special import absolute, digamma
+from properties.logic.symbols import FUNCTIONS
+from properties.logic.terms import ONE, Call, Lambda, Name, Number, Term, call, chained
+from properties.models.evaluation import INSIDE, PRECISIONS, Value, Values, evaluate
 
 FEW_SPLITS, MANY_SPLITS = 6, 100
 """At the first precision or inside another sum, and otherwise."""
@@ -55,7 +55,11 @@ def enclose_long_sum(total: Call, values: Values, arithmetic: Arithmetic) -> Val
     terms = Summand(total.binder, values, arithmetic)
     is_precise = arithmetic.bits > PRECISIONS[0] and INSIDE not in values
     first, last = int(start), None if stop is None else int(stop)
-    if last is None and total.calls("factorial") and (whole := terms.rapid_series(first)) is not None:
+    if (
+        last is None
+        and total.calls("factorial")
+        and (whole := terms.rapid_series(first)) is not None
+    ):
         return whole
     # Most of a sum often lies in its first terms, or in its last.
     cuts = [*range(first, first + _HEAD + 1), *([] if last is None else [last - 1, last])]
@@ -134,16 +138,22 @@ class Summand:
 
         A factorial changes too fast for an enclosure of many terms at once.
         """
-        ends = [first + count for count in _HEADS if self._geometric_tail(first + count) is not None]
+        ends = [
+            first + count for count in _HEADS if self._geometric_tail(first + count) is not None
+        ]
         if not ends:
             if self._geometric_tail(_LAST_HEAD) is None:
                 return None
             raise Imprecise
         head: Real = _0
         for start, end in pairwise([first, *ends]):
-            head = reduce(self.a.add, (self.at(self.term, Fraction(k)) for k in range(start, end)), head)
+            head = reduce(
+                self.a.add, (self.at(self.term, Fraction(k)) for k in range(start, end)), head
+            )
             tail = self._geometric_tail(end) or _0
-            if _width(_Block(end, None, tail)) <= _CLOSE_ENOUGH**2 * _size(_Block(first, end, head)):
+            if _width(_Block(end, None, tail)) <= _CLOSE_ENOUGH**2 * _size(
+                _Block(first, end, head)
+            ):
                 break
         return self.a.add(head, tail)
 
@@ -195,13 +205,17 @@ class Summand:
             case Call("*" | "/" as function, (x, y)):
                 combine = a.add if function == "*" else a.subtract
                 return combine(self.elasticity(x, span), self.elasticity(y, span))
-            case Call("-", (one, Call("exp", (u,)))) if one == ONE and 1 not in self._signs(u, span):
+            case Call("-", (one, Call("exp", (u,)))) if one == ONE and 1 not in self._signs(
+                u, span
+            ):
                 # v/(eᵛ − 1) is from 0 to 1 for v > 0, also as v vanishes.
                 return a.multiply(between(0, 1), self.elasticity(u, span))
             case Call("factorial", (x,)):
                 # x·digamma(x + 1) grows with x.
                 at = self.at(x, span)
-                return a.multiply(a.multiply(at, digamma(a, a.add(at, _1))), self.elasticity(x, span))
+                return a.multiply(
+                    a.multiply(at, digamma(a, a.add(at, _1))), self.elasticity(x, span)
+                )
             case Call("+" | "-" as function, (x, y)):
                 y = y if function == "+" else -y
                 x, y = (x, y) if self.index in x.names else (y, x)

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from fractions import Fraction
 
-from properties.models.exact import rational
 from properties.logic.terms import Term, number
+from properties.models.exact import rational
 
 Point = dict[str, Fraction]
 Constants = Mapping[str, Term]

@@ -7,8 +7,8 @@ from typing import Any
 
 import sympy
 
+from properties.logic.terms import ONE, Call, Number, Term
 from properties.models.evaluation import rational
-from properties.logic.terms import ONE, Call, Term, Number
 
 Polynomial = Any
 """A rational function in sympy."""

@@ -45,7 +45,9 @@ class Structure:
         best = h(self.best)
 
         def among(members: Members) -> list[tuple[int, ...]]:
-            return [h(code) for code in sorted({code % len(problem.hypotheses) for code in members})]
+            return [
+                h(code) for code in sorted({code % len(problem.hypotheses) for code in members})
+            ]
 
         def capacity(measure: Callable[[spec.Problem], int], members: Members) -> int:
             return measure(replace(problem, hypotheses=tuple(among(members)))) if members else 0
@@ -63,7 +65,9 @@ class Structure:
             "DIS": lambda members: spec.disagreement_region(problem, among(members)),
             "B": lambda center, r: spec.ball(problem, h(center), r),
             "theta_of": lambda center, r: spec.disagreement_coefficient(problem, h(center), r),
-            "Phi": lambda members, eta: spec.minimum_abstention(problem, among(members), eta) if members else 0,
+            "Phi": lambda members, eta: (
+                spec.minimum_abstention(problem, among(members), eta) if members else 0
+            ),
             "sigma_of": lambda center, eta: spec.confidence_coefficient(problem, eta, h(center)),
             "size": lambda members: len(among(members)),
             "point_count": lambda region: len({*map(self.point, region)}),
@@ -73,8 +77,12 @@ class Structure:
             "massart": lambda eta: max(flips) <= eta,
             "rcn": lambda eta: {*flips} == {eta},
             "tsybakov": lambda beta, c: spec.has_tsybakov_noise(first, beta, c),
-            "theta_radius": lambda center, r: radius(center, r, lambda ball: spec.disagreement_mass(problem, ball)),
-            "sigma_radius": lambda center, eta: radius(center, Fraction(0), lambda ball: spec.minimum_abstention(problem, ball, eta)),
+            "theta_radius": lambda center, r: radius(
+                center, r, lambda ball: spec.disagreement_mass(problem, ball)
+            ),
+            "sigma_radius": lambda center, eta: radius(
+                center, Fraction(0), lambda ball: spec.minimum_abstention(problem, ball, eta)
+            ),
         }
         return meanings[symbol](*arguments)
 
@@ -122,7 +130,9 @@ class _Evaluation:
                 a, b = self.members(one), self.members(other)
                 return a | b if name == "union" else a & b if name == "intersection" else a - b
             case Call("set", (function,)):
-                return frozenset(c for c in self.codes if self.holds(function.parts[0], self.at(function, c)))
+                return frozenset(
+                    c for c in self.codes if self.holds(function.parts[0], self.at(function, c))
+                )
             case Call("DIS", (inner,)):
                 region = self.known("DIS", self.members(inner))
                 return frozenset(c for c in self.codes if structure.point(c) in region)  # type: ignore[operator]
@@ -156,13 +166,21 @@ class _Evaluation:
                 return Fraction(min(self.members(one) - self.members(other), default=0))
             case "voter", (members, x, label):
                 x, y = structure.point(self.code(x)), self.number(label)  # type: ignore[assignment]
-                return Fraction(min((h for h in self.members(members) if structure.hypothesis(h)[x] == y), default=0))  # type: ignore[call-overload]
+                return Fraction(
+                    min(
+                        (h for h in self.members(members) if structure.hypothesis(h)[x] == y),
+                        default=0,
+                    )
+                )  # type: ignore[call-overload]
             case "theta_of" | "sigma_of" | "Phi" | "theta_radius" | "sigma_radius", (first, last):
                 own = self.members(first) if term.function == "Phi" else self.code(first)
                 return reduce(a.hull, map(Fraction, self.monotone(term.function, own, last)))  # type: ignore[arg-type]
             case "massart" | "rcn" | "tsybakov", parameters:
                 numbers = [self.number(parameter) for parameter in parameters]
-                if not all(isinstance(x, Fraction) and (x.denominator < 10**4 or len(numbers) == 1) for x in numbers):
+                if not all(
+                    isinstance(x, Fraction) and (x.denominator < 10**4 or len(numbers) == 1)
+                    for x in numbers
+                ):
                     raise Imprecise
                 return bool(self.known(term.function, *numbers))
             case "err" | "rho" | "flip_at", members:
@@ -171,11 +189,24 @@ class _Evaluation:
 
     def _chance(self, event: Term) -> Fraction:
         problem = self.structure.problem
-        outcomes = ((x, y, p if y == 1 else 1 - p) for x, p in enumerate(problem.positive) for y in (1, -1))
-        return sum((problem.mass[x] * p for x, y, p in outcomes if self.holds(event.parts[0], self.at(event, x, y))), Fraction(0))
+        outcomes = (
+            (x, y, p if y == 1 else 1 - p) for x, p in enumerate(problem.positive) for y in (1, -1)
+        )
+        return sum(
+            (
+                problem.mass[x] * p
+                for x, y, p in outcomes
+                if self.holds(event.parts[0], self.at(event, x, y))
+            ),
+            Fraction(0),
+        )
 
     def _over(self, binder: str, function: Term, members: Members) -> Real:
-        count = len(self.structure.problem.mass if binder == "point_total" else self.structure.problem.hypotheses)
+        count = len(
+            self.structure.problem.mass
+            if binder == "point_total"
+            else self.structure.problem.hypotheses
+        )
         codes = sorted({code % count for code in members} if "total" in binder else members)
         terms = [self.number(function.parts[0], self.at(function, code)) for code in codes]
         if "total" in binder:

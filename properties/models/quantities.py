@@ -11,8 +11,8 @@ from impl import geometry
 from impl.arrays import Floats, Mask
 from impl.problem import Problem
 from properties.core.tolerances import ROUNDING, SOLVER_GAP
-from properties.models.enclosures import Bounds, around, claim_values, float_function
 from properties.logic.symbols import AT_RADIUS
+from properties.models.enclosures import Bounds, around, claim_values, float_function
 from properties.problems.capacity import largest_shattered_set, largest_star
 
 

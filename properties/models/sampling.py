@@ -7,12 +7,12 @@ from fractions import Fraction
 from itertools import islice, product
 from random import Random
 
-from properties.models.domains import Domain
-from properties.models.points import Point
-from properties.models.exact import PRECISIONS, decide, enclose, rational
-from properties.logic.terms import Call, Lambda, Name, Term, Relation, number
 from properties.logic.intervals import bounds, length
 from properties.logic.ranges import Range
+from properties.logic.terms import Call, Lambda, Name, Relation, Term, number
+from properties.models.domains import Domain
+from properties.models.exact import PRECISIONS, decide, enclose, rational
+from properties.models.points import Point
 
 DECADES = 60
 FAR_DECADES = (100, 300, 1000)
@@ -141,7 +141,11 @@ class _Coordinate:
         if end is None or span.is_empty:
             return Fraction(1) if 1 in span and self._fits(Fraction(1)) else None
         if end not in span or (length(Fraction(end)) > 300 and span.low != span.high):
-            end = Fraction(float(end + way * (abs(end) or 1) * Fraction(1, 10**12))) if 1e-200 < abs(end) < 1e200 else end + way
+            end = (
+                Fraction(float(end + way * (abs(end) or 1) * Fraction(1, 10**12)))
+                if 1e-200 < abs(end) < 1e200
+                else end + way
+            )
         return Fraction(end) if end in span and self._fits(Fraction(end)) else None
 
     def _fits(self, value: Fraction) -> bool:

@@ -15,10 +15,10 @@ from properties.kernel.table import axioms
 from properties.logic.calculus import definition
 from properties.logic.intervals import Arithmetic, Imprecise, Real, between, bounds, signs
 from properties.logic.symbols import BINDERS, FUNCTIONS
-from properties.logic.terms import INF, Call, Name, Relation, Term, ZERO, conjuncts
+from properties.logic.terms import INF, ZERO, Call, Name, Relation, Term, conjuncts
 from properties.models.evaluation import Value, Values, evaluate
-from properties.models.polynomials import tidied
 from properties.models.long_sums import enclose_long_sum
+from properties.models.polynomials import tidied
 from properties.models.sums import Piece, pieces_of
 from properties.models.unrolling import integer_limits
 
@@ -38,9 +38,7 @@ BOUNDED: Scale = (_0,) * _LEVELS
 S: Series = ((_UNITS[0], _1),)
 
 
-def expand(
-    expression: Term, values: Mapping[str, Series], integers: frozenset[str]
-) -> Series:
+def expand(expression: Term, values: Mapping[str, Series], integers: frozenset[str]) -> Series:
     """Raises ArithmeticError unless it has a value, of a form that fits, from some s on."""
     if isinstance(expression, Name):
         return values[expression.name]
@@ -120,7 +118,11 @@ def eventual_case(
     condition, then, otherwise = value.parts
     if eventually(condition, values, integers):
         return then
-    if any(eventually(c.negation, values, integers) for c in conjuncts(condition) if isinstance(c, Relation)):
+    if any(
+        eventually(c.negation, values, integers)
+        for c in conjuncts(condition)
+        if isinstance(c, Relation)
+    ):
         return otherwise
     raise Imprecise
 
@@ -143,7 +145,9 @@ def enclose_limit(whole: Call, values: Values, arithmetic: Arithmetic) -> Value:
         return math.copysign(math.inf, signs(_factored(x)[1])[0])
     limit = x[0][1] if x and x[0][0] == BOUNDED else _0
     # A wide coefficient stands for a function that may swing, and have no limit.
-    if not isinstance(limit, Fraction) and not limit.high - limit.low < 1e-15 * (1 + abs(limit.high)):
+    if not isinstance(limit, Fraction) and not limit.high - limit.low < 1e-15 * (
+        1 + abs(limit.high)
+    ):
         raise Imprecise
     return limit
 
@@ -322,7 +326,9 @@ def _sum(total: Call, values: Mapping[str, Series], integers: frozenset[str]) ->
 
     def is_positive(term: Term) -> bool:
         at_ends = (term.substitute({function.variables[0]: end}) for end in (first, last))
-        return last != INF and all(eventually(Relation(x, ">", 0), values, integers) for x in at_ends)
+        return last != INF and all(
+            eventually(Relation(x, ">", 0), values, integers) for x in at_ends
+        )
 
     if (pieces := pieces_of(function, first, last, is_positive)) is None:
         raise Imprecise

@@ -104,7 +104,10 @@ class _Splitting:
                     return self._curve(weight, base, self._tidy(exponent))
                 case Call("ln", (base,)) if alone and base == self.k and degree == -1 and power < 0:
                     return self._bertrand(weight, number(power))
-                case Call("ln" | "log2" as function, (base,)) if alone and (power, degree) == (1, 0):
+                case Call("ln" | "log2" as function, (base,)) if alone and (power, degree) == (
+                    1,
+                    0,
+                ):
                     weight = weight / call("ln", 2) if function == "log2" else weight
                     return self._curve(weight, base, None)
                 case _:
@@ -127,7 +130,9 @@ class _Splitting:
     def _geometric(self, weight: Term, degree: int, q: Term) -> Piece:
         """kᵈ·qᵏ. Summing by parts until the differences vanish gives its antidifference."""
         k, power = self.k, q**self.k
-        function = self._of_index(power if not degree else (k if degree == 1 else k**degree) * power)
+        function = self._of_index(
+            power if not degree else (k if degree == 1 else k**degree) * power
+        )
         if self.endless and degree <= 3:
             name = f"geometric-series-{degree}"
             return Piece(weight, function, None, lambda a, _: [(name, {"q": q, "a": a})])

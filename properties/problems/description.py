@@ -25,16 +25,23 @@ def describe_problem(problem: spec.Problem) -> str:
     return "\n".join(lines)
 
 
-def marked(problem: spec.Problem, best: int, marks: Marks) -> tuple[list[str], dict[str, Collection[int]]]:
+def marked(
+    problem: spec.Problem, best: int, marks: Marks
+) -> tuple[list[str], dict[str, Collection[int]]]:
     """What to write beside each hypothesis, and the sets of points to show, DIS of each set among them."""
-    notes, regions = [["h*"] * (h == best) for h in range(len(problem.hypotheses))], dict[str, Collection[int]]()
+    notes, regions = (
+        [["h*"] * (h == best) for h in range(len(problem.hypotheses))],
+        dict[str, Collection[int]](),
+    )
     for name, (kind, members) in marks.items():
         if kind.endswith(("point", "points")):
             regions[name] = members if kind.startswith("set") else members[:1]
         elif kind == "hypothesis":
             notes[members[0]].append(name)
         else:
-            regions[f"DIS({name})"] = spec.disagreement_region(problem, [problem.hypotheses[h] for h in members])
+            regions[f"DIS({name})"] = spec.disagreement_region(
+                problem, [problem.hypotheses[h] for h in members]
+            )
             for h in members:
                 notes[h].append(f"in {name}")
     return [", ".join(own) for own in notes], regions
@@ -44,12 +51,26 @@ def table_of(problem: spec.Problem, best: int, marks: Marks) -> list[str]:
     """A small problem, with a row for each hypothesis and a column for each point."""
     notes, regions = marked(problem, best, marks)
     rows = [["point", *map(str, problem.points), "error"]]
-    rows += [[title, *map(short, values), ""] for title, values in (("mass", problem.mass), ("P[Y = +1]", problem.positive))]
-    rows += [[f"h{n}", *(_signs([y]) for y in h), short(spec.error(problem, h))] for n, h in enumerate(problem.hypotheses)]
-    rows += [[name, *("●" if x in region else "·" for x in problem.points), ""] for name, region in regions.items()]
+    rows += [
+        [title, *map(short, values), ""]
+        for title, values in (("mass", problem.mass), ("P[Y = +1]", problem.positive))
+    ]
+    rows += [
+        [f"h{n}", *(_signs([y]) for y in h), short(spec.error(problem, h))]
+        for n, h in enumerate(problem.hypotheses)
+    ]
+    rows += [
+        [name, *("●" if x in region else "·" for x in problem.points), ""]
+        for name, region in regions.items()
+    ]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    lines = ["  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]) for row in rows]
-    return [f"{line}  {note}".rstrip() for line, note in zip_longest(lines, ["", "", "", *notes], fillvalue="")]
+    lines = [
+        "  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]) for row in rows
+    ]
+    return [
+        f"{line}  {note}".rstrip()
+        for line, note in zip_longest(lines, ["", "", "", *notes], fillvalue="")
+    ]
 
 
 def short(number: Fraction | float) -> str:

@@ -73,7 +73,9 @@ def stem_of(variable: Term) -> str:
     return str(variable.parts[0] if variable.parts else variable)
 
 
-def read_conditions(reader: Reader, clauses: Joined, found: Conditions | None = None, is_assumed: bool = False) -> Conditions:
+def read_conditions(
+    reader: Reader, clauses: Joined, found: Conditions | None = None, is_assumed: bool = False
+) -> Conditions:
     found, waiting, before = found or Conditions(), list[Term](), list[Comparison]()
     if reader.sets and (whole := _quantified(reader, clauses, is_assumed)):
         found.comparisons.append(whole)
@@ -92,7 +94,9 @@ def read_conditions(reader: Reader, clauses: Joined, found: Conditions | None = 
         subject = _subject(reader, first, rest)
         if not rest:
             if not is_variable(subject):
-                reader.source.fail("expected a comparison with <=, <, >=, > or ==", extent(first)[1])
+                reader.source.fail(
+                    "expected a comparison with <=, <, >=, > or ==", extent(first)[1]
+                )
             waiting.append(subject)
             continue
         kinds = [str(part) for part in rest if kind_of(part) == "TYPE"]
@@ -123,9 +127,13 @@ def _quantified(reader: Reader, clauses: Joined, is_whole: bool) -> Comparison |
     """A whole text under ∃, or an assumption under ∀, over a set."""
     assert reader.sets
     has_range = any(join == "exists" or (join == "if" and is_whole) for join, _ in clauses)
-    if not has_range or not any(reader.sets.relations(c, c.children[0]) for _, c in clauses if c.children[1:2] == ["in"]):
+    if not has_range or not any(
+        reader.sets.relations(c, c.children[0]) for _, c in clauses if c.children[1:2] == ["in"]
+    ):
         return None
-    return Comparison(as_relation(reader.sets.proposition(clauses)), reader.source, extent(clauses[0][1])[0])
+    return Comparison(
+        as_relation(reader.sets.proposition(clauses)), reader.source, extent(clauses[0][1])[0]
+    )
 
 
 def _about_sets(reader: Reader, clauses: Joined, position: int) -> list[Comparison] | None:
@@ -136,8 +144,17 @@ def _about_sets(reader: Reader, clauses: Joined, position: int) -> list[Comparis
     if not (propositions := reader.sets.relations(clause, first)):
         return None
     is_definition = clause.children[1:2] in (["=="], [":="]) and len(propositions) == 1
-    pair = propositions[0].parts[0].parts if is_definition and len(conjuncts(propositions[0])) == 2 else ()
-    if pair and isinstance(pair[0], Name) and pair[0].name not in pair[1].names and propositions[0].calls("subset"):
+    pair = (
+        propositions[0].parts[0].parts
+        if is_definition and len(conjuncts(propositions[0])) == 2
+        else ()
+    )
+    if (
+        pair
+        and isinstance(pair[0], Name)
+        and pair[0].name not in pair[1].names
+        and propositions[0].calls("subset")
+    ):
         return [Comparison(Relation(pair[0], ":=", pair[1]), reader.source, extent(first)[0])]
     parts = (part for proposition in propositions for part in conjuncts(proposition))
     return [Comparison(as_relation(part), reader.source, extent(first)[0]) for part in parts]
@@ -157,13 +174,24 @@ def _listed(reader: Reader, subjects: list[Term], node: Node, found: Conditions)
     if DOTS not in subjects:
         return subjects
     entries = [subject for subject in subjects if subject != DOTS]
-    if subjects[-2] != DOTS or not all(e.parts for e in entries) or len({*map(stem_of, entries)}) > 1:
+    if (
+        subjects[-2] != DOTS
+        or not all(e.parts for e in entries)
+        or len({*map(stem_of, entries)}) > 1
+    ):
         reader.fail(node, "expected a list such as X_1, …, X_n")
     found.lengths[stem_of(entries[0])] = entries[0].parts[1], entries[-1].parts[1]
     return [call("entry", entries[0].parts[0], INDEX)]
 
 
-def _declared(reader: Reader, subjects: list[Term], kinds: list[str], rest: list[Node], found: Conditions, at: int) -> list[Node]:
+def _declared(
+    reader: Reader,
+    subjects: list[Term],
+    kinds: list[str],
+    rest: list[Node],
+    found: Conditions,
+    at: int,
+) -> list[Node]:
     """Note the words and the law of a clause. What is left of it is a chain of comparisons."""
     arguments: tuple[Term, ...] = ()
     if rest[:1] == ["~"]:
@@ -172,8 +200,15 @@ def _declared(reader: Reader, subjects: list[Term], kinds: list[str], rest: list
         rest = rest[2:]
     elif rest[:1] in (["on"], ["by"]):
         group = sole(rest[1])
-        is_set = is_bracket(group) and group.children[0] != "{" and rest[0] == "on" and "vector" not in kinds
-        arguments = tuple(reader.membership(INDEX, group)[1]) if is_set else (reader.formula(rest[1]),)
+        is_set = (
+            is_bracket(group)
+            and group.children[0] != "{"
+            and rest[0] == "on"
+            and "vector" not in kinds
+        )
+        arguments = (
+            tuple(reader.membership(INDEX, group)[1]) if is_set else (reader.formula(rest[1]),)
+        )
         rest = rest[2:]
     elif rest[:1] == ["in"] and len(rest) == 2 and kind_of(item := sole(rest[1])) == "item":
         # A vector in [0, 1]^d.
@@ -192,13 +227,24 @@ def _declared(reader: Reader, subjects: list[Term], kinds: list[str], rest: list
 
 def _law(reader: Reader, node: Node) -> tuple[str, tuple[Term, ...]]:
     name, run = next(tokens_of(node)), sole(node)
-    if name not in LAWS or kind_of(run) != "run" or len(run.children) != 2 or not is_bracket(group := sole(run.children[1])):
-        reader.fail(node, "expected a law with its parameters: Bernoulli, Bin, Poisson, Unif, Exp or N")
-    group = inner if is_bracket(inner := sole(group.children[1])) and LAWS[name] == "Uniform" else group
+    if (
+        name not in LAWS
+        or kind_of(run) != "run"
+        or len(run.children) != 2
+        or not is_bracket(group := sole(run.children[1]))
+    ):
+        reader.fail(
+            node, "expected a law with its parameters: Bernoulli, Bin, Poisson, Unif, Exp or N"
+        )
+    group = (
+        inner if is_bracket(inner := sole(group.children[1])) and LAWS[name] == "Uniform" else group
+    )
     law, values = LAWS[name], tuple(map(reader.formula, reader.arguments(group.children[1])))
     if law == "Bernoulli" or (name == "B" and len(values) == 1):
         law, values = "Binomial", (ONE, *values)
-    if len(values) != len(SYMBOLS[law].arguments) - 1 or (law == "Uniform" and group.children[0] == "\\{"):
+    if len(values) != len(SYMBOLS[law].arguments) - 1 or (
+        law == "Uniform" and group.children[0] == "\\{"
+    ):
         reader.fail(group, f"these are not the parameters of the law {LAWS[name]}")
     return law, values
 
@@ -257,7 +303,9 @@ def read_statement(reader: Reader, text: Node) -> tuple[list[Link], Conditions]:
     _check_nothing_follows(reader, clauses[cut:])
     closing, further = clauses[cut:], _second_claims(reader, clauses[cut:])
     if closing and closing[0][0] == closing[-1][0] == "," and len(closing[-1][1].children) == 1:
-        reader.fail(closing[-1][1], "this may qualify the claim: write it as a comparison, or leave it out")
+        reader.fail(
+            closing[-1][1], "this may qualify the claim: write it as a comparison, or leave it out"
+        )
     read_conditions(reader, [c for at, c in enumerate(closing) if at not in further], conditions)
     clauses = [*clauses[:cut], *(("and", closing[at][1]) for at in further)]
     arrows = [at for at in range(1, cut) if clauses[at][0] in ("=>", "<=>")]
@@ -288,7 +336,9 @@ def _starts_conditions(reader: Reader, clauses: Joined, at: int) -> bool:
     ):
         reader.source.fail(STRAY_COMMA, start - 1)
     text = reader.text(clause)
-    return _is_range(reader, clause) or reader.source.takes_second(start, f"… and {text}", f"… if {text}")
+    return _is_range(reader, clause) or reader.source.takes_second(
+        start, f"… and {text}", f"… if {text}"
+    )
 
 
 def _second_claims(reader: Reader, conditions: Joined) -> list[int]:
@@ -304,7 +354,9 @@ def _second_claims(reader: Reader, conditions: Joined) -> list[int]:
         is_plain = all(getattr(p, "function", "+") in "+-*/" for s in sides for p in s.walk())
         is_listed = is_plain and conditions[0][0] == "if" and (join == "," or at > 1)
         text = reader.text(clause)
-        if not (is_bound or is_listed) and reader.source.takes_second(start, f"… and {text} with no comma", f"{text} as a claim of its own"):
+        if not (is_bound or is_listed) and reader.source.takes_second(
+            start, f"… and {text} with no comma", f"{text} as a claim of its own"
+        ):
             found.append(at)
     return found
 
@@ -351,7 +403,10 @@ def _asserted(reader: Reader, clauses: Joined) -> Iterator[Comparison]:
             reader.fail(clause, f"a claim cannot follow `{join}`: join claims with `and`")
         if reader.sets and (about_sets := reader.sets.relations(clause)):
             places = [extent(sign)[0] for sign in rest[::2]] or [extent(first)[0]]
-            yield from (Comparison(as_relation(p), reader.source, at) for p, at in zip(about_sets, places, strict=False))
+            yield from (
+                Comparison(as_relation(p), reader.source, at)
+                for p, at in zip(about_sets, places, strict=False)
+            )
             continue
         subject = reader.formula(first)
         if not rest or kind_of(rest[0]) == "TYPE":

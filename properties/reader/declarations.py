@@ -29,7 +29,9 @@ def meaning(declaration: Declaration, lengths: Lengths) -> Iterator[Term]:
     kind, subjects = declaration.kind, declaration.subjects
     values = [at_outcome(subject, [stem_of(subject)]) for subject in subjects]
     if kind in LAWS:
-        yield from (call(kind, Lambda((OUTCOME,), value), *declaration.arguments) for value in values)
+        yield from (
+            call(kind, Lambda((OUTCOME,), value), *declaration.arguments) for value in values
+        )
     elif kind == "event":
         yield from (Relation(value * (1 - value), "==", 0) for value in values)
     elif kind in ("independent", "iid"):
@@ -45,13 +47,20 @@ def _independence(declaration: Declaration, values: list[Term], lengths: Lengths
         index = Name(unused("i", [stem_of(subjects[0])]))
         family = Lambda((index.name, OUTCOME), values[0].substitute({indices[0]: index}))
         ends = lengths.get(stem_of(subjects[0]), (ONE, INF))
-        yield from (call(word, family, *ends) for word in ("independent_family", "same_law")[: 1 + is_identical])
+        yield from (
+            call(word, family, *ends)
+            for word in ("independent_family", "same_law")[: 1 + is_identical]
+        )
         return
     if indices or len(subjects) < 2:
-        declaration.source.fail("list two or more names, or one sequence, as in X_1, …, X_n", declaration.at)
+        declaration.source.fail(
+            "list two or more names, or one sequence, as in X_1, …, X_n", declaration.at
+        )
     functions = [Lambda((OUTCOME,), value) for value in values]
     yield call("independent", *functions)
-    yield from (call("independent", *pair) for pair in combinations(functions, 2) if len(functions) > 2)
+    yield from (
+        call("independent", *pair) for pair in combinations(functions, 2) if len(functions) > 2
+    )
     yield from (call("identical", functions[0], other) for other in functions[1:] if is_identical)
 
 
@@ -72,9 +81,14 @@ def _of_function(declaration: Declaration, f: Term) -> Term | None:
         premise = conjunction(on_x, on_y)
         claim = call("or", Relation(x, ">=", y), Relation(at_x, operator, at_y))
     elif kind == "Lipschitz":
-        premise, claim = conjunction(), Relation(call("abs", at_x - at_y), "<=", arguments[0] * call("abs", x - y))
+        premise, claim = (
+            conjunction(),
+            Relation(call("abs", at_x - at_y), "<=", arguments[0] * call("abs", x - y)),
+        )
     elif kind == "bounded":
-        return for_all(x.name, implication(on_x, Relation(call("abs", at_x), "<=", Name(f"bound_{f}"))))
+        return for_all(
+            x.name, implication(on_x, Relation(call("abs", at_x), "<=", Name(f"bound_{f}")))
+        )
     else:
         return None
     return for_all(x.name, for_all(y.name, implication(premise, claim)))

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from properties.core.text import counted
-from properties.models.exact import rational
 from properties.logic.terms import Call, Lambda, Name, Relation, Term, call, number, unused
+from properties.models.exact import rational
 from properties.reader.clauses import Comparison
 from properties.reader.source import MAX_DEPTH
 
@@ -39,14 +39,18 @@ class Definitions:
         equations = [c for c in (*lets, *assumed) if c.relation.operator in ("==", ":=")]
         for equation in equations:
             match equation.relation.left:
-                case Name(name) if equation in lets or equation.relation.operator == ":=" or name in random:
+                case Name(name) if (
+                    equation in lets or equation.relation.operator == ":=" or name in random
+                ):
                     self._add(name, (), equation.relation.right, equation)
                 case Call(name, parts) if name in functions and all(
                     isinstance(part, Name) for part in parts
                 ):
                     names = tuple(name for part in parts for name in part.names)
                     self._add(name, names, equation.relation.right, equation)
-                case Call("entry", (Name(name), index)) if len(index.names) == 1 and equation not in self._taken:
+                case Call("entry", (Name(name), index)) if (
+                    len(index.names) == 1 and equation not in self._taken
+                ):
                     own = [e for e in equations if _stem(e.relation.left) == name]
                     if equation in lets or not _is_one_term(equation, asserted):
                         self._add_sequence(name, index, equation, own)
@@ -89,7 +93,9 @@ class Definitions:
         previous = Name(unused(f"{name}_{k}", formula.names))
         step = formula.replaced(dict.fromkeys(earlier, previous))
         step = step.substitute({k: Name(k) + number(1 - shift)} if shift != 1 else {})
-        whole = call("recurrence", Lambda((k, previous.name), step), first, Name("#last"), start.right)
+        whole = call(
+            "recurrence", Lambda((k, previous.name), step), first, Name("#last"), start.right
+        )
         self._add(name, ("#last",), whole, equation, *others)
 
     def _put(self, formula: Term, origin: Comparison, active: tuple[str, ...]) -> Term:
@@ -103,14 +109,29 @@ class Definitions:
                 return part.with_parts([*part.parts[: bool(_stem(part))], *arguments])
             value = self._value(plain, len(name) - len(plain), arguments, origin, active)
             for index in sorted(bound & self._expanded[plain].names & self._free):
-                if origin.source.takes_second(origin.at, f"{plain}_{index} for {plain}", f"another index than {index}"):
+                if origin.source.takes_second(
+                    origin.at, f"{plain}_{index} for {plain}", f"another index than {index}"
+                ):
                     value = value.substitute({index: Name(f"#{index}")})
             return value
 
         whole = _limited(put(formula, frozenset()), origin) if self._known else formula
-        return whole.substitute({name: Name(name[1:]) for name in whole.names if name[1:] in self._free and name[0] == "#"})
+        return whole.substitute(
+            {
+                name: Name(name[1:])
+                for name in whole.names
+                if name[1:] in self._free and name[0] == "#"
+            }
+        )
 
-    def _value(self, name: str, primes: int, arguments: list[Term], origin: Comparison, active: tuple[str, ...]) -> Term:
+    def _value(
+        self,
+        name: str,
+        primes: int,
+        arguments: list[Term],
+        origin: Comparison,
+        active: tuple[str, ...],
+    ) -> Term:
         """A definition at its arguments. Each prime differentiates it in the last of them."""
         definition = self._known[name]
         if name in active:
@@ -118,14 +139,20 @@ class Definitions:
         holes = [f"{parameter}#{name}" for parameter in definition.parameters]
         if name not in self._expanded:
             # Its parameters hide the definitions of other things with their names.
-            body = definition.formula.substitute(dict(zip(definition.parameters, map(Name, holes), strict=True)))
+            body = definition.formula.substitute(
+                dict(zip(definition.parameters, map(Name, holes), strict=True))
+            )
             self._expanded[name] = self._put(body, definition.origin, (*active, name))
         if len(holes) != len(arguments):
-            origin.source.fail(f"{name} is defined with {counted(len(holes), 'argument')}", origin.at)
+            origin.source.fail(
+                f"{name} is defined with {counted(len(holes), 'argument')}", origin.at
+            )
         value = self._expanded[name]
         for _ in range(primes):
             x = unused(definition.parameters[-1], value.names)
-            value = call("derivative", Lambda((x,), value.substitute({holes[-1]: Name(x)})), Name(holes[-1]))
+            value = call(
+                "derivative", Lambda((x,), value.substitute({holes[-1]: Name(x)})), Name(holes[-1])
+            )
         return _limited(value.substitute(dict(zip(holes, arguments, strict=True))), origin)
 
 
@@ -141,7 +168,9 @@ def _is_one_term(equation: Comparison, asserted: Sequence[Relation]) -> bool:
     names = left.parts[1].names
     if names & right.names or not any(names & relation.names for relation in asserted):
         return False
-    return not equation.source.takes_second(equation.at, f"{right} <= {left} <= {right} for that one term", f"let {left} = {right}")
+    return not equation.source.takes_second(
+        equation.at, f"{right} <= {left} <= {right} for that one term", f"let {left} = {right}"
+    )
 
 
 def _stem(value: Term) -> str:

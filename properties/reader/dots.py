@@ -27,17 +27,29 @@ def progressions(before: Sequence[Term], after: Sequence[Term]) -> list[Progress
     found = {}
     for function, start, stop, step in _candidates(before, after, k):
         covered = [
-            next((n for n, term in enumerate(terms) if not _same(function(place + way * n), term)), len(terms))
+            next(
+                (n for n, term in enumerate(terms) if not _same(function(place + way * n), term)),
+                len(terms),
+            )
             for terms, place, way in ((before[::-1], start, -step), (after, stop, step))
         ]
-        if covered[0] and (covered[1] or (not after and covered[0] > 2 - bool(function.calls("entry")))):
-            ends = [_plain(start - step * (covered[0] - 1)), stop if stop == INF else _plain(stop + step * (covered[1] - 1))]
-            found.setdefault(_plain(function(start + step)), Progression(function, *ends[::step], *covered))
+        if covered[0] and (
+            covered[1] or (not after and covered[0] > 2 - bool(function.calls("entry")))
+        ):
+            ends = [
+                _plain(start - step * (covered[0] - 1)),
+                stop if stop == INF else _plain(stop + step * (covered[1] - 1)),
+            ]
+            found.setdefault(
+                _plain(function(start + step)), Progression(function, *ends[::step], *covered)
+            )
     most = max((p.before + p.after for p in found.values()), default=0)
     return [p for p in found.values() if p.before + p.after == most]
 
 
-def _candidates(before: Sequence[Term], after: Sequence[Term], k: Name) -> Iterator[tuple[Lambda, Term, Term, int]]:
+def _candidates(
+    before: Sequence[Term], after: Sequence[Term], k: Name
+) -> Iterator[tuple[Lambda, Term, Term, int]]:
     """A general term, the index before the dots, the one after them, and the step."""
     model = after[0] if after else before[-1]
     for place in dict.fromkeys(_numbers_in(model)):
@@ -48,9 +60,16 @@ def _candidates(before: Sequence[Term], after: Sequence[Term], k: Name) -> Itera
         heads = [part.parts[0] for part in model.calls("entry", "apply")]
         starts = [*map(number, range(-1, 6))] * bool(place.names) + _numbers_in(before[-1])
         for start in (s for s in dict.fromkeys(starts) if place not in heads and s not in heads):
-            if _same(function(start), before[-1]) and not (place == model and (model.entries or start.entries)):
+            if _same(function(start), before[-1]) and not (
+                place == model and (model.entries or start.entries)
+            ):
                 is_down = len(before) > 1 and _same(function(start + 1), before[-2])
-                yield function, start, place, -1 if is_down or (start.names and not place.names) else 1
+                yield (
+                    function,
+                    start,
+                    place,
+                    -1 if is_down or (start.names and not place.names) else 1,
+                )
 
 
 def _numbers_in(term: Term) -> list[Term]:
@@ -64,7 +83,9 @@ def _plain(term: Term) -> Term:
         if not isinstance(part, Lambda) and (value := rational(part)) is not None:
             return number(value)
         if isinstance(part, Call) and part.function not in ("+", "-", "*", "/", "neg"):
-            return call(part.function, *(x if isinstance(x, Lambda) else tidied(x) for x in part.parts))
+            return call(
+                part.function, *(x if isinstance(x, Lambda) else tidied(x) for x in part.parts)
+            )
         return part
 
     with suppress(ArithmeticError):

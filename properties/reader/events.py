@@ -31,7 +31,9 @@ def of_events(reader: Any, name: str, group: Node) -> Term:
     if name == "cases":
         if [join for join, _ in clauses[-2:]] != [",", ","]:
             reader.fail(group, "write cases(condition, value, otherwise)")
-        return call("cases", proposition(reader, clauses[:-2]), *(_value(reader, [c]) for c in clauses[-2:]))
+        return call(
+            "cases", proposition(reader, clauses[:-2]), *(_value(reader, [c]) for c in clauses[-2:])
+        )
     cut = next((at for at, (join, _) in enumerate(clauses) if join == "given"), len(clauses))
     own, given = clauses[:cut], clauses[cut:]
     if any(len(c.children) == 1 and not _is_event(reader, c) for _, c in given):
@@ -68,14 +70,18 @@ def _value(reader: Any, clauses: Clauses) -> Term:
 def _is_event(reader: Any, clause: Node) -> bool:
     """A lone X or ℱ after a bar is a variable or a σ-field."""
     first = next(t for t in tokens_of(clause) if t.type != "OPEN")
-    return first[0] in "ABCDE" or first in reader.scope.events or any(t.type == "RELATION" for t in tokens_of(clause))
+    return (
+        first[0] in "ABCDE"
+        or first in reader.scope.events
+        or any(t.type == "RELATION" for t in tokens_of(clause))
+    )
 
 
 def proposition(reader: Any, clauses: Clauses) -> Term:
     """Comparisons and events, joined by commas, `and` and `or`."""
     ways: list[list[Term]] = [[]]
     for at, (join, clause) in enumerate(clauses):
-        if at and join not in (",", "and", "or") or (not at and join == "if"):
+        if (at and join not in (",", "and", "or")) or (not at and join == "if"):
             reader.fail(clause, "an event joins comparisons with `and` and `or`")
         ways += [[]] * (join == "or" and at > 0)
         ways[-1] = [*ways[-1], _clause(reader, clause)]
@@ -92,7 +98,12 @@ def _clause(reader: Any, clause: Node) -> Term:
     if any(kind_of(sign) != "RELATION" or sign not in SIGNS for sign in rest[::2]):
         reader.fail(rest[0], "expected a comparison with <=, <, >=, >, == or !=")
     sides = [reader.side(side) for side in clause.children[::2]]
-    return conjunction(*(Relation(a, str(sign), b) for sign, (a, b) in zip(rest[::2], pairwise(sides), strict=True)))
+    return conjunction(
+        *(
+            Relation(a, str(sign), b)
+            for sign, (a, b) in zip(rest[::2], pairwise(sides), strict=True)
+        )
+    )
 
 
 def event(reader: Any, node: Node) -> Term:
@@ -127,14 +138,19 @@ def _over_an_index(reader: Any, head: Node, rest: Node) -> Term:
     counter, first, last = reader.limits(head)
     with reader.binding(counter) as index:
         each, is_union = event(reader, rest), head.children[0] == "union"
-        count = reader.bound("sum", index, call("indicator", each if is_union else negation(each)), first, last)
+        count = reader.bound(
+            "sum", index, call("indicator", each if is_union else negation(each)), first, last
+        )
     return Relation(count, ">=" if is_union else "<", 1)
 
 
 def _named_event(reader: Any, item: Node) -> Term:
     """An event A stands for its indicator, a random variable that is 0 or 1."""
     scripts = item.children[1:] if kind_of(item) == "item" else []
-    if scripts and [str(t) for t in tokens_of(scripts[-1]) if t not in "{}"] in (["^", "c"], ["^", "C"]):
+    if scripts and [str(t) for t in tokens_of(scripts[-1]) if t not in "{}"] in (
+        ["^", "c"],
+        ["^", "C"],
+    ):
         inner = type(item)(item.data, item.children[:-1])
         return negation(event(reader, inner))
     value = reader.item(item) if kind_of(item) == "item" else reader.atom(item)
@@ -144,7 +160,9 @@ def _named_event(reader: Any, item: Node) -> Term:
     stem = str(name).removesuffix("_bar")
     reader.scope.events.add(stem)
     reader.uses.setdefault(stem, 0)
-    return Relation(value.substitute({str(name): Name(stem)}), "==" if stem == str(name) else "!=", ONE)
+    return Relation(
+        value.substitute({str(name): Name(stem)}), "==" if stem == str(name) else "!=", ONE
+    )
 
 
 def by_cases(reader: Any, group: Node) -> Term:

@@ -11,8 +11,7 @@ from typing import NoReturn
 from lark import Token
 
 from properties.core.text import counted
-from properties.models.exact import PRECISIONS, decide
-from properties.logic.symbols import SYMBOLS, Binds
+from properties.logic.symbols import AT_RADIUS, SYMBOLS, Binds
 from properties.logic.terms import (
     INF,
     ONE,
@@ -30,13 +29,21 @@ from properties.logic.terms import (
     signed_chain,
     unused,
 )
-from properties.logic.symbols import AT_RADIUS
-from properties.models.exact import rational
+from properties.models.exact import PRECISIONS, decide, rational
 from properties.reader import operators
 from properties.reader.dots import DOTS, progressions
 from properties.reader.events import by_cases, event, of_events, proposition
 from properties.reader.functions import ABBREVIATIONS, ALIASES, ON_EVENTS, WRITTEN_OUT
-from properties.reader.grammar import Node, extent, is_bracket, joined, kind_of, opening_of, sole, tokens_of
+from properties.reader.grammar import (
+    Node,
+    extent,
+    is_bracket,
+    joined,
+    kind_of,
+    opening_of,
+    sole,
+    tokens_of,
+)
 from properties.reader.products import Product
 from properties.reader.scope import Scope
 from properties.reader.sets import Sets
@@ -104,7 +111,10 @@ class Reader:
         if kind_of(name := sole(node)) != "NAME" or self._is_constant(name):
             self.fail(node, "expected the name of the index: sum(term, k, first, last)")
         outer = self.indices, self._bound
-        self.indices, self._bound = self.indices | ({str(name)} if is_index else set()), self._bound | {str(name)}
+        self.indices, self._bound = (
+            self.indices | ({str(name)} if is_index else set()),
+            self._bound | {str(name)},
+        )
         yield Name(str(name))
         self.indices, self._bound = outer
 
@@ -123,7 +133,10 @@ class Reader:
     def membership(self, subject: Term, node: Node) -> tuple[str, list[Relation]]:
         """The type that a set gives its member, and the comparisons that it stands for."""
         if not is_bracket(group := sole(node)):
-            self.fail(node, "expected an interval, such as (0, 1]. A set with a name is not in the language")
+            self.fail(
+                node,
+                "expected an interval, such as (0, 1]. A set with a name is not in the language",
+            )
         opening, text, closing = group.children
         ends, kind = [self.formula(end) for end in self.arguments(text)], "real"
         if opening == "\\{" and DOTS in ends:
@@ -135,9 +148,15 @@ class Reader:
             values = [value for end in ends if (value := rational(end)) is not None]
             is_known = len(values) == len(ends)
             kind = "integer" if is_known and not any(value % 1 for value in values) else "real"
-            bounds = [Relation(subject, ">=", min(values)), Relation(subject, "<=", max(values))] if is_known else []
+            bounds = (
+                [Relation(subject, ">=", min(values)), Relation(subject, "<=", max(values))]
+                if is_known
+                else []
+            )
             is_full = kind == "integer" and max(values) - min(values) + 1 == len({*values})
-            return kind, bounds + [Relation(chained("*", [subject - end for end in ends]), "==", 0)] * (not is_full)
+            return kind, bounds + [
+                Relation(chained("*", [subject - end for end in ends]), "==", 0)
+            ] * (not is_full)
         elif len(ends) == 1 and opening + closing == "[]":
             ends, kind = [ONE, *ends], "integer"
         elif len(ends) != 2 or opening not in "([":
@@ -148,12 +167,16 @@ class Reader:
         )
         return kind, [relation for relation in relations if relation.right not in (INF, -INF)]
 
-    def with_dots(self, binder: str, signs: list[str], values: list[Term], node: Node) -> tuple[list[str], list[Term]]:
+    def with_dots(
+        self, binder: str, signs: list[str], values: list[Term], node: Node
+    ) -> tuple[list[str], list[Term]]:
         """The same terms, with one binder in the place of the dots and the terms around them."""
         at, plain = values.index(DOTS), "*" if binder == "prod" else signs[0]
         start = next((i + 1 for i in range(at, -1, -1) if i and signs[i] != plain), 0)
         stop = next((i for i in range(at + 1, len(values)) if signs[i] != plain), len(values))
-        has_terms = start < at and (stop > at + 1 or stop == len(values)) and values.count(DOTS) == 1
+        has_terms = (
+            start < at and (stop > at + 1 or stop == len(values)) and values.count(DOTS) == 1
+        )
         found = progressions(values[start:at], values[at + 1 : stop]) if has_terms else []
         if len(found) != 1:
             self.fail(node, r"the dots do not show the general term: write it with \sum or \prod")
@@ -234,7 +257,11 @@ class Reader:
             return call("inner", *map(self.side, parts))
         inner, letter = self.only(text), sole(text) if kind_of(sole(text)) == "NAME" else ""
         name = f"|{letter.removesuffix('_cal')}|"
-        if opening == "|" and re.fullmatch(r"\|[A-Z]\|", name) and not self._is_number(letter, node):
+        if (
+            opening == "|"
+            and re.fullmatch(r"\|[A-Z]\|", name)
+            and not self._is_number(letter, node)
+        ):
             self.uses.setdefault(name, extent(node)[0])
             return Name(name)
         function = {"⌈": "ceil", "⌊": "floor", "|": "abs"}.get(opening)
@@ -242,12 +269,20 @@ class Reader:
 
     def _is_number(self, letter: str, node: Node) -> bool:
         """A capital that stands only between bars is a set, and they give its size."""
-        is_random = any("Pr" in s.tokens or "Mean" in s.tokens for s in self.scope.uses) and letter in "XYZ"
-        return is_random or self._is_plainly_a_number(letter) or (
-            letter not in "HVS"
-            and not letter.endswith("_cal")
-            and self.source.choices is not None
-            and self.source.takes_second(extent(node)[0], f"|\\mathcal{{{letter}}}|", f"abs({letter})")
+        is_random = (
+            any("Pr" in s.tokens or "Mean" in s.tokens for s in self.scope.uses) and letter in "XYZ"
+        )
+        return (
+            is_random
+            or self._is_plainly_a_number(letter)
+            or (
+                letter not in "HVS"
+                and not letter.endswith("_cal")
+                and self.source.choices is not None
+                and self.source.takes_second(
+                    extent(node)[0], f"|\\mathcal{{{letter}}}|", f"abs({letter})"
+                )
+            )
         )
 
     def _is_plainly_a_number(self, letter: str) -> bool:
@@ -306,7 +341,9 @@ class Reader:
                 count = sort.variables if isinstance(sort, Binds) else 0
                 names = [stack.enter_context(self.binding(c)).name for _, c in clauses[:count]]
                 is_condition = isinstance(sort, Binds) and sort.body == "proposition"
-                value = proposition(self, [("", first[1])]) if is_condition else self._alone(first[1])
+                value = (
+                    proposition(self, [("", first[1])]) if is_condition else self._alone(first[1])
+                )
             arguments.append(Lambda(tuple(names), value) if names else value)
             clauses = clauses[count:]
         return call(name, *arguments)
@@ -340,7 +377,9 @@ class Reader:
             return self.scripted(call("indicator", event(self, subscript)), atom, others)
         if kind_of(atom) == "group":
             is_positive_part = bool(scripts) and scripts[0].children == ["+"]
-            return self.scripted(self.atom(atom) if is_positive_part else self._rounded(atom), atom, scripts)
+            return self.scripted(
+                self.atom(atom) if is_positive_part else self._rounded(atom), atom, scripts
+            )
         if kind_of(atom) != "NAME":
             return self.scripted(self.atom(atom), atom, scripts)
         return self.scripted(self._named(atom, subscript), atom, others)
@@ -384,7 +423,11 @@ class Reader:
             if mark.type == "POSTFIX":
                 if is_factorial:
                     self.fail(mark, "a double factorial is not in the language")
-                value = call("max", base, 0) if mark == "+" else call("factorial" if mark == "!" else "transposed", base)
+                value = (
+                    call("max", base, 0)
+                    if mark == "+"
+                    else call("factorial" if mark == "!" else "transposed", base)
+                )
                 return self.scripted(value, node, later)
             *signs, atom = rest
             if is_factorial:
@@ -408,11 +451,19 @@ class Reader:
         return str(inner) if isinstance(inner, Token) else ""
 
     def _named(self, token: Token, subscript: Node) -> Term:
-        whole = f"{token}_{subscript}" if isinstance(subscript, Token) else token * (subscript is None)
+        whole = (
+            f"{token}_{subscript}" if isinstance(subscript, Token) else token * (subscript is None)
+        )
         if (marked := _MARKED_TERM.fullmatch(whole)) and marked[2] + marked[3] not in self.indices:
             # The star of w_i^* is on w, and not on its index.
             if marked[2] in self.indices or marked[1] + marked[3] in self.scope.sequences:
-                token, subscript = (Token(kind, text, token.start_pos, end_pos=token.end_pos) for kind, text in (("NAME", marked[1] + marked[3]), ("NUMBER" if marked[2].isdecimal() else "NAME", marked[2])))
+                token, subscript = (
+                    Token(kind, text, token.start_pos, end_pos=token.end_pos)
+                    for kind, text in (
+                        ("NAME", marked[1] + marked[3]),
+                        ("NUMBER" if marked[2].isdecimal() else "NAME", marked[2]),
+                    )
+                )
         stem, _, label = token.rpartition("_") if subscript is None else (token, "", "")
         label = label if subscript is None else self.label(subscript)
         name = str(token) if subscript is None else f"{token}_{label}"
@@ -461,7 +512,15 @@ class Reader:
         ):
             return phi
         stem = name.partition("_")[0]
-        has_subscript = stem.rstrip("'") in ("log", *ORDERS, "Pr", "Mean", "Var", "indicator", *self.scope.indexed)
+        has_subscript = stem.rstrip("'") in (
+            "log",
+            *ORDERS,
+            "Pr",
+            "Mean",
+            "Var",
+            "indicator",
+            *self.scope.indexed,
+        )
         has_subscript = has_subscript and not name.endswith("_star")
         return name if name in self.arities else stem if has_subscript else ""
 
@@ -476,7 +535,10 @@ class Reader:
         return [] if subscript is None else [self.atom(subscript)]
 
     def mentions(self, node: Node, index: str) -> bool:
-        return any(index in (t.rpartition("_")[2], t.rstrip("'").removesuffix("_star").partition("_")[2]) for t in tokens_of(node))
+        return any(
+            index in (t.rpartition("_")[2], t.rstrip("'").removesuffix("_star").partition("_")[2])
+            for t in tokens_of(node)
+        )
 
     def _is_constant(self, name: str) -> bool:
         is_built_in = name in ("e", "pi", "inf")

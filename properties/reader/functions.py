@@ -6,7 +6,14 @@ from properties.logic.symbols import BINDERS, FUNCTIONS, Binds
 from properties.logic.terms import PI, Term, call, expectation
 from properties.reader.spelling import ORDERS
 
-ALIASES = {"log": "ln", "KL": "kl", "D_KL": "kl", "D_kl": "kl", "acos": "arccos", "atan": "arctan"} | {
+ALIASES = {
+    "log": "ln",
+    "KL": "kl",
+    "D_KL": "kl",
+    "D_kl": "kl",
+    "acos": "arccos",
+    "atan": "arctan",
+} | {
     **{"d_TV": "TV", "D_TV": "TV", "lambertw": "lambertW", "var": "Var", "cov": "Cov"},
     **{"Prob": "Pr", "prob": "Pr"},
 }

@@ -87,7 +87,9 @@ def opening_of(node: Node) -> str:
 def joined(text: Node) -> list[tuple[str, Node]]:
     """Its clauses, each with the word or the sign that stands before it."""
     parts = text.children if kind_of(text.children[0]) == "JOIN" else ["", *text.children]
-    return [(join, _unwrapped(clause)) for join, clause in zip(parts[::2], parts[1::2], strict=True)]
+    return [
+        (join, _unwrapped(clause)) for join, clause in zip(parts[::2], parts[1::2], strict=True)
+    ]
 
 
 def _unwrapped(clause: Node) -> Node:

@@ -158,7 +158,9 @@ def floored(bound: Term, domain: Domain, computed: Mapping[str, int]) -> Term:
                 return part.with_parts(within(x, is_divisor) for x in part.parts)
             case Call("ln" | "log2", (x,)):
                 logarithm = part.with_parts([within(x, is_divisor)])
-                if _can_grow(x, domain, computed) and not (is_divisor and _exceeds_one(logarithm.parts[0], domain)):
+                if _can_grow(x, domain, computed) and not (
+                    is_divisor and _exceeds_one(logarithm.parts[0], domain)
+                ):
                     return call("max", 1, logarithm)
                 return logarithm
         return part
@@ -184,7 +186,13 @@ def _can_grow(argument: Term, domain: Domain, computed: Mapping[str, int]) -> bo
 
     def plain(part: Term) -> Term:
         function = getattr(part, "function", "")
-        return part.parts[0] if function in ("ln", "log2") else Name(function) if function in computed else part
+        return (
+            part.parts[0]
+            if function in ("ln", "log2")
+            else Name(function)
+            if function in computed
+            else part
+        )
 
     argument = argument.rewrite(plain)
     spans = {name: PROBABILITY if name in _AT_MOST_ONE else Range(1) for name in argument.names}

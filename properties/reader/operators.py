@@ -55,7 +55,11 @@ def operator_of(reader: Any, item: Node) -> tuple[Node, Build]:
 
 
 def _derivative(body: Term, x: Name, order: int) -> Term:
-    return body if not order else _derivative(call("derivative", Lambda((x.name,), body), x), x, order - 1)
+    return (
+        body
+        if not order
+        else _derivative(call("derivative", Lambda((x.name,), body), x), x, order - 1)
+    )
 
 
 def _script(reader: Any, script: Node) -> Term:
@@ -67,13 +71,17 @@ def _script(reader: Any, script: Node) -> Term:
 def _ends_of_integral(reader: Any, item: Node) -> tuple[Term, Term]:
     scripts = {script.children[0].type: script for script in item.children[1:]}
     if scripts.keys() != {"SUB", "POWER"}:
-        reader.fail(item, r"an integral has two ends, as in \int_0^1. One over a set is not in the language")
+        reader.fail(
+            item, r"an integral has two ends, as in \int_0^1. One over a set is not in the language"
+        )
     return _script(reader, scripts["SUB"]), _script(reader, scripts["POWER"])
 
 
 def _limit(reader: Any, item: Node) -> tuple[Node, Build]:
     below, above = reader.subscript_of(item)
-    parts = below.children[1].children[0].children if below is not None and is_bracket(below) else []
+    parts = (
+        below.children[1].children[0].children if below is not None and is_bracket(below) else []
+    )
     if above or len(parts) != 3 or not parts[1].endswith("to"):
         reader.fail(item, r"write a limit as in \lim_{n \to \infty}")
     place, side = reader.side(parts[2]), {"down to": ONE, "up to": -ONE}.get(parts[1], SIDE)
@@ -113,7 +121,9 @@ def limits(reader: Any, item: Node) -> tuple[Node, Term, Term]:
     if operators in ([">="], [">"]) and not above:
         return sides[0], limit(sides[1], operators[0], 1), INF
     if operators in (["<="], ["<"]) and not above and kind_of(sole(sides[0])) == "NAME":
-        start = reader.source.takes_second(0, f"1 <= {reader.text(sides[0])}", f"0 <= {reader.text(sides[0])}")
+        start = reader.source.takes_second(
+            0, f"1 <= {reader.text(sides[0])}", f"0 <= {reader.text(sides[0])}"
+        )
         return sides[0], number(not start), limit(sides[1], operators[0], -1)
     if len(operators) == 2 and {*operators} <= {"<=", "<"} and not above:
         return sides[1], limit(sides[0], operators[0], 1), limit(sides[2], operators[1], -1)
@@ -136,8 +146,12 @@ def _extreme(reader: Any, item: Node, is_largest: bool) -> tuple[Node, Build]:
     counter = parts[2] if is_between else parts[0]
     if len(parts) == 3 and kind_of(sole(counter)) != "NAME":
         counter = parts[2]
-    if kind_of(sole(counter)) != "NAME" or any(join == "," and len(parts) == 1 for join, _ in clauses):
-        reader.fail(item, "a supremum over several variables, or over a set, is not in the language")
+    if kind_of(sole(counter)) != "NAME" or any(
+        join == "," and len(parts) == 1 for join, _ in clauses
+    ):
+        reader.fail(
+            item, "a supremum over several variables, or over a set, is not in the language"
+        )
 
     def build(x: Name, body: Term) -> Term:
         is_index = any(x.name in entry.names for entry in body.entries)
@@ -150,7 +164,13 @@ def _extreme(reader: Any, item: Node, is_largest: bool) -> tuple[Node, Build]:
         conditions += [_condition(reader, clause, x) for _, clause in clauses]
         if conditions == [call("integer", x), TRUE] or (conditions and not clauses):
             conditions.append(within(x, 1, INF))
-        whole = call("sup", *(Lambda((x.name,), t) for t in (body if is_largest else -body, conjunction(*conditions))))
+        whole = call(
+            "sup",
+            *(
+                Lambda((x.name,), t)
+                for t in (body if is_largest else -body, conjunction(*conditions))
+            ),
+        )
         return whole if is_largest else -whole
 
     return counter, build
@@ -167,4 +187,7 @@ def _condition(reader: Any, clause: Node, x: Name) -> Term:
     sides = [reader.side(side) for side in (first, *rest[1::2])]
     if any(sign not in ("<", "<=", ">", ">=", "!=") for sign in rest[::2]):
         reader.fail(clause, "expected a range, such as x > 0")
-    return conjunction(*typed, *(Relation(a, str(s), b) for s, (a, b) in zip(rest[::2], pairwise(sides), strict=True)))
+    return conjunction(
+        *typed,
+        *(Relation(a, str(s), b) for s, (a, b) in zip(rest[::2], pairwise(sides), strict=True)),
+    )

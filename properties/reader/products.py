@@ -173,7 +173,9 @@ class Product:
                 self._ask_power(at)
             if name == "theta":
                 self._check_radius(head, first)
-            indices = reader.subscripts(head.item) if name.rstrip("'") in reader.scope.indexed else []
+            indices = (
+                reader.subscripts(head.item) if name.rstrip("'") in reader.scope.indexed else []
+            )
             value = reader.called(name, head.atom, first.atom, indices)
             end, later = at + 2, first.scripts
         else:
@@ -249,7 +251,14 @@ class Product:
         counter, build = operator_of(reader, big.item)
         index = str(sole(counter))
         others = (i for i in range(at + 2, stop) if kind_of(self.factors[i].atom) == "BIG")
-        end = next((i for i in others if reader.text(self.factors[i].item).count(index) and self._binds(i, index)), stop)
+        end = next(
+            (
+                i
+                for i in others
+                if reader.text(self.factors[i].item).count(index) and self._binds(i, index)
+            ),
+            stop,
+        )
         if kind == "integral" and opening_of(self.factors[at + 1].atom) == "{":
             end = at + 2
         elif kind == "derivative" and is_bracket(self.factors[at + 1].atom) and at + 2 < end:
@@ -260,7 +269,12 @@ class Product:
         if short < end and (not is_linear or is_tight) and not self._function(short - 1, end):
             self._ask(short, at, end, (at + 1, end), (at, short))
         self.open_sums += [(at, index)] * (kind not in ("integral", "derivative"))
-        with reader.deeper(big.item), reader.binding(counter, is_index=kind not in ("integral", "derivative", "limit")) as bound:
+        with (
+            reader.deeper(big.item),
+            reader.binding(
+                counter, is_index=kind not in ("integral", "derivative", "limit")
+            ) as bound,
+        ):
             whole = build(bound, self.value(at + 1, end))
         if kind == "derivative":
             reader.uses.setdefault(index, extent(big.item)[0])
@@ -280,11 +294,21 @@ class Product:
         if is_bracket(first.atom):
             is_round, inner = opening_of(first.atom) == "(", reader.text(first.atom.children[1])
             is_sum = kind_of(sole(first.atom.children[1])) == "sum"
-            is_inside = is_round and is_sum and (bool(first.scripts) or (end > at + 2 and is_bracket(self.factors[at + 2].atom)))
+            is_inside = (
+                is_round
+                and is_sum
+                and (
+                    bool(first.scripts) or (end > at + 2 and is_bracket(self.factors[at + 2].atom))
+                )
+            )
             if first.scripts and is_round != is_sum:
                 power = reader.text(first.scripts[0], first.item)
-                is_inside = self.source.takes_second(extent(first.item)[0], f"(E[{inner}]){power}", f"E[({inner}){power}]")
+                is_inside = self.source.takes_second(
+                    extent(first.item)[0], f"(E[{inner}]){power}", f"E[({inner}){power}]"
+                )
             if not is_inside:
-                return reader.scripted(of_events(reader, "Mean", first.atom), first.atom, first.scripts), at + 2
+                return reader.scripted(
+                    of_events(reader, "Mean", first.atom), first.atom, first.scripts
+                ), at + 2
         with reader.deeper(first.item):
             return expectation(self.value(at + 1, end)), end

@@ -37,13 +37,22 @@ class Condition:
 
 def indices_in(term: Term) -> list[tuple[str, Term]]:
     """Each sequence with its index, be it random or not."""
-    values = [p for p in term.calls("entry", "apply") if p.function == "entry" or (len(p.parts) == 3 and p.parts[2] == Name(OUTCOME))]
+    values = [
+        p
+        for p in term.calls("entry", "apply")
+        if p.function == "entry" or (len(p.parts) == 3 and p.parts[2] == Name(OUTCOME))
+    ]
     return [(str(value.parts[0]), value.parts[1]) for value in values]
 
 
 def _points_in(term: Term) -> set[str]:
     """The names that are, alone, the argument of an unknown function."""
-    arguments = (x for value in term.calls("apply") if value.parts[-1] != Name(OUTCOME) for x in value.parts[1:])
+    arguments = (
+        x
+        for value in term.calls("apply")
+        if value.parts[-1] != Name(OUTCOME)
+        for x in value.parts[1:]
+    )
     return {x.name for x in arguments if isinstance(x, Name)}
 
 
@@ -60,9 +69,19 @@ def quantified(
     plain, general, ranges = [], [], list[Condition]()
     for condition, names in running:
         proposition = condition.proposition
-        is_range = not names and not proposition.calls("entry", "apply") and proposition.names & all_running
-        is_beside = any(other.source is condition.source and proposition.names & {*own} for other, own in running)
-        if is_range and (proposition.names & all_running - free or (is_beside and condition.source is not statement)):
+        is_range = (
+            not names
+            and not proposition.calls("entry", "apply")
+            and proposition.names & all_running
+        )
+        is_beside = any(
+            other.source is condition.source and proposition.names & {*own}
+            for other, own in running
+        )
+        if is_range and (
+            proposition.names & all_running - free
+            or (is_beside and condition.source is not statement)
+        ):
             ranges.append(condition)
     first = _first_index(asserted, conditions)
     for condition, names in running:
@@ -76,7 +95,9 @@ def quantified(
         for name in reversed(names):
             own = [r for r in ranges if name in r.proposition.names]
             own = [r for r in own if r.source is condition.source] or own
-            guard = _range_of(name, condition.proposition, [r.proposition for r in own], lengths, first)
+            guard = _range_of(
+                name, condition.proposition, [r.proposition for r in own], lengths, first
+            )
             x = Name(unused("i", proposition.names)) if name == INDEX.name else Name(name)
             proposition = for_all(x.name, implication(guard, proposition).substitute({name: x}))
         general.append(proposition)
@@ -84,39 +105,78 @@ def quantified(
 
 
 def _range_of(
-    name: str, proposition: Term, written: Sequence[Term], lengths: Mapping[str, tuple[Term, Term]], first: Fraction
+    name: str,
+    proposition: Term,
+    written: Sequence[Term],
+    lengths: Mapping[str, tuple[Term, Term]],
+    first: Fraction,
 ) -> Term:
     """A condition holds wherever all the entries in it lie inside their sequences."""
-    x, used = Name(name), [(stem, index) for stem, index in indices_in(proposition) if name in index.names]
+    x, used = (
+        Name(name),
+        [(stem, index) for stem, index in indices_in(proposition) if name in index.names],
+    )
     if not used:
         return conjunction(*written)
     has_low = any(isinstance(r, Relation) and r.ascending.right == x for r in written)
     shifts = [rational(index.substitute({name: number(0)})) or 0 for _, index in used]
     low, high = lengths.get(used[0][0], (number(first), INF))
-    start = low if not min(shifts) else low - min(shifts) if low.names else number((rational(low) or 0) - min(shifts))
+    start = (
+        low
+        if not min(shifts)
+        else low - min(shifts)
+        if low.names
+        else number((rational(low) or 0) - min(shifts))
+    )
     end = high - max(shifts) if max(shifts) and high != INF else high
-    is_only_index = not any(name in side.names for side in [proposition.replaced({v: TRUE for v in proposition.calls("entry", "apply")})])
-    is_unlimited = is_only_index and len({*shifts}) == 1 and used[0][0] not in lengths and not written
+    is_only_index = not any(
+        name in side.names
+        for side in [proposition.replaced(dict.fromkeys(proposition.calls("entry", "apply"), TRUE))]
+    )
+    is_unlimited = (
+        is_only_index and len({*shifts}) == 1 and used[0][0] not in lengths and not written
+    )
     bounds = TRUE if is_unlimited else within(x, -INF if has_low else start, end)
     return conjunction(call("integer", x), bounds, *written)
 
 
 def _running(
-    condition: Condition, conditions: Sequence[Condition], asserted: Sequence[Relation], free: frozenset[str], statement: Source
+    condition: Condition,
+    conditions: Sequence[Condition],
+    asserted: Sequence[Relation],
+    free: frozenset[str],
+    statement: Source,
 ) -> list[str]:
     proposition = condition.proposition
-    names = proposition.names & ({n for _, index in indices_in(proposition) for n in index.names} | _points_in(proposition))
+    names = proposition.names & (
+        {n for _, index in indices_in(proposition) for n in index.names} | _points_in(proposition)
+    )
     if proposition.calls(*INDEXED) or not isinstance(proposition, Relation):
-        ends = {n for whole in proposition.calls(*INDEXED, "independent_family", "same_law") for end in limits_of(whole) for n in end.names}
+        ends = {
+            n
+            for whole in proposition.calls(*INDEXED, "independent_family", "same_law")
+            for end in limits_of(whole)
+            for n in end.names
+        }
         names -= free | ends
-    return [name for name in sorted(names) if _runs(name, condition, conditions, asserted, statement)]
+    return [
+        name for name in sorted(names) if _runs(name, condition, conditions, asserted, statement)
+    ]
 
 
 def _runs(
-    name: str, condition: Condition, conditions: Sequence[Condition], asserted: Sequence[Relation], statement: Source
+    name: str,
+    condition: Condition,
+    conditions: Sequence[Condition],
+    asserted: Sequence[Relation],
+    statement: Source,
 ) -> bool:
     """Whether this index or point of a condition runs over all its values."""
-    source, is_premise, proposition = condition.source, condition.source is statement, condition.proposition
+    source, is_premise, proposition = (
+        condition.source,
+        condition.source is statement,
+        condition.proposition,
+    )
     text = source.bare[condition.at if is_premise else 0 :]
     text = re.split(r"=>|[⇒⟹]|implies|ightarrow|then", text)[0]
     if not any(name in relation.names for relation in asserted) or re.search(
@@ -128,23 +188,44 @@ def _runs(
         return True
     known = {value for other in conditions for value in other.proposition.calls("entry", "apply")}
     stems = {value.parts[0] for value in values}
-    if known.issuperset(v for r in asserted for v in r.calls("entry", "apply") if v.parts[0] in stems):
+    if known.issuperset(
+        v for r in asserted for v in r.calls("entry", "apply") if v.parts[0] in stems
+    ):
         return False
     one = str(proposition).replace("_{" + name + "}", f"_{name}")
-    return source.takes_second(condition.at, f"a name for the one value in {one}", f"{one} for all {name}")
+    return source.takes_second(
+        condition.at, f"a name for the one value in {one}", f"{one} for all {name}"
+    )
 
 
 def _first_index(asserted: Sequence[Relation], conditions: Sequence[Condition]) -> Fraction:
     """The least index that the claim is seen to use, and at most 1."""
     relations = [c.proposition.ascending for c in conditions if isinstance(c.proposition, Relation)]
-    lows = {r.right.name: r.left + (r.operator == "<") for r in relations if isinstance(r.right, Name) and not r.left.names}
+    lows = {
+        r.right.name: r.left + (r.operator == "<")
+        for r in relations
+        if isinstance(r.right, Name) and not r.left.names
+    }
     indices = [Fraction(1)]
-    for term in (*asserted, *(r for r in relations if all(not index.names for _, index in indices_in(r)))):
+    for term in (
+        *asserted,
+        *(r for r in relations if all(not index.names for _, index in indices_in(r))),
+    ):
         wholes: list[Call] = term.calls(*INDEXED)
         for end in (0, 1):
-            starts = {whole.binder.variables[0]: limits_of(whole)[end] for whole in wholes if INF not in limits_of(whole)[end:]or not end}
+            starts = {
+                whole.binder.variables[0]: limits_of(whole)[end]
+                for whole in wholes
+                if INF not in limits_of(whole)[end:] or not end
+            }
             for _, index in indices_in(term):
                 at = index.substitute(starts).substitute(starts)
                 with suppress(KeyError):
-                    indices += [x for x in [rational(at.substitute({n: lows.get(n, number(1)) for n in at.names}))] if x is not None]
+                    indices += [
+                        x
+                        for x in [
+                            rational(at.substitute({n: lows.get(n, number(1)) for n in at.names}))
+                        ]
+                        if x is not None
+                    ]
     return min(indices)

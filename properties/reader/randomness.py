@@ -40,7 +40,12 @@ def _outside_means(term: Term) -> frozenset[str]:
 
 
 def random_names(
-    asserted: Sequence[Comparison], assumed: Sequence[Comparison], said: Collection[str], fixed: Collection[str], *, is_open: bool = False
+    asserted: Sequence[Comparison],
+    assumed: Sequence[Comparison],
+    said: Collection[str],
+    fixed: Collection[str],
+    *,
+    is_open: bool = False,
 ) -> set[str]:
     """`said` are random by the author's word, and `fixed` are counts or are declared numbers.
 
@@ -48,7 +53,10 @@ def random_names(
     U, V, W and S may stand outside in an assumption, as in X ≥ 0. If the claim `is_open`, and
     a P or an E has no such letter, all the names that stand only inside are random.
     """
-    stated, given = (frozenset[str]().union(*(_outside_means(c.relation) for c in cs)) for cs in (asserted, assumed))
+    stated, given = (
+        frozenset[str]().union(*(_outside_means(c.relation) for c in cs))
+        for cs in (asserted, assumed)
+    )
     places = [(c, names) for c in (*asserted, *assumed) for names in inside_means(c.relation)]
     capitals = {name for _, names in places for name in names if name[0].isupper()} - {*fixed}
     capitals = {name for name in capitals if len(name.partition("_")[0].rstrip("'")) == 1}
@@ -58,7 +66,9 @@ def random_names(
         if is_open and not names & random:
             random |= names - stated - given - {*fixed}
         if names and not names & random:
-            comparison.source.fail("nothing in this P or E is random: say what is, as in `let x random`", comparison.at)
+            comparison.source.fail(
+                "nothing in this P or E is random: say what is, as in `let x random`", comparison.at
+            )
     for comparison in asserted:
         for name in sorted(_outside_means(comparison.relation) & random):
             comparison.source.fail(f"{name} is random, and stands outside P and E", comparison.at)
@@ -85,17 +95,23 @@ def finite_means(relation: Relation, with_laws: Collection[str]) -> Term:
 
     def inside(term: Term) -> Term:
         if isinstance(term, Call) and term.function == "E":
-            is_known = getattr(term.binder.body, "function", "") == "indicator" or _heads(term) <= {*with_laws}
+            is_known = getattr(term.binder.body, "function", "") == "indicator" or _heads(term) <= {
+                *with_laws
+            }
             own = TRUE if is_known else call("converges", term)
             return conjunction(inside(term.binder.body), own)
-        if getattr(term, "function", "") == "/" and all(getattr(part, "function", "") == "E" for part in term.parts):
+        if getattr(term, "function", "") == "/" and all(
+            getattr(part, "function", "") == "E" for part in term.parts
+        ):
             if is_conditional(*term.parts):
                 return conjunction(*map(inside, term.parts), Relation(term.parts[1], ">", 0))
         if isinstance(term, Call) and term.parts and isinstance(function := term.parts[0], Lambda):
             x, over = function.variables[0], SYMBOLS[term.function].over
             each = inside(function.body)
             if x in each.names:
-                each = for_all(x, implication(over(Name(x), *term.parts[1:]) if over else TRUE, each))
+                each = for_all(
+                    x, implication(over(Name(x), *term.parts[1:]) if over else TRUE, each)
+                )
             return conjunction(each, *map(inside, term.parts[1:]))
         return conjunction(*map(inside, term.parts))
 
@@ -106,7 +122,10 @@ def is_conditional(top: Term, bottom: Term) -> bool:
     """Whether top/bottom is a probability or a mean given an event."""
     match bottom.parts[0]:
         case Lambda(_, Call("indicator", (event,))):
-            return any({*conjuncts(event)} <= {*conjuncts(part.parts[0])} for part in top.calls("indicator"))
+            return any(
+                {*conjuncts(event)} <= {*conjuncts(part.parts[0])}
+                for part in top.calls("indicator")
+            )
     return False
 
 

@@ -8,7 +8,9 @@ from lark import Token
 from properties.reader.source import Source, after_atom, span, token
 from properties.reader.spelling import LAWS
 
-_FUNCTION_LETTERS = frozenset("f g h F G H T varphi phi psi Phi Psi ell".split())
+_FUNCTION_LETTERS = frozenset(
+    ["f", "g", "h", "F", "G", "H", "T", "varphi", "phi", "psi", "Phi", "Psi", "ell"]
+)
 _OF_FUNCTIONS = ("function", "convex", "concave", "bounded", "Lipschitz", "creasing")
 
 
@@ -32,7 +34,12 @@ def _group_after(tokens: list[Token], at: int) -> list[Token]:
 
 def _as_operator(sources: Sequence[Source], letter: str, operator: str) -> None:
     """A plain P, E or I is the operator if an event or a capital letter is its argument."""
-    places = [(s, at) for s in sources for at, t in enumerate(s.tokens) if t == letter and t.type == "NAME"]
+    places = [
+        (s, at)
+        for s in sources
+        for at, t in enumerate(s.tokens)
+        if t == letter and t.type == "NAME"
+    ]
     groups = [_group_after(source.tokens, at) for source, at in places]
     for (source, at), group in zip(places, groups, strict=True):
         is_event = any(part.type == "RELATION" for part in group)
@@ -60,8 +67,12 @@ def _runs_of_integers(source: Source) -> None:
             end += 1 + (tokens[dots + 1 : dots + 2] == [","])
             while end < len(tokens) and tokens[end].type not in ("JOIN", "CLOSE"):
                 end = after_atom(tokens, end)
-            tokens.insert(end, token("CLOSE", "\\}", span(tokens[end - 1])[1], span(tokens[end - 1])[1]))
-            tokens[at : at + 1] = [token(*new, *span(tokens[at])) for new in (("RELATION", "in"), ("OPEN", "\\{"))]
+            tokens.insert(
+                end, token("CLOSE", "\\}", span(tokens[end - 1])[1], span(tokens[end - 1])[1])
+            )
+            tokens[at : at + 1] = [
+                token(*new, *span(tokens[at])) for new in (("RELATION", "in"), ("OPEN", "\\{"))
+            ]
 
 
 def _fractional_exponents(source: Source) -> None:
@@ -107,7 +118,9 @@ def typed_names(source: Source) -> Iterator[tuple[str, str]]:
         end = at
         while end and tokens[end - 1].type == "TYPE":
             end -= 1
-        while end and tokens[end - 1].type == "NAME" and (end < 2 or tokens[end - 2].type == "JOIN"):
+        while (
+            end and tokens[end - 1].type == "NAME" and (end < 2 or tokens[end - 2].type == "JOIN")
+        ):
             yield str(tokens[end - 1]), str(tokens[at])
             end -= 2 if end > 1 and tokens[end - 2] in (",", "and") else end
 
@@ -117,7 +130,9 @@ def unknown_functions(sources: Sequence[Source], known: Collection[str]) -> set[
     arguments, bare = dict[str, dict[str, Source]](), dict[str, set[Source]]()
     for source in sources:
         for at, this in enumerate(source.tokens):
-            group = _group_after(source.tokens, at) if source.tokens[at + 1 : at + 2] == ["("] else []
+            group = (
+                _group_after(source.tokens, at) if source.tokens[at + 1 : at + 2] == ["("] else []
+            )
             if this.type == "NAME" and this not in known and group and this not in group:
                 arguments.setdefault(str(this), {})[" ".join(group[1:-1])] = source
             elif this.type == "NAME":
@@ -131,8 +146,12 @@ def unknown_functions(sources: Sequence[Source], known: Collection[str]) -> set[
         are_sums = all(re.search(r"\w [-+] ", text) for text in arguments[name])
         if is_function_letter and name not in bare and is_assumed:
             found.add(name)
-        elif are_sums and (len(shifts) > 1 or (is_function_letter and sources[0] not in bare.get(name, ()))):
+        elif are_sums and (
+            len(shifts) > 1 or (is_function_letter and sources[0] not in bare.get(name, ()))
+        ):
             text, source = next(iter(arguments[name].items()))
-            if source.choices and source.takes_second(0, f"{name}*({text})", f"let {name} function"):
+            if source.choices and source.takes_second(
+                0, f"{name}*({text})", f"let {name} function"
+            ):
                 found.add(name)
     return found | {name for name in arguments if name.rstrip("'") in found}

@@ -26,14 +26,20 @@ from properties.reader.grammar import Node, is_bracket, joined, kind_of, opening
 from properties.reader.source import Source
 
 HYPOTHESIS, POINT, HYPOTHESES, POINTS = "hypothesis", "point", "set of hypotheses", "set of points"
-WORDS = frozenset("DIS err er VC VCdim diam radius argmin argmax realizable".split())
+WORDS = frozenset(
+    ["DIS", "err", "er", "VC", "VCdim", "diam", "radius", "argmin", "argmax", "realizable"]
+)
 """A run of these letters is one word."""
-SIGNS_OF_FIELD = re.compile(r"DIS|\berr\b|\\(?:in|subset\w*)\W*(?:\\math\w+\W*)?H\b|[∈⊆]\s*[Hℋ]|\b(?:in|subset) H\b|h\^\W*(?:\*|star)|(?:Phi|Φ|sigma|σ|\bB|\bR)\s*(?:\\left)?\(")
+SIGNS_OF_FIELD = re.compile(
+    r"DIS|\berr\b|\\(?:in|subset\w*)\W*(?:\\math\w+\W*)?H\b|[∈⊆]\s*[Hℋ]|\b(?:in|subset) H\b|h\^\W*(?:\*|star)|(?:Phi|Φ|sigma|σ|\bB|\bR)\s*(?:\\left)?\("
+)
 _SET_OF = {HYPOTHESIS: HYPOTHESES, POINT: POINTS}
 _MEMBER_OF = {HYPOTHESES: HYPOTHESIS, POINTS: POINT}
-_CONSTANTS = {"H": (EVERYTHING, HYPOTHESES), "H_cal": (EVERYTHING, HYPOTHESES), "X_cal": (EVERYTHING, POINTS)} | {
-    **{"h_star": (BEST, HYPOTHESIS), "empty": (EMPTY, "")}
-}
+_CONSTANTS = {
+    "H": (EVERYTHING, HYPOTHESES),
+    "H_cal": (EVERYTHING, HYPOTHESES),
+    "X_cal": (EVERYTHING, POINTS),
+} | {**{"h_star": (BEST, HYPOTHESIS), "empty": (EMPTY, "")}}
 _OF_SET = {"VC": "vc_of", "VCdim": "vc_of", "vc": "vc_of", "star": "star_of"}
 _SET_RELATIONS = ("in", "not in", "subset", "superset")
 Clauses = Sequence[tuple[str, Node]]
@@ -46,19 +52,28 @@ def kinds_of(sources: Sequence[Source]) -> dict[str, str]:
     for at, this in enumerate(tokens):
         if this is None or this.type != "NAME" or this in _CONSTANTS:
             continue
-        before, after = [str(t) for t in tokens[max(at - 2, 0) : at]], [str(t) for t in tokens[at + 1 : at + 3]]
+        before, after = (
+            [str(t) for t in tokens[max(at - 2, 0) : at]],
+            [str(t) for t in tokens[at + 1 : at + 3]],
+        )
         is_argument = before[-1:] in (["("], ["["], [","], ["_"], ["{"]) or after[:1] == ["("]
-        if re.fullmatch(r"[VW](_\w+)?'*", this) or before in (["DIS", "("], ["Phi", "("]) and this != "B":
+        if re.fullmatch(r"[VW](_\w+)?'*", this) or (
+            before in (["DIS", "("], ["Phi", "("]) and this != "B"
+        ):
             kinds.setdefault(str(this), HYPOTHESES)
         elif re.fullmatch(r"[hgf](_\w+)?'*", this) and is_argument:
-            is_used = after[:1] == ["("] or any(t in (*WORDS, "R", "B", "theta", "rho") for t in tokens[max(at - 4, 0) : at])
+            is_used = after[:1] == ["("] or any(
+                t in (*WORDS, "R", "B", "theta", "rho") for t in tokens[max(at - 4, 0) : at]
+            )
             kinds.update({str(this): HYPOTHESIS} if is_used else {})
         if stem := re.fullmatch(r"theta_([hgf](?:_\w+)?'*)", this):
             kinds.setdefault(stem[1], HYPOTHESIS)
     for _ in range(2):
         for at, this in enumerate(tokens[:-1]):
             first = str(tokens[at + 1])
-            kind = _CONSTANTS.get(first, (None, {"DIS": POINTS, "B": HYPOTHESES}.get(first) or kinds.get(first)))[1]
+            kind = _CONSTANTS.get(
+                first, (None, {"DIS": POINTS, "B": HYPOTHESES}.get(first) or kinds.get(first))
+            )[1]
             if this in ("in", "not in", "subset") and kind in _MEMBER_OF:
                 for name in _names_before(tokens, at):
                     kinds[name] = kind if this == "subset" else _MEMBER_OF[kind]
@@ -92,10 +107,20 @@ class Sets:
         """A lone name, perhaps with a subscript, if it is no number."""
         node = sole(node)
         name = str(node) if kind_of(node) == "NAME" else ""
-        if kind_of(node) == "item" and kind_of(node.children[0]) == "NAME" and len(node.children) == 2:
+        if (
+            kind_of(node) == "item"
+            and kind_of(node.children[0]) == "NAME"
+            and len(node.children) == 2
+        ):
             subscript = self.reader.subscript_of(node)[0]
-            label = "".join(t for t in tokens_of(subscript) if t not in "{}") if subscript is not None else ""
-            name = f"{node.children[0]}_{label.replace('-', 'm').replace('+', 'p')}" if label else ""
+            label = (
+                "".join(t for t in tokens_of(subscript) if t not in "{}")
+                if subscript is not None
+                else ""
+            )
+            name = (
+                f"{node.children[0]}_{label.replace('-', 'm').replace('+', 'p')}" if label else ""
+            )
             if name and node.children[0] in self.kinds:
                 self.kinds.setdefault(name, self.kinds[node.children[0]])
         if name in self._bound or name in _CONSTANTS:
@@ -110,7 +135,10 @@ class Sets:
         if found is None and kind == POINT and re.fullmatch(r"x(_\w+)?'*", str(sole(node))):
             found = Name(str(sole(node))), self.kinds.setdefault(str(sole(node)), POINT)
         if found is None or found[1] != kind:
-            self.reader.fail(node, f"expected a {kind}" + (", such as h with h in H" if kind == HYPOTHESIS else ""))
+            self.reader.fail(
+                node,
+                f"expected a {kind}" + (", such as h with h in H" if kind == HYPOTHESIS else ""),
+            )
         return found[0]  # type: ignore[index]
 
     def set_of(self, node: Node, wanted: str = "") -> tuple[Term, str]:
@@ -125,9 +153,16 @@ class Sets:
             return named if named[1] not in _SET_OF else None
         node = sole(node)
         if kind_of(node) == "side" and self._set(node.children[0]):
-            signs, parts = {*node.children[1::2]}, [self.set_of(part) for part in node.children[::2]]
+            signs, parts = (
+                {*node.children[1::2]},
+                [self.set_of(part) for part in node.children[::2]],
+            )
             kinds = {kind for _, kind in parts} - {""}
-            if len(signs) > 1 or len(kinds) > 1 or not signs <= {"union", "intersection", "without"}:
+            if (
+                len(signs) > 1
+                or len(kinds) > 1
+                or not signs <= {"union", "intersection", "without"}
+            ):
                 self.reader.fail(node, "put brackets around each operation, on sets of one kind")
             whole = parts[0][0]
             for part, _ in parts[1:]:
@@ -137,12 +172,33 @@ class Sets:
             return self._listed(joined(node.children[1]))
         if is_bracket(node) and len(node.children[1].children) == 1:
             return self._set(node.children[1])
-        if kind_of(node) == "run" and len(node.children) == 2 and is_bracket(group := sole(node.children[1])):
-            head = str(sole(node.children[0])) if kind_of(sole(node.children[0])) == "NAME" else str(next(tokens_of(node)))
+        if (
+            kind_of(node) == "run"
+            and len(node.children) == 2
+            and is_bracket(group := sole(node.children[1]))
+        ):
+            head = (
+                str(sole(node.children[0]))
+                if kind_of(sole(node.children[0])) == "NAME"
+                else str(next(tokens_of(node)))
+            )
             if head == "DIS":
-                return call("DIS", self.set_of(group if opening_of(group) == "\\{" else self.reader.only(group.children[1]), HYPOTHESES)[0]), POINTS
-            if head in ("B", "B_cal", "B_D", "B_H") and len(parts := self.reader.arguments(group.children[1])) == 2:
-                return call("B", self.member(parts[0], HYPOTHESIS), self.reader.side(parts[1])), HYPOTHESES
+                return call(
+                    "DIS",
+                    self.set_of(
+                        group
+                        if opening_of(group) == "\\{"
+                        else self.reader.only(group.children[1]),
+                        HYPOTHESES,
+                    )[0],
+                ), POINTS
+            if (
+                head in ("B", "B_cal", "B_D", "B_H")
+                and len(parts := self.reader.arguments(group.children[1])) == 2
+            ):
+                return call(
+                    "B", self.member(parts[0], HYPOTHESIS), self.reader.side(parts[1])
+                ), HYPOTHESES
         return None
 
     def _listed(self, clauses: Clauses) -> tuple[Term, str] | None:
@@ -155,11 +211,25 @@ class Sets:
                 return None
             z, same = Name("z'"), "same" if kinds == {HYPOTHESIS} else "same_point"
             ways = [call(same, z, member[0]) for member in members if member]
-            return bind("set", z.name, call("or", *ways) if ways[1:] else ways[0]), _SET_OF[str(kinds.pop())]
+            return bind("set", z.name, call("or", *ways) if ways[1:] else ways[0]), _SET_OF[
+                str(kinds.pop())
+            ]
         name = str(sole(first))
-        whole, kind = self.set_of(rest[1]) if rest[:1] == ["in"] else (EVERYTHING, POINTS if name[0] in "xz" else HYPOTHESES)
+        whole, kind = (
+            self.set_of(rest[1])
+            if rest[:1] == ["in"]
+            else (EVERYTHING, POINTS if name[0] in "xz" else HYPOTHESES)
+        )
         with self.binding({name: (Name(name), _MEMBER_OF[kind or HYPOTHESES])}):
-            chosen = bind("set", name, self.proposition([("", clauses[1][1]), *clauses[2:]] if clauses[1][0] in (":", "given") else clauses[1:]))
+            chosen = bind(
+                "set",
+                name,
+                self.proposition(
+                    [("", clauses[1][1]), *clauses[2:]]
+                    if clauses[1][0] in (":", "given")
+                    else clauses[1:]
+                ),
+            )
         return (chosen if whole == EVERYTHING else call("intersection", whole, chosen)), kind
 
     def _range(self, clauses: Clauses) -> tuple[list[str], Term, str, int] | None:
@@ -169,7 +239,12 @@ class Sets:
             if kind_of(sole(first)) != "NAME" or rest[:1] not in ([], ["in"]):
                 return None
             if rest and (found := self._set(rest[1])):
-                return [str(sole(c.children[0])) for _, c in clauses[:count]], found[0], found[1] or HYPOTHESES, count
+                return (
+                    [str(sole(c.children[0])) for _, c in clauses[:count]],
+                    found[0],
+                    found[1] or HYPOTHESES,
+                    count,
+                )
         return None
 
     def proposition(self, clauses: Clauses) -> Term:
@@ -177,19 +252,30 @@ class Sets:
         for at, (join, _) in enumerate(clauses):
             if join in ("if", "exists") and (found := self._range(clauses[at:])):
                 names, members, kind, count = found
-                body = [("", clause) if n == 0 and own not in ("if", "exists") else (own, clause) for n, (own, clause) in enumerate([*clauses[:at], *clauses[at + count :]])]
+                body = [
+                    ("", clause) if n == 0 and own not in ("if", "exists") else (own, clause)
+                    for n, (own, clause) in enumerate([*clauses[:at], *clauses[at + count :]])
+                ]
                 if not body:
                     self.reader.fail(clauses[at][1], "say what holds of these")
                 with self.binding({name: (Name(name), _MEMBER_OF[kind]) for name in names}):
                     value = self.proposition(body)
                 for name in reversed(names):
                     chosen = bind("set", name, value)
-                    value = call("subset", members, chosen) if join == "if" else negation(is_empty(call("intersection", members, chosen)))
+                    value = (
+                        call("subset", members, chosen)
+                        if join == "if"
+                        else negation(is_empty(call("intersection", members, chosen)))
+                    )
                 return value
         ways: list[list[Term]] = [[]]
         for at, (join, clause) in enumerate(clauses):
             if join == "=>":
-                return call("=>", self.proposition(clauses[:at]), self.proposition([("", clause), *clauses[at + 1 :]]))
+                return call(
+                    "=>",
+                    self.proposition(clauses[:at]),
+                    self.proposition([("", clause), *clauses[at + 1 :]]),
+                )
             if join not in ("", ",", "and", "or"):
                 self.reader.fail(clause, "expected a range, such as h in V, or `and`")
             ways += [[]] * (join == "or")
@@ -202,30 +288,48 @@ class Sets:
         if not signs or any(sign not in SIGNS for sign in signs):
             self.reader.fail(clause, "expected a comparison")
         values = [self.reader.side(side) for side in sides]
-        return [Relation(a, str(sign), b) for sign, (a, b) in zip(signs, pairwise(values), strict=True)]
+        return [
+            Relation(a, str(sign), b) for sign, (a, b) in zip(signs, pairwise(values), strict=True)
+        ]
 
     def relations(self, clause: Node, first: Node = None) -> list[Term]:
         """What a chain says of sets and their members. Nothing, if it compares numbers."""
-        sides, signs = [clause.children[0] if first is None else first, *clause.children[2::2]], clause.children[1::2]
+        sides, signs = (
+            [clause.children[0] if first is None else first, *clause.children[2::2]],
+            clause.children[1::2],
+        )
         if sole(clause) == "realizable":
             return [Relation(call("err", BEST), "==", ZERO)]
         if not signs or kind_of(signs[0]) != "RELATION":
             return []
         if named := self._named(sides[0]):
-            if named[1] in _SET_OF and signs[0] in ("==", ":=", "!=", "in") and next(tokens_of(sides[1])) in ("argmin", "argmax"):
+            if (
+                named[1] in _SET_OF
+                and signs[0] in ("==", ":=", "!=", "in")
+                and next(tokens_of(sides[1])) in ("argmin", "argmax")
+            ):
                 return [self._extreme(named[0], sides[1])]
             if named[1] in _SET_OF and signs[0] in ("==", "!="):
-                same = call("same" if named[1] == HYPOTHESIS else "same_point", named[0], self.member(sides[1], named[1]))
+                same = call(
+                    "same" if named[1] == HYPOTHESIS else "same_point",
+                    named[0],
+                    self.member(sides[1], named[1]),
+                )
                 return [same if signs[0] == "==" else negation(same)]
         if not self._set(sides[-1]):
             return []
-        return [self._related(str(sign), a, b) for sign, (a, b) in zip(signs, pairwise(sides), strict=True)]
+        return [
+            self._related(str(sign), a, b)
+            for sign, (a, b) in zip(signs, pairwise(sides), strict=True)
+        ]
 
     def _related(self, sign: str, left: Node, right: Node) -> Term:
         members, kind = self.set_of(right)
         if sign in ("in", "not in"):
             inside = call("in", self.member(left, _MEMBER_OF.get(kind, HYPOTHESIS)), members)
-            return negation(inside) if sign == "not in" else TRUE if members == EVERYTHING else inside
+            return (
+                negation(inside) if sign == "not in" else TRUE if members == EVERYTHING else inside
+            )
         other = self.set_of(left, kind)[0]
         if sign in ("subset", "superset"):
             pair = (other, members) if sign == "subset" else (members, other)
@@ -244,12 +348,16 @@ class Sets:
         if members == EVERYTHING and value == call("err", h) and head.children[0] == "argmin":
             return TRUE if chosen == BEST else Relation(at_chosen, "<=", call("err", BEST))
         beats = Relation(at_chosen, "<=" if head.children[0] == "argmin" else ">=", value)
-        return conjunction(call("in", chosen, members), call("subset", members, bind("set", h.name, beats)))
+        return conjunction(
+            call("in", chosen, members), call("subset", members, bind("set", h.name, beats))
+        )
 
     @contextmanager
     def _under(self, item: Node) -> Iterator[tuple[list[str], Term, str]]:
         """Bind the names under a sup or a sum, which run over a set."""
-        names, members, kind = self._running(item) or self.reader.fail(item, "say over which set it runs, as in h in V")
+        names, members, kind = self._running(item) or self.reader.fail(
+            item, "say over which set it runs, as in h in V"
+        )
         with self.binding({name: (Name(name), _MEMBER_OF[kind]) for name in names}):
             yield names, members, kind
 
@@ -265,7 +373,11 @@ class Sets:
         names, members, kind, count = found
         if rest := clauses[count:]:
             with self.binding({names[0]: (Name(names[0]), _MEMBER_OF[kind])}):
-                members = call("intersection", members, bind("set", names[0], self.proposition([("", rest[0][1]), *rest[1:]])))
+                members = call(
+                    "intersection",
+                    members,
+                    bind("set", names[0], self.proposition([("", rest[0][1]), *rest[1:]])),
+                )
         return names, members, kind
 
     def size(self, node: Node) -> Term | None:
@@ -280,19 +392,40 @@ class Sets:
             return self._repetition(product, at, stop)
         if kind_of(head.atom) != "NAME":
             return None
-        following = product.factors[at + 1] if at + 1 < stop and not product.factors[at + 1].operator else None
+        following = (
+            product.factors[at + 1]
+            if at + 1 < stop and not product.factors[at + 1].operator
+            else None
+        )
         group = following.atom if following and is_bracket(following.atom) else None
         subscript, scripts = reader.subscript_of(head.item)
         stem, _, label = str(head.atom).partition("_")
         if stem == "theta" and (center := self._center(label, subscript)):
-            is_radius = group is not None and not scripts and kind_of(sole(group.children[1])) != "sum" and opening_of(group) == "("
+            is_radius = (
+                group is not None
+                and not scripts
+                and kind_of(sole(group.children[1])) != "sum"
+                and opening_of(group) == "("
+            )
             if group is not None and not scripts and not is_radius and opening_of(group) == "(":
                 text = reader.text(group.children[1])
                 is_radius = reader.source.takes_second(0, f"theta_h*({text})", f"theta_h(({text}))")
-            value = call("theta_of", center, reader.side(reader.only(group.children[1])) if is_radius and group else 0)
-            return reader.scripted(value, head.atom, following.scripts if is_radius and following else scripts), at + 1 + is_radius
-        if group is not None and following and (value := self._called(head.item, stem, group)) is not None:
-            return reader.scripted(reader.scripted(value, head.atom, scripts), head.atom, following.scripts), at + 2
+            value = call(
+                "theta_of",
+                center,
+                reader.side(reader.only(group.children[1])) if is_radius and group else 0,
+            )
+            return reader.scripted(
+                value, head.atom, following.scripts if is_radius and following else scripts
+            ), at + 1 + is_radius
+        if (
+            group is not None
+            and following
+            and (value := self._called(head.item, stem, group)) is not None
+        ):
+            return reader.scripted(
+                reader.scripted(value, head.atom, scripts), head.atom, following.scripts
+            ), at + 2
         if (named := self._named(head.atom)) and named[1] != "label":
             reader.fail(head.item, f"a {named[1] or 'set'} stands where a number must")
         return named and (named[0], at + 1)
@@ -300,7 +433,9 @@ class Sets:
     def _center(self, label: str, subscript: Node) -> Term | None:
         if label in self._bound or label in self.kinds or label == "h_star":
             return (self._bound.get(label) or _CONSTANTS.get(label) or (Name(label), ""))[0]
-        found = subscript is not None and self._named(subscript.children[1] if is_bracket(subscript) else subscript)
+        found = subscript is not None and self._named(
+            subscript.children[1] if is_bracket(subscript) else subscript
+        )
         return found[0] if found and found[1] == HYPOTHESIS else None
 
     def _called(self, item: Node, stem: str, group: Node) -> Term | None:
@@ -314,22 +449,36 @@ class Sets:
             return call("says", named[0], self.member(reader.only(group.children[1]), POINT))
         if stem in ("err", "er", "R") and not str(item.children[0]).endswith("hat"):
             if any(join == "given" for join, _ in clauses):
-                h = self.member(next(t for t in tokens_of(clauses[0][1]) if t.type == "NAME"), HYPOTHESIS)
+                h = self.member(
+                    next(t for t in tokens_of(clauses[0][1]) if t.type == "NAME"), HYPOTHESIS
+                )
                 return self._event(lambda x, y: Relation(call("says", h, x), "!=", y), clauses[1:])
             if len(clauses) > 1:
                 reader.fail(group, "an error on a sample is not in the language")
             return call("err", self.member(clauses[0][1], HYPOTHESIS))
         if len(clauses) == 2 and stem in ("rho", "d") and first and first[1] == HYPOTHESIS:
             return call("rho", first[0], self.member(clauses[1][1], HYPOTHESIS))
-        if stem == "eta" and len(clauses) == 1 and (first or re.fullmatch(r"x'*", str(sole(clauses[0][1])))):
+        if (
+            stem == "eta"
+            and len(clauses) == 1
+            and (first or re.fullmatch(r"x'*", str(sole(clauses[0][1]))))
+        ):
             return call("flip_at", self.member(clauses[0][1], POINT))
         members = self._set(clauses[0][1]) if len(clauses[0][1].children) == 1 else None
         if members and len(clauses) == 2 and stem in ("Phi", "phi", "varphi"):
             return call("Phi", members[0], reader.side(clauses[1][1].children[0]))
         if members and len(clauses) == 1 and stem in (*_OF_SET, "diam", "radius"):
             h, g = Name("h'"), Name("g'")
-            inner = largest(g, call("rho", h, g), members[0]) if stem == "diam" else call("rho", BEST, h)
-            return call(_OF_SET[stem], members[0]) if stem in _OF_SET else largest(h, inner, members[0])
+            inner = (
+                largest(g, call("rho", h, g), members[0])
+                if stem == "diam"
+                else call("rho", BEST, h)
+            )
+            return (
+                call(_OF_SET[stem], members[0])
+                if stem in _OF_SET
+                else largest(h, inner, members[0])
+            )
         return None
 
     def _probability(self, group: Node, clauses: Clauses) -> Term:
@@ -337,7 +486,11 @@ class Sets:
         own, given = clauses[:cut], clauses[cut:]
         if opening_of(group) == "\\{" and len(clauses) > 1 and clauses[1][0] == ":":
             return call("mass", self.set_of(group, POINTS)[0])
-        if len(given) == 1 and str(sole(given[0][1])) == "x" and self._event(lambda *_: self._happens(own), ()) == call("err", BEST):
+        if (
+            len(given) == 1
+            and str(sole(given[0][1])) == "x"
+            and self._event(lambda *_: self._happens(own), ()) == call("err", BEST)
+        ):
             return call("flip_at", self.member(given[0][1], POINT))
         return self._event(lambda *_: self._happens(own), given)
 
@@ -367,7 +520,11 @@ class Sets:
         if at + 1 == stop or kind not in ("sup", "max", "inf", "min", "sum"):
             self.reader.fail(item, "expected sup, max, inf, min or a sum over the set, and a term")
         with self._under(item) as (names, members, own):
-            uses = [i for i in range(at + 1, stop) if any(self.reader.mentions(product.factors[i].item, n) for n in names)]
+            uses = [
+                i
+                for i in range(at + 1, stop)
+                if any(self.reader.mentions(product.factors[i].item, n) for n in names)
+            ]
             end = max(uses, default=at + 1) + 1
             value = product.value(at + 1, end)
         product.open_sums += [(at, name) for name in names]
@@ -375,35 +532,64 @@ class Sets:
             if kind == "sum":
                 value = bind("point_total" if own == POINTS else "total", name, value, members)
             else:
-                value = largest(Name(name), value, members) if kind in ("sup", "max") else -largest(Name(name), -value, members)
+                value = (
+                    largest(Name(name), value, members)
+                    if kind in ("sup", "max")
+                    else -largest(Name(name), -value, members)
+                )
         return value, end
 
 
 def _chance(event: Term) -> Term:
     """By its own name, if it is an error, a distance or the mass of a set."""
     match event:
-        case Call("!=", (Call("says", (h, Name("x"))), Name("y")) | (Name("y"), Call("says", (h, Name("x"))))):
+        case Call(
+            "!=",
+            (Call("says", (h, Name("x"))), Name("y")) | (Name("y"), Call("says", (h, Name("x")))),
+        ):
             return call("err", h)
         case Call("!=", (Call("says", (h, Name("x"))), Call("says", (g, Name("x"))))):
             return call("rho", h, g)
     parts = conjuncts(event)
-    if all(isinstance(p, Call) and p.function == "in" and p.parts[0] == Name("x") and "x" not in p.parts[1].names for p in parts) and len(parts) in (1, 2):
-        return call("mass", call("intersection", *(p.parts[1] for p in parts)) if parts[1:] else parts[0].parts[1])
+    if all(
+        isinstance(p, Call)
+        and p.function == "in"
+        and p.parts[0] == Name("x")
+        and "x" not in p.parts[1].names
+        for p in parts
+    ) and len(parts) in (1, 2):
+        return call(
+            "mass",
+            call("intersection", *(p.parts[1] for p in parts)) if parts[1:] else parts[0].parts[1],
+        )
     return call("chance", Lambda(("x", "y"), event))
 
 
 def _as_coefficient(whole: Term) -> Term:
     """sup_r P[DIS(B(h, r))]/r is θ_h, and the same with Φ is σ."""
     match whole:
-        case Call("sup", (Lambda((name,), Call("/", (top, Name(bottom)))), Lambda() as condition)) if name == bottom:
+        case Call(
+            "sup", (Lambda((name,), Call("/", (top, Name(bottom)))), Lambda() as condition)
+        ) if name == bottom:
             r, balls = Name(name), top.calls("B")
-            ends = [part.ascending for part in conjuncts(condition(r)) if isinstance(part, Relation)]
+            ends = [
+                part.ascending for part in conjuncts(condition(r)) if isinstance(part, Relation)
+            ]
             floors = [end.left for end in ends if end.right == r and name not in end.left.names]
-            if len(balls) == 1 and balls[0].parts[1] == r and len(floors) == len(conjuncts(condition(r))) <= 1:
+            if (
+                len(balls) == 1
+                and balls[0].parts[1] == r
+                and len(floors) == len(conjuncts(condition(r))) <= 1
+            ):
                 center, floor = balls[0].parts[0], floors[0] if floors else ZERO
                 if top == region(balls[0]):
                     return call("theta_of", center, floor)
-                if top.parts[:1] == (balls[0],) and top.calls("Phi") and floor == ZERO and name not in top.parts[1].names:
+                if (
+                    top.parts[:1] == (balls[0],)
+                    and top.calls("Phi")
+                    and floor == ZERO
+                    and name not in top.parts[1].names
+                ):
                     return call("sigma_of", center, top.parts[1])
     return whole
 
@@ -411,10 +597,27 @@ def _as_coefficient(whole: Term) -> Term:
 def as_noise_model(condition: Relation, free: frozenset[str]) -> Term:
     """η(x) = η and η(x) ≤ η are about every x, and Tsybakov's condition is about every t."""
     match condition.mirrored if condition.right.calls("flip_at") else condition:
-        case Call("==" | "<=" as sign, (Call("flip_at", (Name(x),)), rate)) if x not in free | rate.names:
+        case Call("==" | "<=" as sign, (Call("flip_at", (Name(x),)), rate)) if (
+            x not in free | rate.names
+        ):
             return call("rcn" if sign == "==" else "massart", rate)
-        case Call("<=", (Call("chance", (Lambda(_, Call(">=", (Call("flip_at"), Call("-", (half, Name(t)))))),)), bound)) if t not in free and half == call("/", 1, 2):
-            c, power = bound.parts if getattr(bound, "function", "") == "*" else (call("/", 1, 1), bound)
-            if getattr(power, "function", "") == "^" and power.parts[0] == Name(t) and t not in c.names | power.parts[1].names:
+        case Call(
+            "<=",
+            (
+                Call(
+                    "chance",
+                    (Lambda(_, Call(">=", (Call("flip_at"), Call("-", (half, Name(t)))))),),
+                ),
+                bound,
+            ),
+        ) if t not in free and half == call("/", 1, 2):
+            c, power = (
+                bound.parts if getattr(bound, "function", "") == "*" else (call("/", 1, 1), bound)
+            )
+            if (
+                getattr(power, "function", "") == "^"
+                and power.parts[0] == Name(t)
+                and t not in c.names | power.parts[1].names
+            ):
                 return call("tsybakov", 1 / power.parts[1], c)
     return condition

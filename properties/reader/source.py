@@ -9,7 +9,15 @@ from lark import Token
 from properties.core.errors import InputError
 from properties.reader.choices import Choices
 from properties.reader.layout import BAR, SIZE, TEXT, labels_in, without_layout
-from properties.reader.spelling import ACCENTS, ADJECTIVES, ADVICE, CLOSING, CONDITION, SIGNS, spelled
+from properties.reader.spelling import (
+    ACCENTS,
+    ADJECTIVES,
+    ADVICE,
+    CLOSING,
+    CONDITION,
+    SIGNS,
+    spelled,
+)
 
 MAX_LENGTH = 5000
 MAX_DEPTH = 60
@@ -56,8 +64,17 @@ _TOKEN = re.compile(
     r"|(?P<word>[^\W\d][^\W²³¹⁰-⁹ⁿ]*)|(?P<other>.)"
 )
 _WORD = re.compile(r"(?P<word>[^\W\d][^\W²³¹⁰-⁹ⁿ]*)")
-_BIG = {name: name for name in ("sum", "prod", "min", "max", "sup", "inf", "argmin", "argmax")} | {"lim": "limit"}
-_KEYWORDS = {"and": "and", "then": "=>", "implies": "=>", "iff": "<=>", "or": "or", "given": "given"}
+_BIG = {name: name for name in ("sum", "prod", "min", "max", "sup", "inf", "argmin", "argmax")} | {
+    "lim": "limit"
+}
+_KEYWORDS = {
+    "and": "and",
+    "then": "=>",
+    "implies": "=>",
+    "iff": "<=>",
+    "or": "or",
+    "given": "given",
+}
 
 
 class Unreadable(InputError):
@@ -107,7 +124,11 @@ class Source:
 
     def takes_second(self, at: int | None, first: str, second: str) -> bool:
         """Whether the second of two natural readings is wanted this time."""
-        return self.choices.takes_second(first, second) if self.choices else self.ask(at, first, second)
+        return (
+            self.choices.takes_second(first, second)
+            if self.choices
+            else self.ask(at, first, second)
+        )
 
     def line_of(self, at: int) -> int:
         return self.typed.count("\n", 0, at)
@@ -168,7 +189,9 @@ class _Lexer:
         if self._opened:
             source.fail("this bracket is never closed", self._opened[-1][0].start_pos)
         for at in self._integrals:
-            source.fail("this integral lacks its differential, such as dx", self.tokens[at].start_pos)
+            source.fail(
+                "this integral lacks its differential, such as dx", self.tokens[at].start_pos
+            )
         self._drop_punctuation()
 
     @property
@@ -193,9 +216,13 @@ class _Lexer:
             self._add("NAME", {"P": "Pr", "E": "Mean"}.get(match["operator"], "indicator"))
         elif match["side"] and "to" in self.tokens[-4:]:
             at = len(self.tokens) - 1 - self.tokens[::-1].index("to")
-            self.tokens[at] = token("RELATION", "down to" if "+" in text else "up to", *span(self.tokens[at]))
+            self.tokens[at] = token(
+                "RELATION", "down to" if "+" in text else "up to", *span(self.tokens[at])
+            )
         elif match["side"]:
-            self._fail("a sign as an exponent has no meaning here: write (x)_+ for the positive part")
+            self._fail(
+                "a sign as an exponent has no meaning here: write (x)_+ for the positive part"
+            )
         elif match["arg"]:
             self._add("BIG", f"arg{match['arg']}")
         elif match["subset"]:
@@ -208,7 +235,11 @@ class _Lexer:
             constant = self.tokens.pop()
             if self.tokens[-1] in ("is", "be"):
                 self.tokens.pop()
-            self.tokens += [*self._typed("Lipschitz", ""), token("RELATION", "by", *span(constant)), constant]
+            self.tokens += [
+                *self._typed("Lipschitz", ""),
+                token("RELATION", "by", *span(constant)),
+                constant,
+            ]
         elif match["wide"]:
             self._break = self.start
         elif match["row"]:
@@ -223,7 +254,9 @@ class _Lexer:
             name, part = unicodedata.normalize("NFKC", name), match["part"] or ""
             with_zero = "0" in part and ">" not in part
             bound = ">=" if with_zero else ">" if part or name == "N" else ""
-            if match["dimension"] and (part or name != "R" or re.match(r"\s*\{[^{}]*times", self.text[self.end :])):
+            if match["dimension"] and (
+                part or name != "R" or re.match(r"\s*\{[^{}]*times", self.text[self.end :])
+            ):
                 self._fail("a matrix is not in the language, and a vector lies in R^d")
             kind = "vector" if match["dimension"] else "real" if name == "R" else "integer"
             self.tokens += self._typed(kind, bound)
@@ -240,7 +273,9 @@ class _Lexer:
         elif match["font"]:
             # A script letter is another symbol than the plain one.
             is_script = re.search(r"cal\b|scr\b", text) and _letter(text) != "O"
-            if self.text.count("{", self.start, self.end) > self.text.count("}", self.start, self.end):
+            if self.text.count("{", self.start, self.end) > self.text.count(
+                "}", self.start, self.end
+            ):
                 self.end += 1
             self._named(_letter(text) + ("_cal" if is_script else ""))
         elif match["mark"] and self.tokens and self.tokens[-1].type in ("NAME", "WORD"):
@@ -332,8 +367,12 @@ class _Lexer:
         text, rest = match[0], self.text[self.end :].lstrip()
         before_value = bool(re.match(r"[\w\\|(]", rest)) and not re.match(r"\\([lg]e|cdot)", rest)
         is_free = not self.tokens or self.tokens[-1].type == "JOIN"
-        if match["adjective"] and (self._after_value or self.tokens[-2:-1] and self.tokens[-2].type == "TYPE"):
-            kind = next(k for k, words in ADJECTIVES.items() if re.fullmatch(words, match["adjective"]))
+        if match["adjective"] and (
+            self._after_value or (self.tokens[-2:-1] and self.tokens[-2].type == "TYPE")
+        ):
+            kind = next(
+                k for k, words in ADJECTIVES.items() if re.fullmatch(words, match["adjective"])
+            )
             if self.tokens[-1].type == "JOIN":
                 self.tokens.pop()
             self._break = None
@@ -378,7 +417,9 @@ class _Lexer:
         self._add("NUMBER", text)
 
     def _word(self, text: str) -> None:
-        if text.startswith("_") and (self._after_value or self.tokens[-1:] and self.tokens[-1].type == "BIG"):
+        if text.startswith("_") and (
+            self._after_value or (self.tokens[-1:] and self.tokens[-1].type == "BIG")
+        ):
             self.end = self.start + 1
             return self._add("SUB", "_")
         subscript = r"\s*[{(\\+]" if self.source.is_latex else r"[{(]"
@@ -408,7 +449,9 @@ class _Lexer:
         inside = self.tokens[start:]
         if not inside or sum((t.type == "OPEN") - (t.type == "CLOSE") for t in inside):
             # As in dx/x, it stands for 1.
-            self.tokens += [token("TIMES", "*", self.start, self.start)] * (bool(inside) and self._after_value)
+            self.tokens += [token("TIMES", "*", self.start, self.start)] * (
+                bool(inside) and self._after_value
+            )
             return self._add("NUMBER", "1")
         if inside[-1].type == "TIMES":
             self.tokens.pop()
@@ -418,7 +461,9 @@ class _Lexer:
 
     def _sign(self, text: str) -> None:
         if text not in SIGNS:
-            unknown = "this command is not known" if text[1:].isalpha() else "it is not in the language"
+            unknown = (
+                "this command is not known" if text[1:].isalpha() else "it is not in the language"
+            )
             advice = ADVICE.get(text, unknown)
             self._fail(f"unexpected {text if len(text) > 1 else repr(text)}: {advice}")
         kind, meaning = SIGNS[text]

@@ -7,7 +7,18 @@ from typing import Any
 from properties.logic.problems import EVERYTHING, as_relation, is_empty
 from properties.logic.ranges import Range
 from properties.logic.symbols import LAWS
-from properties.logic.terms import ONE, TRUE, Call, Name, Relation, Term, bind, call, conjuncts, negation
+from properties.logic.terms import (
+    ONE,
+    TRUE,
+    Call,
+    Name,
+    Relation,
+    Term,
+    bind,
+    call,
+    conjuncts,
+    negation,
+)
 from properties.models.domains import Domain
 from properties.models.unrolling import INDEXED, limits_of
 from properties.reader.choices import Choices
@@ -64,7 +75,9 @@ class Statement:
     computed: frozenset[str]
 
 
-def read_statement(table: Mapping[str, Any], place: str, vocabulary: Vocabulary, choices: Choices) -> Statement:
+def read_statement(
+    table: Mapping[str, Any], place: str, vocabulary: Vocabulary, choices: Choices
+) -> Statement:
     texts = read_texts(table, place, vocabulary.computed, vocabulary.usual, choices)
     meaning_of = _Meaning(texts, vocabulary)
     links = [meaning_of(link.comparison) for link in texts.links]
@@ -74,7 +87,9 @@ def read_statement(table: Mapping[str, Any], place: str, vocabulary: Vocabulary,
     if texts.scope.kinds is not None:
         shared = _with_field_conditions(shared, asserted, texts)
     everything = [c.proposition for c in shared] + [p.relation for own in premises for p in own]
-    computed = frozenset(vocabulary.computed) - {*vocabulary.keeps(texts, [*asserted, *(p for p in everything if isinstance(p, Relation))])}
+    computed = frozenset(vocabulary.computed) - {
+        *vocabulary.keeps(texts, [*asserted, *(p for p in everything if isinstance(p, Relation))])
+    }
     for name in sorted(computed):
         if name in meaning_of.definitions or Name(name) in texts.declared.subjects:
             source, at = texts.place_of(name)
@@ -85,7 +100,9 @@ def read_statement(table: Mapping[str, Any], place: str, vocabulary: Vocabulary,
         if (key := tuple(own)) not in domains:
             conditions = [*shared, *(Condition(explicit(p), p.source, p.at) for p in own)]
             plain, general = quantified(conditions, asserted, meaning_of.lengths, texts.statement)
-            ranges = ranges_of(texts, [*asserted, *general], plain, vocabulary.usual, {*computed, *members})
+            ranges = ranges_of(
+                texts, [*asserted, *general], plain, vocabulary.usual, {*computed, *members}
+            )
             assumptions = tuple(c.proposition for c in plain if isinstance(c.proposition, Relation))
             domains[key] = Domain(ranges, assumptions, tuple(general))
         domain = domains[key]
@@ -93,32 +110,62 @@ def read_statement(table: Mapping[str, Any], place: str, vocabulary: Vocabulary,
         domain = domain.given(*(part for part in finite if isinstance(part, Relation)))
         general = (part for part in (*domain.general, *finite) if not isinstance(part, Relation))
         domain = replace(domain, general=tuple(dict.fromkeys(general)))
-        steps += [Step(bound, domain, link, number * (len(links) > 1)) for bound in _bounds(link, domain)]
-    assumed = [term for domain in domains.values() for term in (*domain.assumptions, *domain.general)]
+        steps += [
+            Step(bound, domain, link, number * (len(links) > 1)) for bound in _bounds(link, domain)
+        ]
+    assumed = [
+        term for domain in domains.values() for term in (*domain.assumptions, *domain.general)
+    ]
     if not vocabulary.is_open:
-        reject_typos(texts, asserted, assumed, [*vocabulary.usual, *computed, *members], vocabulary.homes)
+        reject_typos(
+            texts, asserted, assumed, [*vocabulary.usual, *computed, *members], vocabulary.homes
+        )
     return Statement(steps, texts, computed)
 
 
-def _with_field_conditions(shared: list[Condition], asserted: Sequence[Relation], texts: Texts) -> list[Condition]:
+def _with_field_conditions(
+    shared: list[Condition], asserted: Sequence[Relation], texts: Texts
+) -> list[Condition]:
     """With the noise models by their names, and with a member in each set under a supremum."""
     free = frozenset[str]().union(*(relation.names for relation in asserted))
-    found = [replace(c, proposition=as_relation(as_noise_model(c.proposition, free))) if isinstance(c.proposition, Relation) else c for c in shared]
-    gone = frozenset[str]().union(*(a.proposition.names - b.proposition.names for a, b in zip(shared, found, strict=True)))
+    found = [
+        replace(c, proposition=as_relation(as_noise_model(c.proposition, free)))
+        if isinstance(c.proposition, Relation)
+        else c
+        for c in shared
+    ]
+    gone = frozenset[str]().union(
+        *(a.proposition.names - b.proposition.names for a, b in zip(shared, found, strict=True))
+    )
     found = [c for c in found if not (c.proposition.names and c.proposition.names <= gone)]
-    sets = [w.parts[1] for relation in asserted for w in relation.calls("largest") if w.parts[1].names <= free]
-    implied = [as_relation(negation(is_empty(members))) for members in sets if members != EVERYTHING]
+    sets = [
+        w.parts[1]
+        for relation in asserted
+        for w in relation.calls("largest")
+        if w.parts[1].names <= free
+    ]
+    implied = [
+        as_relation(negation(is_empty(members))) for members in sets if members != EVERYTHING
+    ]
     implied += [condition for condition in texts.scope.conditions if condition.names <= free]  # type: ignore[misc]
-    return found + [Condition(proposition, texts.statement, 0) for proposition in dict.fromkeys(implied)]
+    return found + [
+        Condition(proposition, texts.statement, 0) for proposition in dict.fromkeys(implied)
+    ]
 
 
 def _bounds(link: Comparison, domain: Domain) -> Iterator[Bound]:
-    sides = {"right-hand": ONE, "left-hand": -ONE} if SIDE.name in link.relation.names else {"": ONE}
+    sides = (
+        {"right-hand": ONE, "left-hand": -ONE} if SIDE.name in link.relation.names else {"": ONE}
+    )
     for role, side in sides.items():
         relation = link.relation
         left, right = (part.substitute({SIDE.name: side}) for part in relation.arguments)
-        for bound in bounds_of(replace(link, relation=Relation(left, relation.operator, right)), domain):
-            yield replace(bound, role=f"{role} limit" if role else bound.role and f"{bound.role} bound")
+        for bound in bounds_of(
+            replace(link, relation=Relation(left, relation.operator, right)), domain
+        ):
+            yield replace(
+                bound, role=f"{role} limit" if role else bound.role and f"{bound.role} bound"
+            )
 
 
 class _Meaning:
@@ -127,11 +174,27 @@ class _Meaning:
     def __init__(self, texts: Texts, vocabulary: Vocabulary) -> None:
         self._texts, assumed, declared = texts, texts.assumed, texts.declared
         written = [link.comparison for link in texts.links]
-        events = Declaration(tuple(self._event(name) for name in sorted(texts.scope.events)), "event", (), texts.statement, 0)
+        events = Declaration(
+            tuple(self._event(name) for name in sorted(texts.scope.events)),
+            "event",
+            (),
+            texts.statement,
+            0,
+        )
         declarations = [*assumed.declarations, *declared.declarations, events]
         said = stems_in(declarations, RANDOM_KINDS) | texts.scope.random
-        inside = {name for c in written for names in inside_means(c.relation) for name in names if name[0].isupper()}
-        sums = {str(c.relation.left) for c in assumed.comparisons if any(n[0].isupper() for n in c.relation.right.names) and not c.relation.calls("E")}
+        inside = {
+            name
+            for c in written
+            for names in inside_means(c.relation)
+            for name in names
+            if name[0].isupper()
+        }
+        sums = {
+            str(c.relation.left)
+            for c in assumed.comparisons
+            if any(n[0].isupper() for n in c.relation.right.names) and not c.relation.calls("E")
+        }
         self.lengths = {**assumed.lengths, **declared.lengths}
         self.definitions = Definitions(
             [*declared.comparisons, *self._averages(written)],
@@ -145,10 +208,24 @@ class _Meaning:
         self.declarations = [replace(d, arguments=self._arguments(d)) for d in declarations]
         self._vectors = Vectors(self.declarations, terms)
         self.lengths |= self._vectors.lengths
-        self._ends = [limits_of(w) for term in terms for w in term.calls(*INDEXED) if indices_in(w) and LENGTH.name not in w.names]
-        fixed = {*counts_in(terms), *stems_in(declarations, ["constant"]), *map(str, declared.types), *self._vectors.dimensions}
-        fixed |= {name for d in self.declarations for argument in d.arguments for name in argument.names}
-        self._random = random_names(stated, self.definitions.rest, said, fixed - said, is_open=vocabulary.is_open)
+        self._ends = [
+            limits_of(w)
+            for term in terms
+            for w in term.calls(*INDEXED)
+            if indices_in(w) and LENGTH.name not in w.names
+        ]
+        fixed = {
+            *counts_in(terms),
+            *stems_in(declarations, ["constant"]),
+            *map(str, declared.types),
+            *self._vectors.dimensions,
+        }
+        fixed |= {
+            name for d in self.declarations for argument in d.arguments for name in argument.names
+        }
+        self._random = random_names(
+            stated, self.definitions.rest, said, fixed - said, is_open=vocabulary.is_open
+        )
 
     def __call__(self, comparison: Comparison) -> Comparison:
         return self._finished(self.definitions.into(comparison))
@@ -163,15 +240,24 @@ class _Meaning:
                 whole = call("integer", at_outcome(subject, self._random))
                 found.append(Condition(whole, *self._texts.place_of(stem_of(subject))))
         for d in self.declarations:
-            lengths = {stem_of(s): self._ends[0] for s in d.subjects if len({*self._ends}) == 1} | self.lengths
+            lengths = {
+                stem_of(s): self._ends[0] for s in d.subjects if len({*self._ends}) == 1
+            } | self.lengths
             found += [Condition(p, d.source, d.at) for p in meaning(d, lengths) if p != TRUE]  # type: ignore[arg-type]
         return found
 
     def _event(self, name: str) -> Term:
-        return call("entry", Name(name), Name("#index")) if name in self._texts.scope.sequences else Name(name)
+        return (
+            call("entry", Name(name), Name("#index"))
+            if name in self._texts.scope.sequences
+            else Name(name)
+        )
 
     def _arguments(self, declaration: Declaration) -> tuple[Term, ...]:
-        wrapped = (Comparison(Relation(x, "==", ONE), declaration.source, declaration.at) for x in declaration.arguments)
+        wrapped = (
+            Comparison(Relation(x, "==", ONE), declaration.source, declaration.at)
+            for x in declaration.arguments
+        )
         return tuple(self.definitions.into(comparison).relation.left for comparison in wrapped)
 
     def _averages(self, written: Sequence[Comparison]) -> Iterator[Comparison]:
@@ -188,7 +274,9 @@ class _Meaning:
         relation = self._vectors.written_out(comparison).relation
         if DOTS.name in relation.names:
             comparison.source.fail("these dots stand in no sum, product or list", comparison.at)
-        left, right = (at_outcome(side.rewrite(self._with_length), self._random) for side in relation.arguments)
+        left, right = (
+            at_outcome(side.rewrite(self._with_length), self._random) for side in relation.arguments
+        )
         return replace(comparison, relation=Relation(left, relation.operator, right))
 
     def _with_length(self, part: Term) -> Term:

@@ -2,10 +2,10 @@
 
 from collections.abc import Collection, Iterable, Mapping
 
-from properties.logic.terms import SIGNS, Call, Term, Relation
+from properties.logic.terms import SIGNS, Call, Relation, Term
 from properties.reader.clauses import Comparison, read_statement
-from properties.reader.grammar import parse
 from properties.reader.formulas import Reader
+from properties.reader.grammar import parse
 from properties.reader.rewording import reworded
 from properties.reader.scope import Scope, suggestion
 from properties.reader.source import Source
@@ -63,7 +63,9 @@ def parse_lemma(
 
 
 def _require_numbers(formula: Term, source: Source) -> None:
-    if formula.calls("E", "norm", "inner", "transposed") or any("#" in n or n == "…" for n in formula.names):
+    if formula.calls("E", "norm", "inner", "transposed") or any(
+        "#" in n or n == "…" for n in formula.names
+    ):
         source.fail("only a formula in numbers can stand here", 0)
 
 

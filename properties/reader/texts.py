@@ -14,7 +14,12 @@ from properties.reader.clauses import Conditions, Link, read_conditions, read_st
 from properties.reader.formulas import Reader
 from properties.reader.grammar import Node, joined, parse
 from properties.reader.layout import constants_in, remarks_in, row_conditions
-from properties.reader.rewording import reworded, sequences_with_dots, typed_names, unknown_functions
+from properties.reader.rewording import (
+    reworded,
+    sequences_with_dots,
+    typed_names,
+    unknown_functions,
+)
 from properties.reader.scope import Scope
 from properties.reader.sets import WORDS, kinds_of
 from properties.reader.source import Source, after_atom
@@ -49,7 +54,10 @@ def read_texts(
 ) -> Texts:
     statement, rows = _with_rows(str(table["statement"]), f"{place}, statement", choices)
     assumptions, lets = (
-        [Source(text, f"{place}, {noun} {n}", choices) for n, text in enumerate(table.get(key, ()), 1)]
+        [
+            Source(text, f"{place}, {noun} {n}", choices)
+            for n, text in enumerate(table.get(key, ()), 1)
+        ]
         for key, noun in (("assume", "assumption"), ("let", "declaration"))
     )
     assumptions += _remarks(statement, choices)
@@ -58,11 +66,20 @@ def read_texts(
     trees = {source: parse(source, scope.arities) for source in sources}
     while True:
         # A stem may turn out to be a sequence after some of its terms were read as names.
-        sequences, scope.uses, scope.laws = set(scope.sequences), {source: {} for source in sources}, []
+        sequences, scope.uses, scope.laws = (
+            set(scope.sequences),
+            {source: {} for source in sources},
+            [],
+        )
         links, assumed = read_statement(Reader(statement, scope), trees[statement])
         given = Conditions()
         for source in (*assumptions, *lets):
-            read_conditions(Reader(source, scope), joined(trees[source]), given if source in lets else assumed, True)
+            read_conditions(
+                Reader(source, scope),
+                joined(trees[source]),
+                given if source in lets else assumed,
+                True,
+            )
         for source, row in rows.items():
             links = _under_row(Reader(source, scope), trees[source], row, links, assumed, len(rows))
         for reader, clause in list(scope.laws):
@@ -77,22 +94,30 @@ def _with_rows(text: str, place: str, choices: Choices) -> tuple[Source, dict[So
     kept, rows = text, {}
     for row, (start, end) in row_conditions(text):
         rows[Source(text, place, choices, (" " * start + text[start:end]).ljust(len(text)))] = row
-        before = re.sub(r"(?:[,\s&]|\\q?quad)*$", lambda wide: " " * len(wide[0]), kept[:start], count=1)
+        before = re.sub(
+            r"(?:[,\s&]|\\q?quad)*$", lambda wide: " " * len(wide[0]), kept[:start], count=1
+        )
         kept = before + " " * (end - start) + kept[end:]
     return Source(text, place, choices, kept), rows
 
 
-def _under_row(reader: Reader, tree: Node, row: Span, links: list[Link], assumed: Conditions, count: int) -> list[Link]:
+def _under_row(
+    reader: Reader, tree: Node, row: Span, links: list[Link], assumed: Conditions, count: int
+) -> list[Link]:
     """A condition on one row is about all the steps, or about that row alone."""
     own = [link for link in links if row[0] <= link.comparison.at < row[1]]
     text, source = reader.text(tree), reader.source
     is_on_each = count == len({source.text[: link.comparison.at].count("\\\\") for link in links})
-    if not is_on_each and not source.takes_second(row[0], f"{text} as an assumption", f"the row with {text} as a claim of its own"):
+    if not is_on_each and not source.takes_second(
+        row[0], f"{text} as an assumption", f"the row with {text} as a claim of its own"
+    ):
         read_conditions(reader, joined(tree), assumed)
         return links
     shared = replace(assumed, comparisons=[])
     premises = tuple(read_conditions(reader, joined(tree), shared).comparisons)
-    return [replace(link, premises=link.premises + premises) if link in own else link for link in links]
+    return [
+        replace(link, premises=link.premises + premises) if link in own else link for link in links
+    ]
 
 
 def _remarks(statement: Source, choices: Choices) -> Iterator[Source]:
@@ -109,12 +134,18 @@ def _remarks(statement: Source, choices: Choices) -> Iterator[Source]:
                 choices.doubts[remark.text] = None
                 continue
             is_about_it = any(t in names for t in source.tokens if t.type in ("WORD", "NAME"))
-            if is_about_it and choices.takes_second(f"the claim without its remark on {text}", f"{text} as an assumption"):
+            if is_about_it and choices.takes_second(
+                f"the claim without its remark on {text}", f"{text} as an assumption"
+            ):
                 yield source
 
 
 def _scope(
-    sources: Sequence[Source], assumptions: Sequence[Source], lets: Sequence[Source], computed: Mapping[str, int], usual: Collection[str]
+    sources: Sequence[Source],
+    assumptions: Sequence[Source],
+    lets: Sequence[Source],
+    computed: Mapping[str, int],
+    usual: Collection[str],
 ) -> Scope:
     """Split the words of each source, and find out what its names are."""
     declared = {name for source in lets for name in _declared_words(source)}
@@ -125,22 +156,39 @@ def _scope(
     functions |= {"theta": 1} if "theta" in computed else {}
     indexed, worded = set(), [pair for source in sources for pair in typed_names(source)]
     for source in sources:
-        for name, arity in _defined_functions(source, source is sources[0], {*WORDS, "R", "eta", "rho", "Phi", *kinds} if kinds is not None else ()):
+        for name, arity in _defined_functions(
+            source,
+            source is sources[0],
+            {*WORDS, "R", "eta", "rho", "Phi", *kinds} if kinds is not None else (),
+        ):
             stem, _, index = name.rpartition("_")
             if stem and _uses_index(source, stem, index):
                 indexed.add(stem)
                 functions[stem] = arity + 1
             elif name not in computed and (name not in FUNCTIONS or source in lets):
                 functions[name] = arity
-    functions |= {name + "'" * n: arity for name, arity in functions.items() if name not in computed for n in (1, 2, 3)}
+    functions |= {
+        name + "'" * n: arity
+        for name, arity in functions.items()
+        if name not in computed
+        for n in (1, 2, 3)
+    }
     vectors = {name for name, kind in worded if kind in ("vector", "distribution")}
     reworded(sources, {*declared, *functions, *vectors})
     declared |= {name for name in ("e", "pi") if _is_variable(name, sources)}
-    declared |= {name for name in BUILT_IN - {"e", "pi", "outcome"} if _is_only_compared(name, sources, assumptions)}
+    declared |= {
+        name
+        for name in BUILT_IN - {"e", "pi", "outcome"}
+        if _is_only_compared(name, sources, assumptions)
+    }
     values = {name for name, arity in computed.items() if not arity}
-    scope = Scope(functions, values, declared - {"ln", "log", "exp", "sqrt", "sum", "inf"}, indexed=indexed)
+    scope = Scope(
+        functions, values, declared - {"ln", "log", "exp", "sqrt", "sum", "inf"}, indexed=indexed
+    )
     scope.kinds = kinds
-    scope.unknown = () if is_field else unknown_functions(sources, {*scope.arities, *vectors, *indexed})
+    scope.unknown = (
+        () if is_field else unknown_functions(sources, {*scope.arities, *vectors, *indexed})
+    )
     scope.sequences = vectors.union(*map(sequences_with_dots, sources))
     scope.constants |= constants_in(sources[0].text)
     return scope
@@ -154,7 +202,12 @@ def _uses_index(source: Source, stem: str, index: str) -> bool:
 
 def _is_only_compared(name: str, sources: Sequence[Source], assumptions: Sequence[Source]) -> bool:
     """A function's name is a variable if an assumption bounds it, and nothing calls it."""
-    pairs = [(source, *source.tokens[at : at + 2]) for source in sources for at, t in enumerate(source.tokens) if t == name]
+    pairs = [
+        (source, *source.tokens[at : at + 2])
+        for source in sources
+        for at, t in enumerate(source.tokens)
+        if t == name
+    ]
     following = [(source, after[0].type if after else "") for source, _, *after in pairs]
     is_bounded = any(source in assumptions and kind == "RELATION" for source, kind in following)
     return is_bounded and not any(kind == "OPEN" for _, kind in following)
@@ -163,13 +216,26 @@ def _is_only_compared(name: str, sources: Sequence[Source], assumptions: Sequenc
 def _is_variable(name: str, sources: Sequence[Source]) -> bool:
     """Whether e or π, which a condition gives a range, is a variable this time."""
     for source in sources:
-        kinds = ["JOIN" if source is not sources[0] else "", *(t.type for t in source.tokens), "JOIN", "JOIN", "JOIN"]
+        kinds = [
+            "JOIN" if source is not sources[0] else "",
+            *(t.type for t in source.tokens),
+            "JOIN",
+            "JOIN",
+            "JOIN",
+        ]
         for at, this in enumerate(source.tokens):
             is_first = kinds[at] == "JOIN" and kinds[at + 2] in ("RELATION", "TYPE")
-            has_range = is_first and (kinds[at + 2] == "TYPE" or kinds[at + 3] in ("NUMBER", "OPEN", "SIGN"))
-            is_between = kinds[at] == kinds[at + 2] == "RELATION" and kinds[at - 1] == kinds[at + 3] == "NUMBER"
+            has_range = is_first and (
+                kinds[at + 2] == "TYPE" or kinds[at + 3] in ("NUMBER", "OPEN", "SIGN")
+            )
+            is_between = (
+                kinds[at] == kinds[at + 2] == "RELATION"
+                and kinds[at - 1] == kinds[at + 3] == "NUMBER"
+            )
             if this == name and (has_range or (is_between and kinds[at - 2] == "JOIN")):
-                return not source.takes_second(0, f"let {name} real", f"no range for the constant {name}")
+                return not source.takes_second(
+                    0, f"let {name} real", f"no range for the constant {name}"
+                )
     return False
 
 
@@ -184,7 +250,9 @@ def _declared_words(source: Source) -> Iterator[str]:
             yield spelled(token)
 
 
-def _defined_functions(source: Source, is_statement: bool, taken: Collection[str]) -> Iterator[tuple[str, int]]:
+def _defined_functions(
+    source: Source, is_statement: bool, taken: Collection[str]
+) -> Iterator[tuple[str, int]]:
     """Each h of `h(u) = …`. In a statement, only after the claim itself."""
     tokens = _with_labels(source.tokens)
     first = [*map(str, tokens), "if"].index("if") if is_statement else 0
@@ -205,7 +273,9 @@ def _with_labels(tokens: list[Token]) -> list[Token]:
         end = after_atom(tokens, at + 2) if tokens[at + 1 : at + 2] == ["_"] else at
         label = [part for part in tokens[at + 2 : end] if part not in ("{", "}")]
         is_labelled = tokens[at].type == "NAME" and len(label) == 1
-        found.append(tokens[at].update(value=f"{tokens[at]}_{label[0]}") if is_labelled else tokens[at])
+        found.append(
+            tokens[at].update(value=f"{tokens[at]}_{label[0]}") if is_labelled else tokens[at]
+        )
         at = end if is_labelled else at + 1
     return found
 
@@ -218,5 +288,11 @@ def _indexed(*conditions: Conditions) -> Iterator[str]:
             varying = {name.rpartition("_")[2] for name in relation.right.names}
             if stem and index.isalpha() and index in varying and relation.operator in ("==", ":="):
                 yield stem
-        for declaration in (d for d in each.declarations if d.kind in ("independent", "iid") and len(d.subjects) == 1):
-            yield from filter(None, [getattr(declaration.subjects[0], "name", "").rpartition("_")[0]])
+        for declaration in (
+            d
+            for d in each.declarations
+            if d.kind in ("independent", "iid") and len(d.subjects) == 1
+        ):
+            yield from filter(
+                None, [getattr(declaration.subjects[0], "name", "").rpartition("_")[0]]
+            )

@@ -34,22 +34,47 @@ def numbers_in(*terms: Term) -> set[str]:
 
 
 def ranges_of(
-    texts: Texts, terms: Sequence[Term], conditions: Sequence[Condition], usual: Mapping[str, Range], computed: Collection[str]
+    texts: Texts,
+    terms: Sequence[Term],
+    conditions: Sequence[Condition],
+    usual: Mapping[str, Range],
+    computed: Collection[str],
 ) -> dict[str, Range]:
     """Narrowed by the conditions. `terms` holds all else that the claim says."""
     assumed = [c.proposition for c in conditions if isinstance(c.proposition, Relation)]
-    counts, whole = set(counts_in([*terms, *assumed])), set(counts_in([*terms, *assumed], strictly=True))
+    counts, whole = (
+        set(counts_in([*terms, *assumed])),
+        set(counts_in([*terms, *assumed], strictly=True)),
+    )
     types, ranges = texts.assumed.types | texts.declared.types, {}
     for name in sorted(numbers_in(*terms, *assumed) - {*computed}):
         span = usual.get(name, _COUNT if name.startswith("|") or name in counts else Range())
         lows, highs = _written_ends(name, assumed)
-        kind = "integer" if any(_declared_integer(a) == name for a in assumed) else types.get(Name(name), "")
+        kind = (
+            "integer"
+            if any(_declared_integer(a) == name for a in assumed)
+            else types.get(Name(name), "")
+        )
         is_integer = kind == "integer"
         if kind not in ("real", "integer"):
-            is_integer = _guessed_integer(name, span, [*lows, *highs], kind == "interval", name in counts, name in whole, texts)
-        if lows or kind in ("real", "interval") or types.get(Name(name)) == "integer" and name in texts.scope.declared:
+            is_integer = _guessed_integer(
+                name,
+                span,
+                [*lows, *highs],
+                kind == "interval",
+                name in counts,
+                name in whole,
+                texts,
+            )
+        if (
+            lows
+            or kind in ("real", "interval")
+            or (types.get(Name(name)) == "integer" and name in texts.scope.declared)
+        ):
             span = Range()
-        elif highs and name in texts.scope.declared or any((rational(r.right) or 0) > (span.high or 0) for r in highs):
+        elif (highs and name in texts.scope.declared) or any(
+            (rational(r.right) or 0) > (span.high or 0) for r in highs
+        ):
             span = replace(span, high=None, high_open=False)
         elif types.get(Name(name)) == "integer" and not span.integer:
             span = Range()
@@ -60,7 +85,11 @@ def ranges_of(
         if isinstance(condition.proposition, Relation):
             ranges = narrowed(ranges, condition.proposition)
         for name in (name for name in ranges if ranges[name].is_empty):
-            advice = f" Its usual range is {usual[name].describe(name)}, which `let` can change." if name in usual else ""
+            advice = (
+                f" Its usual range is {usual[name].describe(name)}, which `let` can change."
+                if name in usual
+                else ""
+            )
             condition.source.fail(f"no value of {name} satisfies the assumptions.{advice}", 0)
     return ranges
 
@@ -78,11 +107,19 @@ def _written_ends(name: str, assumed: Sequence[Relation]) -> tuple[list[Relation
 
 
 def _guessed_integer(
-    name: str, span: Range, ends: Sequence[Relation], is_interval: bool, counts: bool, must: bool, texts: Texts
+    name: str,
+    span: Range,
+    ends: Sequence[Relation],
+    is_interval: bool,
+    counts: bool,
+    must: bool,
+    texts: Texts,
 ) -> bool:
     """For a name whose type is not given. Where the other type is natural too, that is a choice."""
     values = [rational(end.right) for end in ends]
-    is_between = any(x is None or x % 1 for x in values) or any(end.left != Name(name) for end in ends)
+    is_between = any(x is None or x % 1 for x in values) or any(
+        end.left != Name(name) for end in ends
+    )
     is_strict = any(end.operator == ">" for end in ends)
     written = Range(integer=True)
     for end, value in zip(ends, values, strict=True):
@@ -93,12 +130,20 @@ def _guessed_integer(
     if counts:
         guess, is_open = True, name in _USUALLY_REAL or (is_between and not span.integer)
     elif not span.integer:
-        guess, is_open = False, name in _OFTEN_COUNTS and not is_between and not is_tiny and bool(ends)
+        guess, is_open = (
+            False,
+            name in _OFTEN_COUNTS and not is_between and not is_tiny and bool(ends),
+        )
     elif is_tiny or (name == "t" and (is_between or is_strict or is_interval)):
         return False
     else:
         guess = True
-        is_open = name == "t" or is_interval or any(e.left != Name(name) for e in ends) or (is_strict and name != "n")
+        is_open = (
+            name == "t"
+            or is_interval
+            or any(e.left != Name(name) for e in ends)
+            or (is_strict and name != "n")
+        )
     source, at = texts.place_of(name)
     readings = f"let {name} integer", f"let {name} real"
     return guess != (is_open and source.takes_second(at, *readings[:: 1 if guess else -1]))
@@ -111,7 +156,12 @@ def counts_in(terms: Sequence[Term], *, strictly: bool = False) -> Iterator[str]
         places += [x for whole in term.calls("binom") for x in whole.parts]
         places += [whole.parts[1] for whole in term.calls("Binomial", "binomial_cdf")]
         places += [limits_of(whole)[1] for whole in term.calls("recurrence")]
-        places += [end for w in term.calls(*INDEXED, "independent_family", "same_law") if not strictly or indices_in(w) for end in limits_of(w)]
+        places += [
+            end
+            for w in term.calls(*INDEXED, "independent_family", "same_law")
+            if not strictly or indices_in(w)
+            for end in limits_of(w)
+        ]
         places += [] if strictly else [whole.parts[0] for whole in term.calls("factorial")]
         yield from (name for place in places for name in _whole_names(place) if name in term.names)
 
@@ -139,14 +189,22 @@ def _declared_integer(assumption: Relation) -> str:
 
 
 def reject_typos(
-    texts: Texts, asserted: Sequence[Term], assumed: Sequence[Term], usual: Sequence[str], homes: Mapping[str, str]
+    texts: Texts,
+    asserted: Sequence[Term],
+    assumed: Sequence[Term],
+    usual: Sequence[str],
+    homes: Mapping[str, str],
 ) -> None:
     """`homes` gives a subject over which each computed name has a value."""
     stated, given = numbers_in(*asserted), numbers_in(*assumed)
     subjects = [*texts.assumed.types, *texts.declared.types, *texts.declared.subjects]
-    mentioned = {*usual, *counts_in([*asserted, *assumed])}.union(*(subject.names for subject in subjects))
+    mentioned = {*usual, *counts_in([*asserted, *assumed])}.union(
+        *(subject.names for subject in subjects)
+    )
     mentioned |= {name for name in stated if Name(name) in texts.assumed.subjects}
-    mentioned |= {n for term in asserted for whole in term.calls("derivative") for n in whole.parts[1].names}
+    mentioned |= {
+        n for term in asserted for whole in term.calls("derivative") for n in whole.parts[1].names
+    }
     for name in sorted((stated | given) - mentioned, key=lambda n: texts.place_of(n)[1]):
         source, column = texts.place_of(name)
         advice = suggestion(name, [*usual, *stated, *given])
@@ -156,12 +214,21 @@ def reject_typos(
             advice = f' It has a value with over = "{homes[name]}".' if name in homes else advice
             remedy = f' Declare a new one with let, such as "{name} real > 0".'
             source.fail(f"unknown name {name!r}, a likely typo.{advice}{remedy}", column)
-        is_lone = name not in stated and sum(t == name for s in texts.scope.uses for t in s.tokens) == 1
-        is_word = len(name) > 1 and name.isalpha() and name not in GREEK and Name(name) not in texts.assumed.subjects
+        is_lone = (
+            name not in stated and sum(t == name for s in texts.scope.uses for t in s.tokens) == 1
+        )
+        is_word = (
+            len(name) > 1
+            and name.isalpha()
+            and name not in GREEK
+            and Name(name) not in texts.assumed.subjects
+        )
         if is_lone and (is_word or (advice and len(name) > 2)):
             source.fail(f"{name!r} is used nowhere else, a likely typo.{advice}", column)
     known = function_names(*assumed, *texts.declared.subjects, *texts.assumed.subjects)
-    for stem in sorted({str(value.parts[0]) for term in asserted for value in term.entries} - known):
+    for stem in sorted(
+        {str(value.parts[0]) for term in asserted for value in term.entries} - known
+    ):
         if stem in usual or not (len(stem) == 1 or stem in GREEK):
             source, column = texts.place_of(stem)
             remedy = f'Declare it with let, such as "{stem}_k > 0" or "{stem}_k = 2^-k"'

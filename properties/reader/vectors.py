@@ -36,12 +36,25 @@ class Vectors:
             default = USUAL_DIMENSION if declaration.kind == "vector" else Name("n")
             for subject in declaration.subjects:
                 if not isinstance(subject, Name):
-                    declaration.source.fail("a sequence of vectors is not in the language", declaration.at)
+                    declaration.source.fail(
+                        "a sequence of vectors is not in the language", declaration.at
+                    )
                 self.dimensions[subject.name] = ends[-1] if ends else default
                 if declaration.kind == "distribution":
-                    total = bind("sum", "i", call("entry", subject, Name("i")), 1, self.dimensions[subject.name])
-                    facts = Relation(call("entry", subject, INDEX), ">=", 0), Relation(total, "==", 1)
-                    self.conditions += [Comparison(f, declaration.source, declaration.at) for f in facts]
+                    total = bind(
+                        "sum",
+                        "i",
+                        call("entry", subject, Name("i")),
+                        1,
+                        self.dimensions[subject.name],
+                    )
+                    facts = (
+                        Relation(call("entry", subject, INDEX), ">=", 0),
+                        Relation(total, "==", 1),
+                    )
+                    self.conditions += [
+                        Comparison(f, declaration.source, declaration.at) for f in facts
+                    ]
         for whole in (w for term in terms for w in term.calls("norm", "inner")):
             for operand in whole.arguments[: 1 + (whole.function == "inner")]:
                 if operand.names.isdisjoint(self.dimensions):
@@ -95,7 +108,9 @@ class Vectors:
                 return self._total("sum", x * y, dimension), None
             case Call("kl", (one, other)) if self._read(one)[1] is not None:
                 return self._divergence(*self._pair(one, other)), None
-            case Call("transposed", (vector,)) | Call("^", (vector, Name("T"))) if self._read(vector)[1] is not None:
+            case Call("transposed", (vector,)) | Call("^", (vector, Name("T"))) if (
+                self._read(vector)[1] is not None
+            ):
                 return self._read(vector)
             case Call("transposed"):
                 self._fail("a matrix is not in the language")
@@ -103,7 +118,10 @@ class Vectors:
 
     def _operation(self, term: Term) -> tuple[Term, Term | None]:
         parts = [self._read(part) for part in term.parts]
-        value, dimensions = term.with_parts(x for x, _ in parts), [d for _, d in parts if d is not None]
+        value, dimensions = (
+            term.with_parts(x for x, _ in parts),
+            [d for _, d in parts if d is not None],
+        )
         function = getattr(term, "function", "")
         if not dimensions:
             return value, None
@@ -112,9 +130,13 @@ class Vectors:
                 self._fail("a matrix is not in the language")
             return self._total("sum", value, self._pair(*term.parts)[2]), None
         is_linear = function in ("*", "neg") or (function == "/" and parts[1][1] is None)
-        if is_linear or (function in ("+", "-") and len(dimensions) == 2 and len({*dimensions}) == 1):
+        if is_linear or (
+            function in ("+", "-") and len(dimensions) == 2 and len({*dimensions}) == 1
+        ):
             return value, dimensions[0]
-        return self._fail("a vector stands where a number must. A function of a vector is not in the language")
+        return self._fail(
+            "a vector stands where a number must. A function of a vector is not in the language"
+        )
 
     def _norm(self, x: Term, dimension: Term, power: Term) -> Term:
         if power == number(2):
@@ -128,8 +150,12 @@ class Vectors:
     def _divergence(self, p: Term, q: Term, dimension: Term) -> Term:
         """Like an expectation, it is taken to be finite."""
         is_finite = call("or", Relation(p, "==", 0), Relation(q, ">", 0))
-        self.conditions.append(replace(self._at, relation=Relation(call("indicator", is_finite), "==", 1)))
-        return self._total("sum", call("cases", Relation(p, "==", 0), 0, p * call("ln", p / q)), dimension)
+        self.conditions.append(
+            replace(self._at, relation=Relation(call("indicator", is_finite), "==", 1))
+        )
+        return self._total(
+            "sum", call("cases", Relation(p, "==", 0), 0, p * call("ln", p / q)), dimension
+        )
 
     @property
     def lengths(self) -> Mapping[str, tuple[Term, Term]]:

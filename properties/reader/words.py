@@ -62,7 +62,9 @@ def split_words(
             return False
         if name not in assumed or counts[name] == 1:
             return True
-        return are_used and not source.takes_second(word.start_pos, "*".join(pieces), f"let {name} real")
+        return are_used and not source.takes_second(
+            word.start_pos, "*".join(pieces), f"let {name} real"
+        )
 
     typed_names = {spelled(t) for s, t in words if not s.is_latex and not is_product(s, t)}
     for source in sources:

@@ -136,7 +136,9 @@ def text_of(cell: Cell, digits: int = 3) -> str:
         return number(cell, digits)
     if isinstance(cell, Span):
         return "–".join(dict.fromkeys(number(end, digits) for end in (cell.low, cell.high)))
-    return visible(cell.text if isinstance(cell, Toned | Formula | Excerpt | Command) else cell or "")
+    return visible(
+        cell.text if isinstance(cell, Toned | Formula | Excerpt | Command) else cell or ""
+    )
 
 
 def number(value: float, digits: int = 3) -> str:

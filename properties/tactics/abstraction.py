@@ -58,7 +58,9 @@ class Abstraction:
         """Propositions such that more could be said if one knew whether they hold."""
         self.choices: list[Term] = []
         """The same, where z3 can mostly try the cases itself."""
-        self.integers: list[Term] = [Name(n) for n in sorted(context.integers & _names(self.facts, goal))]
+        self.integers: list[Term] = [
+            Name(n) for n in sorted(context.integers & _names(self.facts, goal))
+        ]
         self.algebra = Algebra()
         self.stated = [*(fact.conclusion for fact in self.facts), goal]
         self.roots: dict[Term, tuple[Term, Term]] = {}
@@ -140,7 +142,10 @@ class Abstraction:
     def _exponentiated(self, goal: Term) -> None:
         """ln u ≤ ln v + x says that u ≤ v·exp(x)."""
         if isinstance(goal, Relation) and goal.calls("ln", "log2") and not goal.calls("inf"):
-            weights = self.algebra.combination(goal.left - goal.right, [p.logarithm for p in self._basis]) or []
+            weights = (
+                self.algebra.combination(goal.left - goal.right, [p.logarithm for p in self._basis])
+                or []
+            )
             pairs = [p ** number(w) for p, w in zip(self._basis, weights, strict=False) if w]
             if len(pairs) > 2 and all(w.denominator == 1 and _is_simple(w) for w in weights):
                 self._related(reduce(mul, pairs))
@@ -187,7 +192,7 @@ class Abstraction:
                     self._wave(term, x)
                 case _ if not self._by_gamma(term) and FUNCTIONS[term.function].definition:
                     self._by_definition(term)
-        if term.function != "^" and not FUNCTIONS[term.function].definition or term in self.roots:
+        if (term.function != "^" and not FUNCTIONS[term.function].definition) or term in self.roots:
             attempt(self._pin, term)
         self._lemmas(term)
 
@@ -284,7 +289,9 @@ class Abstraction:
         value, pairs, rest = algebra.value(x), list[Pair](), x
         for weight, powers in algebra.monomials(value.top) if value.bottom.is_one() else ():
             for part in (part for part in powers if powers == {part: 1} and _is_simple(weight)):
-                own = next((p for L, p in known.items() if algebra.key(L) == algebra.key(part)), None)
+                own = next(
+                    (p for L, p in known.items() if algebra.key(L) == algebra.key(part)), None
+                )
                 if own:
                     pairs.append(own ** number(weight))
                     rest -= weight * part
@@ -336,7 +343,9 @@ class Abstraction:
             return self._define(self._concluded(axiom("ceil-of-integer", x=x)))
         if whole:
             n = chained("+", whole)
-            return self._define(self._concluded(axiom("ceil-shift", x=x, n=n, y=algebra.tidy(x - n))))
+            return self._define(
+                self._concluded(axiom("ceil-shift", x=x, n=n, y=algebra.tidy(x - n)))
+            )
         algebra.value(call("ceil", x))
         self.integers.append(call("ceil", x))
         return self._know(axiom("ceil", x=x))
@@ -373,7 +382,9 @@ class Abstraction:
                 return self._define(self._concluded(axiom(name, z=x, x=one)))
         monomials = [product(*m) for m in self.algebra.monomials(self.algebra.value(x).top)]
         halves = [a for a in angles if self.algebra.constant(x - 2 * a) == 0]
-        parts = halves[:1] * 2 if halves else monomials if self.algebra.value(x).bottom.is_one() else []
+        parts = (
+            halves[:1] * 2 if halves else monomials if self.algebra.value(x).bottom.is_one() else []
+        )
         if len(parts) == 2 and (halves or all(part.names or part != ZERO for part in parts)):
             row = axiom(f"{term.function}-of-sum", z=x, x=parts[0], y=parts[1])
             self.visit(row.conclusion.parts[1].parts[1])

@@ -42,9 +42,13 @@ def enclosed(constant: Term) -> Theorem:
     if low == high and length(low) < 4 * _CONSTANT_BITS:
         return rules.enclosure(Relation(constant, "==", low), TRUE, 1)
     size = high or low
-    unit = Fraction(2) ** (size.numerator.bit_length() - size.denominator.bit_length() - _CONSTANT_BITS)
+    unit = Fraction(2) ** (
+        size.numerator.bit_length() - size.denominator.bit_length() - _CONSTANT_BITS
+    )
     least, most = (low // unit - 1) * unit, (high // unit + 2) * unit
-    return rules.enclosure(conjunction(Relation(least, "<=", constant), Relation(constant, "<=", most)), TRUE, 1)
+    return rules.enclosure(
+        conjunction(Relation(least, "<=", constant), Relation(constant, "<=", most)), TRUE, 1
+    )
 
 
 def hard_places(boxes: list[dict[str, Range]], whole: Range) -> Iterator[Relation]:

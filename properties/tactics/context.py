@@ -95,7 +95,9 @@ def arithmetic(goal: Term, premises: Sequence[Theorem], steps: int = FEW_STEPS) 
 
 
 def axiom(name: str, /, **values: Term | int) -> Theorem:
-    return rules.axiom(name, {k: v if isinstance(v, Term) else number(v) for k, v in values.items()})
+    return rules.axiom(
+        name, {k: v if isinstance(v, Term) else number(v) for k, v in values.items()}
+    )
 
 
 def is_call(term: Term, *functions: str) -> bool:
@@ -127,14 +129,20 @@ def unknowns(term: Term) -> frozenset[Hashable]:
     if isinstance(term, Call) and is_opaque(term) and term.parts:
         inner = term.parts[1:] if term.function in APPLICATIONS else ()
         return frozenset([(term.function, term.parts[0])]).union(*map(unknowns, inner))
-    return frozenset(term.names) if isinstance(term, Name) else frozenset().union(*map(unknowns, term.parts))
+    return (
+        frozenset(term.names)
+        if isinstance(term, Name)
+        else frozenset().union(*map(unknowns, term.parts))
+    )
 
 
 def is_ground(proposition: Term) -> bool:
     """Whether it only compares numbers, with no quantifier."""
     if is_call(proposition, "and", "or", "not", "=>"):
         return all(map(is_ground, proposition.parts))
-    return isinstance(proposition, Relation) or is_call(proposition, "integer", "true", "false", *FIELD)
+    return isinstance(proposition, Relation) or is_call(
+        proposition, "integer", "true", "false", *FIELD
+    )
 
 
 class Context:
@@ -164,7 +172,9 @@ class Context:
     @cached_property
     def names(self) -> frozenset[str]:
         """Also those of the hypotheses, which a new name must avoid."""
-        terms = (t for theorem in self.facts.values() for t in (*theorem.hypotheses, theorem.conclusion))
+        terms = (
+            t for theorem in self.facts.values() for t in (*theorem.hypotheses, theorem.conclusion)
+        )
         return frozenset().union(*(term.names for term in terms))
 
     def fresh(self, stem: str, *terms: Term) -> Name:
@@ -185,7 +195,9 @@ class Context:
         known, size = frozenset[Hashable]().union(*map(unknowns, goals)), -1
         while len(known) > size:
             size = len(known)
-            known = known.union(*(own for t in self.ground if (own := unknowns(t.conclusion)) & known))
+            known = known.union(
+                *(own for t in self.ground if (own := unknowns(t.conclusion)) & known)
+            )
         return [t for t in self.ground if not known or unknowns(t.conclusion) <= known]
 
     def domain(self, goal: Term) -> Domain:

@@ -33,13 +33,17 @@ def counters(goal: Term, context: Context) -> Iterator[Name]:
         return
     places = [limits_of(whole)[1] for whole in goal.calls(*_STEPPED)]
     places += [part.parts[-1] for part in goal.calls("entry", "factorial")]
-    ranges = context.domain(Relation(0, "<=", sum(map(Name, sorted(goal.names & context.integers)), number(0))))
+    ranges = context.domain(
+        Relation(0, "<=", sum(map(Name, sorted(goal.names & context.integers)), number(0)))
+    )
     for name in sorted(goal.names & context.integers):
         if any(name in place.names for place in places) and ranges.parameters[name].low is not None:
             yield Name(name)
 
 
-def by_induction(goal: Term, n: Name, context: Context, quickly: Prove, prove: Prove, finish: Prove) -> Theorem:
+def by_induction(
+    goal: Term, n: Name, context: Context, quickly: Prove, prove: Prove, finish: Prove
+) -> Theorem:
     """Show it for each m from the least n up to n. The facts stay about n itself.
 
     `prove` gets the first case, and `finish` the step, in which the sums are only named.
@@ -73,13 +77,22 @@ def _is_about_the_end(fact: Term, n: Name) -> bool:
 
 def _steps(both: Term, m: Name, context: Context, quickly: Prove) -> Iterator[Theorem]:
     """Equations that bring each binder back to the earliest place at which it ends."""
-    algebra, ends, waiting = Algebra(), dict[tuple[object, ...], dict[int, Call]](), list(opaque_parts(both))
+    algebra, ends, waiting = (
+        Algebra(),
+        dict[tuple[object, ...], dict[int, Call]](),
+        list(opaque_parts(both)),
+    )
     for whole in waiting:
         if whole.function not in _STEPPED or m.name not in whole.names:
             continue
         offset = algebra.constant(limits_of(whole)[1] - m)
         opened = (whole.function, *whole.arguments[:2], *whole.arguments[3:])
-        if offset is None or offset % 1 or abs(offset) > _LARGEST_OFFSET or m.name in whole.binder.names:
+        if (
+            offset is None
+            or offset % 1
+            or abs(offset) > _LARGEST_OFFSET
+            or m.name in whole.binder.names
+        ):
             raise NoProof
         if int(offset) not in ends.setdefault(opened, {}):
             ends[opened][int(offset)] = whole

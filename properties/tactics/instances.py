@@ -14,7 +14,9 @@ Place = tuple[Term, int]
 
 
 def with_instances(goal: Term, context: Context, quickly: Prove) -> Context:
-    general = [t for fact, t in context.facts.items() if is_call(fact, "all") and fact.calls(*APPLICATIONS)]
+    general = [
+        t for fact, t in context.facts.items() if is_call(fact, "all") and fact.calls(*APPLICATIONS)
+    ]
     if not general:
         return context
     algebra, arguments = Algebra(), dict[Place, dict[object, Term]]()
@@ -37,7 +39,7 @@ def with_instances(goal: Term, context: Context, quickly: Prove) -> Context:
             for place, own in _arguments(fact.binder(variable), frozenset()):
                 shift = algebra.constant(own - variable)
                 for value in arguments.get(place, {}).values() if shift is not None else ():
-                    value = algebra.tidy(value - shift) if shift else value  # noqa: PLW2901
+                    value = algebra.tidy(value - shift) if shift else value
                     values.setdefault(algebra.key(value), value)
             for value in values.values():
                 yield from instances(rules.instance(theorem, value))

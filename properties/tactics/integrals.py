@@ -55,18 +55,30 @@ def _integral(whole: Call, space: Space) -> list[Theorem]:
             is_slope = row.rule == "antiderivative"
             weight = ONE if is_slope else body.substitute(at_one) / model.substitute(at_one)
             has_value = space.quickly(defined(weight), space.context)
-            return [space.knowing(known, has_value).equation(body, [(weight, model)]), known, has_value]
+            return [
+                space.knowing(known, has_value).equation(body, [(weight, model)]),
+                known,
+                has_value,
+            ]
     if len(parts := space.monomials(body)) > 1:
         return [space.equation(body, parts)]
     low, high = space.ends
     bound = 1 + call("abs", whole.binder(low)) + call("abs", whole.binder(high))
-    return [conclude(axiom("bounded-integrand", f=whole.binder, a=low, b=high, c=bound), space.context, space.quickly)]
+    return [
+        conclude(
+            axiom("bounded-integrand", f=whole.binder, a=low, b=high, c=bound),
+            space.context,
+            space.quickly,
+        )
+    ]
 
 
 def _rows(whole: Call, space: Space) -> Iterator[Theorem]:
     """Theorems about an integral over the same range, of which this one may be a multiple."""
     low, high = space.ends
-    if {low, high}.isdisjoint(INFINITIES) and (primitive := attempt(symbolic.antiderivative, whole.binder)):
+    if {low, high}.isdisjoint(INFINITIES) and (
+        primitive := attempt(symbolic.antiderivative, whole.binder)
+    ):
         yield rules.antiderivative(primitive, low, high)
     # For xᵖ·exp(ax + bx²), x·f′/f is p + ax + 2bx², which three values fix.
     body = whole.binder(space.x)
@@ -82,9 +94,13 @@ def _rows(whole: Call, space: Space) -> Iterator[Theorem]:
     elif b != ZERO:
         yield axiom("integral-of-weighted-bell", c=tidy(-b), **ends)
     elif a == ZERO:
-        yield axiom("integral-of-power" if high == INF else "integral-of-power-from-zero", p=p, **ends)
+        yield axiom(
+            "integral-of-power" if high == INF else "integral-of-power-from-zero", p=p, **ends
+        )
     else:
-        yield axiom("integral-of-exp" if p == ZERO else "integral-for-gamma", c=tidy(-a), p=p, **ends)
+        yield axiom(
+            "integral-of-exp" if p == ZERO else "integral-for-gamma", c=tidy(-a), p=p, **ends
+        )
 
 
 def _without_roots(part: Term) -> Term:
@@ -102,7 +118,9 @@ def _limit(function: Lambda, context: Context, quickly: Prove, prove: Prove) -> 
         inner = Lambda(function.variables, exponent * call("ln", *base) if base else exponent)
         with suppress(ArithmeticError):
             known = _limit(inner, context, quickly, prove)
-            row = axiom("limit-of-exp", f=inner, g=function, y=known.conclusion.parts[1].parts[1], a=size)
+            row = axiom(
+                "limit-of-exp", f=inner, g=function, y=known.conclusion.parts[1].parts[1], a=size
+            )
             return conclude(row, context.knowing(known), quickly)
     value = symbolic.limit(function)
     for power in (1, Fraction(1, 2)):
@@ -117,7 +135,12 @@ def _supremum(whole: Call, context: Context, quickly: Prove, prove: Prove) -> li
     function, condition = whole.arguments
     assert isinstance(function, Lambda) and isinstance(condition, Lambda)
     x = context.fresh("x", whole)
-    sides = (side for part in conjuncts(condition(x)) if isinstance(part, Relation) for side in part.parts)
+    sides = (
+        side
+        for part in conjuncts(condition(x))
+        if isinstance(part, Relation)
+        for side in part.parts
+    )
     ends = [side for side in sides if x.name not in side.names]
     for point in [*(attempt(symbolic.stationary_points, function) or []), *ends]:
         with suppress(ArithmeticError):

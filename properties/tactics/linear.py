@@ -37,8 +37,8 @@ from properties.tactics.context import (
     opaque_parts,
 )
 from properties.tactics.instances import with_instances
-from properties.tactics.trials import is_plausible
 from properties.tactics.naming import outside
+from properties.tactics.trials import is_plausible
 
 Combination = list[tuple[Term, Term]]
 """Weights, and terms in the variable of a space."""
@@ -72,7 +72,14 @@ class Space:
         return Space(whole.function, whole.arguments[1:], x, context, quickly)
 
     def knowing(self, *theorems: Theorem) -> "Space":
-        return Space(self.function, self.ends, self.x, self.context.knowing(*theorems), self.quickly, self.lean or self.context)
+        return Space(
+            self.function,
+            self.ends,
+            self.x,
+            self.context.knowing(*theorems),
+            self.quickly,
+            self.lean or self.context,
+        )
 
     def has(self, term: Term) -> bool:
         return is_call(term, self.function) and term.parts[1:] == self.ends
@@ -97,7 +104,9 @@ class Space:
         guarded = theorem if self.in_range == TRUE else rules.discharge(theorem, self.in_range)
         return rules.generalize(guarded, self.x.name)
 
-    def compare(self, body: Term, operator: str, others: Combination, prove: Prove, *at_point: Theorem) -> Theorem:
+    def compare(
+        self, body: Term, operator: str, others: Combination, prove: Prove, *at_point: Theorem
+    ) -> Theorem:
         """That the total of the body stands in this relation to the weighted totals of the others."""
         weights, functions = [c for c, _ in others], [Lambda((self.x.name,), g) for _, g in others]
         rule = rules.linearity(self.total(body), operator, weights, functions)
@@ -106,8 +115,12 @@ class Space:
         if not is_plausible(goal, inside):
             raise NoProof
         plain = [part for part in conjuncts(defined(goal)) if isinstance(part, Relation)]
-        inside = inside.knowing(*filter(None, (attempt(self.quickly, part, inside) for part in plain)))
-        return conclude(rule, self.context.knowing(self.everywhere(prove(goal, inside))), self.quickly)
+        inside = inside.knowing(
+            *filter(None, (attempt(self.quickly, part, inside) for part in plain))
+        )
+        return conclude(
+            rule, self.context.knowing(self.everywhere(prove(goal, inside))), self.quickly
+        )
 
     def equation(self, body: Term, others: Combination) -> Theorem:
         """The same for =, without the statement that it converges."""
@@ -143,17 +156,29 @@ class Space:
         divisor = product(content, {part: n for part, n in factors if part not in below})
         found: dict[Term, list[Term]] = {}
         for coefficient, powers in algebra.monomials(value.top):
-            varying = {p: 1 if is_call(p, "indicator") else powers[p] for p in sorted(powers, key=str) if self.varies(p)}
+            varying = {
+                p: 1 if is_call(p, "indicator") else powers[p]
+                for p in sorted(powers, key=str)
+                if self.varies(p)
+            }
             monomial = product(Fraction(1), varying)
             monomial = monomial / product(Fraction(1), below) if below else monomial
-            found.setdefault(monomial, []).append(product(coefficient, {p: n for p, n in powers.items() if p not in varying}))
+            found.setdefault(monomial, []).append(
+                product(coefficient, {p: n for p, n in powers.items() if p not in varying})
+            )
         if len(found) > _MOST_MONOMIALS:
             raise NoProof
-        return [(tidy(chained("+", weights) / divisor), m) for m, weights in found.items()] or [(ZERO, ONE)]
+        return [(tidy(chained("+", weights) / divisor), m) for m, weights in found.items()] or [
+            (ZERO, ONE)
+        ]
 
     def simplified(self, body: Term) -> Term:
         """With what is known of the expectations in it at each index. This only proposes."""
-        values = {p: value_of(p, self.inside, self.quickly) for p in opaque_parts(body) if self.varies(p) and is_call(p, "E")}
+        values = {
+            p: value_of(p, self.inside, self.quickly)
+            for p in opaque_parts(body)
+            if self.varies(p) and is_call(p, "E")
+        }
         return outside(body, dict(values.items()))
 
 
@@ -166,10 +191,22 @@ def value_of(whole: Call, context: Context, quickly: Prove) -> Term:
         value: Term = space.size if monomial == ONE else space.total(monomial)
         for _ in range(2):
             known = with_instances(value, context, quickly)
-            found = [t.conclusion for part in opaque_parts(value) for t in equations_on(part, known, quickly)]
-            facts = [f for whole in (*known.facts, *found) for f in conjuncts(whole) if is_call(f, "==")]
-            sides = [pair for fact in facts for pair in (fact.parts, fact.parts[::-1])[: 2 - is_linear(fact.parts[0])]]
-            value = outside(value, {left: right for left, right in reversed(sides) if is_linear(left)})
+            found = [
+                t.conclusion
+                for part in opaque_parts(value)
+                for t in equations_on(part, known, quickly)
+            ]
+            facts = [
+                f for whole in (*known.facts, *found) for f in conjuncts(whole) if is_call(f, "==")
+            ]
+            sides = [
+                pair
+                for fact in facts
+                for pair in (fact.parts, fact.parts[::-1])[: 2 - is_linear(fact.parts[0])]
+            ]
+            value = outside(
+                value, {left: right for left, right in reversed(sides) if is_linear(left)}
+            )
         terms.append(weight * value)
     return tidy(chained("+", terms))
 
@@ -187,7 +224,11 @@ def _normal(part: Term) -> Term:
             return 1 - _normal(call("indicator", event))
         case Call("indicator", (Call("and" | "or" as connective, events),)):
             each = [_normal(call("indicator", event)) for event in events]
-            return chained("*", each) if connective == "and" else 1 - chained("*", [1 - x for x in each])
+            return (
+                chained("*", each)
+                if connective == "and"
+                else 1 - chained("*", [1 - x for x in each])
+            )
     return part
 
 
@@ -197,7 +238,12 @@ def pointwise(goal: Term, context: Context, quickly: Prove, prove: Prove) -> The
     For example, P(X ≥ a) ≤ E(X)/a holds since 1[X ≥ a] ≤ X/a at each outcome.
     """
     wholes = [part for part in dict.fromkeys(opaque_parts(goal)) if is_linear(part)]
-    if not isinstance(goal, Relation) or not goal.admits(0) or not wholes or {*goal.parts} & {*INFINITIES}:
+    if (
+        not isinstance(goal, Relation)
+        or not goal.admits(0)
+        or not wholes
+        or {*goal.parts} & {*INFINITIES}
+    ):
         raise NoProof
     space, rising = Space.of(wholes[0], context, quickly, goal), goal.ascending
     wholes, gap = [whole for whole in wholes if space.has(whole)], rising.right - rising.left
@@ -206,13 +252,22 @@ def pointwise(goal: Term, context: Context, quickly: Prove, prove: Prove) -> The
     zeros: dict[Term, Term] = dict.fromkeys(wholes, ZERO)
     rest = tidy(outside(gap, zeros))
     weights = [tidy(outside(gap, zeros | {whole: ONE}) - rest) for whole in wholes]
-    if Algebra().constant(gap - rest - chained("+", [c * w for c, w in zip(weights, wholes, strict=True)])) != 0:
+    if (
+        Algebra().constant(
+            gap - rest - chained("+", [c * w for c, w in zip(weights, wholes, strict=True)])
+        )
+        != 0
+    ):
         raise NoProof
-    parts: Combination = [(c, whole.binder(space.x)) for c, whole in zip(weights, wholes, strict=True)]
+    parts: Combination = [
+        (c, whole.binder(space.x)) for c, whole in zip(weights, wholes, strict=True)
+    ]
     unit: Sequence[Theorem] = []
     if rest != ZERO:
         parts, unit = [*parts, (tidy(rest / space.size), ONE)], space.unit()
     body, space = chained("+", [c * g for c, g in parts]), space.knowing(*unit)
     split = space.equation(body, parts)
-    sign = space.knowing(split).compare(body, "==" if goal.operator == "==" else ">=", [(ZERO, body)], prove)
+    sign = space.knowing(split).compare(
+        body, "==" if goal.operator == "==" else ">=", [(ZERO, body)], prove
+    )
     return context.derive(goal, *unit, sign, split)

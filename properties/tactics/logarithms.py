@@ -51,7 +51,9 @@ def _pair(term: Term, context: Context, quickly: Prove) -> Pair:
         case Call("exp", (exponent,)):
             return of_exponent(exponent)
         case Call("^", (base, exponent)) if pair := attempt(of, base):
-            return Pair(term, exponent * pair.logarithm, lambda: pair.lemma("exp-of-product", p=exponent))
+            return Pair(
+                term, exponent * pair.logarithm, lambda: pair.lemma("exp-of-product", p=exponent)
+            )
         case Call("*" | "/" as sign, (x, y)) if (a := attempt(of, x)) and (b := attempt(of, y)):
             whole = a * b if sign == "*" else a / b
             if whole.value == term:

@@ -44,7 +44,9 @@ from properties.tactics.sums import Indexed
 _MOST_TOTALS = 30
 
 
-def moment_facts(goal: Term, context: Context, quickly: Prove, prove: Prove, thorough: bool) -> Iterator[Context]:
+def moment_facts(
+    goal: Term, context: Context, quickly: Prove, prove: Prove, thorough: bool
+) -> Iterator[Context]:
     """The context with more and more facts, the cheapest first."""
     context = with_instances(goal, context, quickly)
     stated = [goal, *(theorem.conclusion for theorem in context.about(goal))]
@@ -52,7 +54,14 @@ def moment_facts(goal: Term, context: Context, quickly: Prove, prove: Prove, tho
     for part in dict.fromkeys(part for term in stated for part in opaque_parts(term)):
         moments.add(part)
     yield moments.context
-    stages = [_Space.own_signs, _Space.cauchy_schwarz, _Space.pinsker, _Space.cells, _Space.signs, _Space.jensen]
+    stages = [
+        _Space.own_signs,
+        _Space.cauchy_schwarz,
+        _Space.pinsker,
+        _Space.cells,
+        _Space.signs,
+        _Space.jensen,
+    ]
     for more in stages[: None if thorough else 1]:
         before = moments.context.key
         for space in list(moments.spaces):
@@ -84,11 +93,15 @@ class Moments:
         self._seen.add(whole)
         if whole.function in ("maximum", "minimum"):
             self.extremes.append(whole)
-            self.learn(lambda: list(next(Indexed(whole, self.context, self.quickly).reductions()).theorems))
+            self.learn(
+                lambda: list(next(Indexed(whole, self.context, self.quickly).reductions()).theorems)
+            )
         if is_free(whole):
             space = next((s for s in self.spaces if s.space.has(whole)), None)
             if space is None:
-                self.spaces.append(space := _Space(self, Space.of(whole, self._lean, self.quickly, self._goal)))
+                self.spaces.append(
+                    space := _Space(self, Space.of(whole, self._lean, self.quickly, self._goal))
+                )
             space.add(whole)
 
 
@@ -103,7 +116,9 @@ class _Space:
     @property
     def space(self) -> Space:
         first = self._first
-        return Space(first.function, first.ends, first.x, self._moments.context, first.quickly, first.context)
+        return Space(
+            first.function, first.ends, first.x, self._moments.context, first.quickly, first.context
+        )
 
     def add(self, whole: Call) -> None:
         space, body = self.space, whole.binder(self._first.x)
@@ -139,7 +154,9 @@ class _Space:
         space = self.space
         space = space.knowing(split := space.equation(body, space.monomials(body)))
         sign = space.compare(body, ">=", [(ZERO, body)], space.quickly, *at_point)
-        return space.context.derive(Relation(split.conclusion.calls("==")[-1].parts[1], ">=", 0), split, sign)
+        return space.context.derive(
+            Relation(split.conclusion.calls("==")[-1].parts[1], ">=", 0), split, sign
+        )
 
     def _generators(self) -> Iterator[tuple[Term, list[Theorem]]]:
         """Terms that are not negative at any point, with the theorems that it takes to see that."""
@@ -148,7 +165,9 @@ class _Space:
         for fact, theorem in inside.facts.items():
             if isinstance(fact, Relation) and fact.calls(*APPLICATIONS) and space.varies(fact):
                 rising = fact.ascending
-                yield from [(rising.right - rising.left, [theorem])] * (rising.operator in ("<", "<="))
+                yield from [(rising.right - rising.left, [theorem])] * (
+                    rising.operator in ("<", "<=")
+                )
         for part in dict.fromkeys(p for p in every.outside_binders() if space.varies(p)):
             if is_call(part, "indicator"):
                 yield from ((part, []), (1 - part, []))
@@ -158,7 +177,9 @@ class _Space:
             return
         for body in self.bodies:
             with suppress(ArithmeticError):
-                below = Indexed(space.total(body), space.inside, space.quickly).by("sum-above-term", j=space.x)
+                below = Indexed(space.total(body), space.inside, space.quickly).by(
+                    "sum-above-term", j=space.x
+                )
                 yield space.total(body) - body, [below]
 
     def signs(self) -> None:
@@ -180,7 +201,11 @@ class _Space:
         gap = whole.binder(place) - whole.binder(space.x)
         for body in list(self.bodies):
             there = body.substitute({space.x.name: place})
-            self.learn(lambda b=body: Indexed(space.total(b), space.context, space.quickly).by("sum-above-term", j=place))
+            self.learn(
+                lambda b=body: Indexed(space.total(b), space.context, space.quickly).by(
+                    "sum-above-term", j=place
+                )
+            )
             for operator in ("<=", ">="):
                 if self.learn(space.compare, body, operator, [(there, ONE)], space.quickly, beyond):
                     break
@@ -188,9 +213,13 @@ class _Space:
             if self._is_known(body := factor * (gap if "max" in name else -gap)):
                 self.learn(self._not_negative, body, beyond, *theorems)
         # Hölder's inequality: |x|·|y| ≤ |x|·max |y|, and xy ≤ |x|·|y|.
-        for body, other in ((b, o) for b in list(self.bodies) for o in list(self.bodies) if is_call(b, "*")):
+        for body, other in (
+            (b, o) for b in list(self.bodies) for o in list(self.bodies) if is_call(b, "*")
+        ):
             if body != other and is_call(other, "abs"):
-                self.learn(space.compare, body, "<=", [(whole.binder(place), other)], space.quickly, beyond)
+                self.learn(
+                    space.compare, body, "<=", [(whole.binder(place), other)], space.quickly, beyond
+                )
 
     def _roots(self) -> list[Term]:
         """Terms whose squares have a total."""
@@ -207,7 +236,11 @@ class _Space:
         for f, g in combinations_with_replacement(self._roots(), 2):
             if f != g and self._is_known(f * g) and self._is_known(f**2) and self._is_known(g**2):
                 self.learn(self._cauchy_schwarz, ONE, f, g)
-        for weight in (body for body in list(self.bodies) if self.space.function == "E" and is_call(body, "indicator")):
+        for weight in (
+            body
+            for body in list(self.bodies)
+            if self.space.function == "E" and is_call(body, "indicator")
+        ):
             for f in self._roots()[1:]:
                 if self._is_known(weight * f):
                     self.learn(self._cauchy_schwarz, ONE, weight, f)
@@ -229,20 +262,35 @@ class _Space:
             for part, n in powers.items():
                 weight = product(Fraction(1), {p: k for p, k in powers.items() if p != part})
                 inner = [x for x in part.parts if self.space.varies(x)]
-                if n in (1, 2) and (len(inner) != 1 or inner == [self.space.x] or is_call(part, "indicator", "abs", "cases") or n == 2):
+                if n in (1, 2) and (
+                    len(inner) != 1
+                    or inner == [self.space.x]
+                    or is_call(part, "indicator", "abs", "cases")
+                    or n == 2
+                ):
                     continue
                 u = inner[0] if n == 1 else part
                 for operator in (">=", "<=") if self._is_known(weight) else ():
-                    if self.learn(self._tangent, body, weight, part**n if n != 1 else part, u, operator):
+                    if self.learn(
+                        self._tangent, body, weight, part**n if n != 1 else part, u, operator
+                    ):
                         break
 
     def _tangent(self, body: Term, weight: Term, curve: Term, u: Term, operator: str) -> Theorem:
         space, t = self.space, Name("#t")
         weighted = u if weight == ONE else weight * u
-        mean = space.total(weighted) if (weight, space.function) == (ONE, "E") else space.total(weighted) / space.total(weight)
+        mean = (
+            space.total(weighted)
+            if (weight, space.function) == (ONE, "E")
+            else space.total(weighted) / space.total(weight)
+        )
         shape = curve.replaced({u: t})
         is_unknown = is_call(curve, "apply")
-        slope = call("apply", Name(f"{curve.parts[0]}'"), t) if is_unknown else derivative(shape, t.name)
+        slope = (
+            call("apply", Name(f"{curve.parts[0]}'"), t)
+            if is_unknown
+            else derivative(shape, t.name)
+        )
         height, slope = (part.substitute({t.name: mean}) for part in (shape, slope))
         self._moments.add(space.total(weighted))
         tangent = [(height - slope * mean, weight), (slope, weighted)]
@@ -256,17 +304,28 @@ class _Space:
                     f, g = (Lambda((space.x.name,), part) for part in (p, q))
                     row = axiom("pinsker", f=f, g=g, a=space.ends[0], b=space.ends[1])
                     if self.learn(conclude, row, space.context, space.quickly):
-                        self.learn(self.space.equation, call("abs", q - p), [(ONE, call("abs", p - q))])
+                        self.learn(
+                            self.space.equation, call("abs", q - p), [(ONE, call("abs", p - q))]
+                        )
 
     def cells(self) -> None:
         """Cut the outcomes by each event g ≥ 0. In each cell g has one sign, and Cauchy–Schwarz holds."""
         if self.space.function != "E":
             return
-        for event in [body for body in self.bodies if is_call(body, "indicator") and isinstance(body.parts[0], Relation)][:2]:
+        for event in [
+            body
+            for body in self.bodies
+            if is_call(body, "indicator") and isinstance(body.parts[0], Relation)
+        ][:2]:
             relation = event.parts[0].ascending  # type: ignore[attr-defined]
-            gap, signed = relation.right - relation.left, [g for g, _ in self._generators() if not g.calls("indicator")]
+            gap, signed = (
+                relation.right - relation.left,
+                [g for g, _ in self._generators() if not g.calls("indicator")],
+            )
             theorems = [t for _, own in self._generators() for t in own]
-            for cell, sign in ((event, 1), (1 - event, -1)) if relation.operator in ("<", "<=") else ():
+            for cell, sign in (
+                ((event, 1), (1 - event, -1)) if relation.operator in ("<", "<=") else ()
+            ):
                 for body in (cell * (sign * gap), *(cell * g for g in signed), cell * gap**2):
                     self.learn(self._not_negative, body, *theorems)
                 self.learn(self._cauchy_schwarz, cell, ONE, gap)

@@ -60,7 +60,9 @@ class Plan:
 
         def at_pivot(goal: Term, known: Context) -> Theorem:
             shape = Lambda((self.x.name,), Relation(0, self.goal.operator, self.gap(self.x)))
-            return self._from_gap(rules.rewrite(least, known.facts[Relation(self.x, "==", self.pivot)], shape))
+            return self._from_gap(
+                rules.rewrite(least, known.facts[Relation(self.x, "==", self.pivot)], shape)
+            )
 
         def beyond(side: str) -> Prove:
             def by_slope(goal: Term, known: Context) -> Theorem:
@@ -78,7 +80,9 @@ class Plan:
         """From 0 ≤ right − left to left ≤ right."""
         a, b, operator = Name("a"), Name("b"), self.goal.operator
         general = arithmetic(call("=>", Relation(0, operator, b - a), Relation(a, operator, b)), [])
-        return rules.modus_ponens(rules.substitute(general, {"a": self.goal.left, "b": self.goal.right}), [theorem])
+        return rules.modus_ponens(
+            rules.substitute(general, {"a": self.goal.left, "b": self.goal.right}), [theorem]
+        )
 
     def _step(self, side: str, context: Context, quickly: Prove, prove: Prove) -> Theorem:
         y, between, slope = self.slope(side, context)
@@ -108,8 +112,12 @@ def plans(goal: Term, context: Context) -> Iterator[Plan]:
             continue
         x, span = Name(name), domain.parameters[name]
         stated = span.relations(name) + [r for a in domain.side_conditions for r in (a, a.mirrored)]
-        ends = [r for r in stated if r.left == x and name not in r.right.names and r.operator[0] in "<>"]
-        inner: list[Term] = [number(c) for c in (0, 1) if c in span and c not in (span.low, span.high)]
+        ends = [
+            r for r in stated if r.left == x and name not in r.right.names and r.operator[0] in "<>"
+        ]
+        inner: list[Term] = [
+            number(c) for c in (0, 1) if c in span and c not in (span.low, span.high)
+        ]
         inner += map(Name, sorted(gap.names - {name}))
         pivots = [(end.right, end.operator[0], "=" not in end.operator) for end in ends]
         for pivot, sides, is_excluded in [*pivots, *((pivot, "><", False) for pivot in inner)]:

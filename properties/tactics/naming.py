@@ -17,7 +17,15 @@ from properties.logic.terms import (
     unused,
 )
 from properties.tactics.algebra import Algebra
-from properties.tactics.context import Context, NoProof, Prove, attempt, is_call, is_opaque, opaque_parts
+from properties.tactics.context import (
+    Context,
+    NoProof,
+    Prove,
+    attempt,
+    is_call,
+    is_opaque,
+    opaque_parts,
+)
 
 _MOST_PARTS, _MOST_CONGRUENCES = 1500, 12
 
@@ -40,7 +48,11 @@ def by_equations(goal: Term, context: Context, prove: Prove) -> Theorem:
     for equation, part, value in _equations(context.about(goal), context.integers):
         if is_call(goal, "order") and value.names and part in goal.parts[-1].parts:
             continue  # The constant may depend on this name, and not on all in its formula.
-        others = [t for t in context.ground if t is not equation and outside(t.conclusion, {part: value}) != t.conclusion]
+        others = [
+            t
+            for t in context.ground
+            if t is not equation and outside(t.conclusion, {part: value}) != t.conclusion
+        ]
         simpler = outside(goal, {part: value})
         if (simpler == goal and not others) or simpler.size > _MOST_PARTS:
             continue
@@ -51,7 +63,9 @@ def by_equations(goal: Term, context: Context, prove: Prove) -> Theorem:
     return prove(goal, context)
 
 
-def _equations(facts: list[Theorem], integers: frozenset[str]) -> Iterator[tuple[Theorem, Term, Term]]:
+def _equations(
+    facts: list[Theorem], integers: frozenset[str]
+) -> Iterator[tuple[Theorem, Term, Term]]:
     """Opaque parts come first. An integer is replaced only by one, and a name never in a binder."""
     for is_name in (False, True):
         for theorem in facts:
@@ -72,7 +86,9 @@ def by_naming(goal: Term, context: Context, prove: Prove) -> Theorem:
     """Prove it with a new name for each opaque part, and then put the parts back."""
     context = context.knowing(*_congruences(goal, context))
     facts = [t for t in context.about(goal) if any(opaque_parts(t.conclusion))]
-    parts = list(dict.fromkeys(p for x in (goal, *(t.conclusion for t in facts)) for p in opaque_parts(x)))
+    parts = list(
+        dict.fromkeys(p for x in (goal, *(t.conclusion for t in facts)) for p in opaque_parts(x))
+    )
     plain = context.keeping(lambda fact: not any(opaque_parts(fact)))
     if not parts:
         return by_equations(goal, plain, prove)
@@ -93,15 +109,21 @@ def by_naming(goal: Term, context: Context, prove: Prove) -> Theorem:
     return found if found.conclusion == goal else context.derive(goal, found)
 
 
-def _in_one_spelling(theorem: Theorem, term: Term, same: dict[Term, Term], context: Context) -> Theorem:
+def _in_one_spelling(
+    theorem: Theorem, term: Term, same: dict[Term, Term], context: Context
+) -> Theorem:
     """With a_{n} for a_{n + 1 − 1}, say."""
     for part in dict.fromkeys(p for p in opaque_parts(term) if same[p] != p):
-        theorem = rewritten(theorem, context.derive(Relation(part, "==", same[part])), theorem.conclusion, part)
+        theorem = rewritten(
+            theorem, context.derive(Relation(part, "==", same[part])), theorem.conclusion, part
+        )
     return theorem
 
 
 def _fresh(stem: str, context: Context, goal: Term, names: dict[Term, Term]) -> Name:
-    return context.fresh(f"{stem.strip('|')}_{len(names) + 1}".replace("'", "p"), goal, *names.values())
+    return context.fresh(
+        f"{stem.strip('|')}_{len(names) + 1}".replace("'", "p"), goal, *names.values()
+    )
 
 
 def _congruences(goal: Term, context: Context) -> list[Theorem]:

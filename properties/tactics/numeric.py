@@ -8,7 +8,17 @@ from properties.kernel import rules
 from properties.kernel.boxes import Uncovered
 from properties.kernel.theorems import Theorem
 from properties.logic.calculus import defined
-from properties.logic.terms import Call, Lambda, Name, Relation, Term, call, conjuncts, negation, number
+from properties.logic.terms import (
+    Call,
+    Lambda,
+    Name,
+    Relation,
+    Term,
+    call,
+    conjuncts,
+    negation,
+    number,
+)
 from properties.tactics.abstraction import Abstraction
 from properties.tactics.algebra import tidy
 from properties.tactics.boxes import by_boxes, hard_places
@@ -42,8 +52,15 @@ def ignore(_: dict[str, Fraction]) -> None:
 
 
 class Numeric:
-    def __init__(self, quickly: Prove, thorough: bool, suspect: Suspect = ignore, effort: float = 1) -> None:
-        self._quickly, self._thorough, self._suspect, self._effort = quickly, thorough, suspect, effort
+    def __init__(
+        self, quickly: Prove, thorough: bool, suspect: Suspect = ignore, effort: float = 1
+    ) -> None:
+        self._quickly, self._thorough, self._suspect, self._effort = (
+            quickly,
+            thorough,
+            suspect,
+            effort,
+        )
         self._reductions_left, self._splits_left = REDUCTIONS, SPLITS
 
     def __call__(self, goal: Term, context: Context) -> Theorem:
@@ -76,16 +93,24 @@ class Numeric:
     def _by_solver(self, goal: Term, context: Context) -> Theorem:
         abstraction = Abstraction(context, goal)
         try:
-            return by_refinement(goal, abstraction, self._suspect, self._thorough and not abstraction.splits)
+            return by_refinement(
+                goal, abstraction, self._suspect, self._thorough and not abstraction.splits
+            )
         except ArithmeticError:
-            cases = abstraction.splits or (abstraction.choices if abstraction.pairs and (self._thorough or self._splits_left == SPLITS) else [])
+            cases = abstraction.splits or (
+                abstraction.choices
+                if abstraction.pairs and (self._thorough or self._splits_left == SPLITS)
+                else []
+            )
             if not cases or not is_plausible(goal, context):
                 raise
         return self._in_cases(goal, context, cases[-1])
 
     def _by_calculus(self, goal: Term, context: Context, depth: int) -> Theorem:
         def prove(simpler: Term, known: Context) -> Theorem:
-            return attempt(self._quickly, simpler, known) or self._by_calculus(simpler, known, depth - 1)
+            return attempt(self._quickly, simpler, known) or self._by_calculus(
+                simpler, known, depth - 1
+            )
 
         def by_slopes(form: Term, known: Context) -> Theorem:
             for plan in plans(form, known):
@@ -98,7 +123,9 @@ class Numeric:
 
         if not depth or self._reductions_left <= 0:
             raise NoProof
-        return attempt(in_logarithms, goal, context, self._quickly, by_slopes) or by_slopes(goal, context)
+        return attempt(in_logarithms, goal, context, self._quickly, by_slopes) or by_slopes(
+            goal, context
+        )
 
     def _by_many_boxes(self, goal: Term, context: Context) -> Theorem:
         """Boxes fail near a point of equality, and there another way may do."""
@@ -109,7 +136,12 @@ class Numeric:
             if len(goal.names) != 1 or len(left.boxes[0]) != 1 or self._splits_left < SPLITS - 1:
                 raise
             (name,) = goal.names
-            cuts = list(hard_places(attempt(self._coarse, goal, context) or left.boxes, context.domain(goal).parameters[name]))
+            cuts = list(
+                hard_places(
+                    attempt(self._coarse, goal, context) or left.boxes,
+                    context.domain(goal).parameters[name],
+                )
+            )
         self._splits_left -= 1
         try:
             for cut in cuts[:1]:
@@ -140,16 +172,22 @@ def by_written_cases(goal: Term, context: Context, quickly: Prove, prove: Prove)
         failing = (attempt(quickly, negation(c), context) for c in open_parts)
         reason = next(filter(None, failing), None) if open_parts else quickly(condition, context)
         if reason is None:
-            return by_cases(goal, context, [(negation(open_parts[0]), again), (open_parts[0], again)])
+            return by_cases(
+                goal, context, [(negation(open_parts[0]), again), (open_parts[0], again)]
+            )
         context, choice = context.knowing(reason), otherwise if open_parts else then
     context = context.knowing(quickly(defined(choice), context))
     equation = context.derive(Relation(part, "==", choice), equation)
     exact = outside(goal, {part: choice})
-    tidied = choice.rewrite(lambda p: call("factorial", tidy(p.parts[0])) if is_call(p, "factorial") else p)
+    tidied = choice.rewrite(
+        lambda p: call("factorial", tidy(p.parts[0])) if is_call(p, "factorial") else p
+    )
     simpler = outside(goal, {part: tidied})
     context = context.knowing(quickly(defined(simpler), context))
     found = again(simpler, context)
-    return rewritten(found if simpler == exact else context.derive(exact, found), equation, goal, part)
+    return rewritten(
+        found if simpler == exact else context.derive(exact, found), equation, goal, part
+    )
 
 
 def least_value_apart(goal: Term, context: Context, quickly: Prove, prove: Prove) -> Theorem:
@@ -164,10 +202,14 @@ def least_value_apart(goal: Term, context: Context, quickly: Prove, prove: Prove
         found = prove(instance, context.knowing(quickly(defined(instance), context)))
         return rules.rewrite(found, known.facts[Relation(n, "==", least)], Lambda((name,), goal))
 
-    return by_cases(goal, context, [(Relation(n, "==", least), at_least), (Relation(n, ">=", low + 1), prove)])
+    return by_cases(
+        goal, context, [(Relation(n, "==", least), at_least), (Relation(n, ">=", low + 1), prove)]
+    )
 
 
-def by_bound(goal: Term, context: Context, bounds: Iterator[Theorem], quickly: Prove, prove: Prove) -> Theorem:
+def by_bound(
+    goal: Term, context: Context, bounds: Iterator[Theorem], quickly: Prove, prove: Prove
+) -> Theorem:
     """Put a cited bound in the place of what it bounds, which leaves a goal about numbers."""
     known = []
     for theorem in bounds:
@@ -179,7 +221,15 @@ def by_bound(goal: Term, context: Context, bounds: Iterator[Theorem], quickly: P
                     continue
                 has_value = attempt(quickly, defined(simpler), context)
                 inside = context.knowing(*filter(None, [has_value]))
-                step = attempt(inside.derive, call("=>", simpler, goal), theorem) if has_value else None
-                if step and is_plausible(simpler, inside) and (found := attempt(prove, simpler, inside)):
+                step = (
+                    attempt(inside.derive, call("=>", simpler, goal), theorem)
+                    if has_value
+                    else None
+                )
+                if (
+                    step
+                    and is_plausible(simpler, inside)
+                    and (found := attempt(prove, simpler, inside))
+                ):
                     return rules.modus_ponens(step, [found])
     raise NoProof

@@ -25,7 +25,9 @@ class Pair:
 
     def lemma(self, name: str, **more: Term) -> Theorem:
         """An axiom whose condition is `u == exp(L)`, at this pair."""
-        return rules.modus_ponens(axiom(name, u=self.value, L=self.logarithm, **more), [self.theorem])
+        return rules.modus_ponens(
+            axiom(name, u=self.value, L=self.logarithm, **more), [self.theorem]
+        )
 
     def jointly(self, name: str, other: "Pair") -> Theorem:
         """An axiom whose condition is `u == exp(L) and v == exp(M)`."""
@@ -38,7 +40,9 @@ class Pair:
 
     def __truediv__(self, other: "Pair") -> "Pair":
         value, logarithm = self.value / other.value, self.logarithm - other.logarithm
-        return Pair(value, logarithm, lambda: self.jointly("exp-of-difference", other), (self, other))
+        return Pair(
+            value, logarithm, lambda: self.jointly("exp-of-difference", other), (self, other)
+        )
 
     def __pow__(self, power: Term | int) -> "Pair":
         p = power if isinstance(power, Term) else number(power)

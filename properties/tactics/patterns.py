@@ -37,7 +37,9 @@ def triggered(term: Term, others: Sequence[Term] = ()) -> Iterator[tuple[str, Th
     """The instances in which one trigger is this term, and a second, if any, is another."""
     for name, (own, *second) in _triggers(getattr(term, "function", "")):
         if (values := match(own, term, {})) is not None:
-            found = [match(second[0], o, values) for o in others if o != term] if second else [values]
+            found = (
+                [match(second[0], o, values) for o in others if o != term] if second else [values]
+            )
             yield from ((name, rules.axiom(name, each)) for each in found if each is not None)
 
 
@@ -45,5 +47,7 @@ def triggered(term: Term, others: Sequence[Term] = ()) -> Iterator[tuple[str, Th
 def _triggers(symbol: str) -> list[tuple[str, tuple[Term, ...]]]:
     """Each group of patterns that has one with this symbol, which comes first."""
     groups = ((name, group) for name, row in axioms().items() for group in row.triggers)
-    orders = ((name, order) for name, group in groups for order in dict.fromkeys((group, group[::-1])))
+    orders = (
+        (name, order) for name, group in groups for order in dict.fromkeys((group, group[::-1]))
+    )
     return [(name, order) for name, order in orders if getattr(order[0], "function", "") == symbol]

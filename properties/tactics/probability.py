@@ -40,13 +40,23 @@ from properties.tactics.instances import with_instances
 from properties.tactics.linear import Space, is_linear, value_of
 from properties.tactics.naming import outside
 
-_PARAMETERS = {"Binomial": "np", "Poisson": "m", "Uniform": "ab", "Exponential": "r", "Normal": "mv"}
+_PARAMETERS = {
+    "Binomial": "np",
+    "Poisson": "m",
+    "Uniform": "ab",
+    "Exponential": "r",
+    "Normal": "mv",
+}
 """What the axioms call the parameters of each law."""
 
 
 def _laws(term: Term, context: Context, quickly: Prove) -> list[Call]:
     known = with_instances(term, context, quickly)
-    return [f for f in known.facts if isinstance(f, Call) and f.function in LAWS and f.binder.names <= term.names]
+    return [
+        f
+        for f in known.facts
+        if isinstance(f, Call) and f.function in LAWS and f.binder.names <= term.names
+    ]
 
 
 def _of_law(law: Call, topic: str, context: Context, quickly: Prove, **more: Term) -> Theorem:
@@ -59,7 +69,9 @@ def _of_law(law: Call, topic: str, context: Context, quickly: Prove, **more: Ter
 
 def with_supports(term: Term, context: Context, quickly: Prove) -> Context:
     """With what the assumptions and the laws say of the random values in a term."""
-    supports = (attempt(_of_law, law, "support", context, quickly) for law in _laws(term, context, quickly))
+    supports = (
+        attempt(_of_law, law, "support", context, quickly) for law in _laws(term, context, quickly)
+    )
     return with_instances(term, context.knowing(*filter(None, supports)), quickly)
 
 
@@ -104,26 +116,51 @@ def convergence(whole: Call, context: Context, quickly: Prove) -> Theorem:
 
     def by_bound(bound: Term, known: Space) -> Theorem:
         row = axiom("dominated", X=whole.binder, Y=Lambda((space.x.name,), bound))
-        inside = with_supports(body, known.inside.keeping(lambda fact: not any(map(is_linear, opaque_parts(fact)))), quickly)
+        inside = with_supports(
+            body,
+            known.inside.keeping(lambda fact: not any(map(is_linear, opaque_parts(fact)))),
+            quickly,
+        )
         below = known.everywhere(quickly(Relation(call("abs", body), "<=", bound), inside))
         return conclude(row, known.context.knowing(below), quickly)
 
     def by_multiple(others: list[Term], constants: list[Term], known: Context) -> Theorem:
         """It is at most a constant times 1 + Σ |g|, where each g has a finite mean."""
-        sizes = [g if is_call(g, "^") and g.parts[1] == number(2) else call("abs", g) for g in others]
+        sizes = [
+            g if is_call(g, "^") and g.parts[1] == number(2) else call("abs", g) for g in others
+        ]
         scale = 2 + 2 * chained("+", [c**2 for c in dict.fromkeys(constants)])
         bound, wider = scale * chained("+", [ONE, *sizes]), space.knowing(*known.facts.values())
-        return by_bound(bound, wider.knowing(wider.equation(bound, [(scale, g) for g in (ONE, *sizes)])))
+        return by_bound(
+            bound, wider.knowing(wider.equation(bound, [(scale, g) for g in (ONE, *sizes)]))
+        )
 
     def by_others() -> Theorem:
         known, random = with_instances(whole, context, quickly), _random_values(body, space)
-        finite = [f.parts[0] for f in known.facts if is_call(f, "converges") and is_call(f.parts[0], "E")]
-        others = [g for w in finite if isinstance(w, Call) and _random_values(g := w.binder(space.x), space) == random]
+        finite = [
+            f.parts[0] for f in known.facts if is_call(f, "converges") and is_call(f.parts[0], "E")
+        ]
+        others = [
+            g
+            for w in finite
+            if isinstance(w, Call) and _random_values(g := w.binder(space.x), space) == random
+        ]
         ends = [end for value in random for end in _range(value, space) if end is not None]
         ways = [partial(by_multiple, [], ends, known)] * bool(ends)
-        ways += [partial(by_multiple, [g], [*_constant_parts(g, space)], known) for g in others if g.size >= body.size and not g.calls("indicator")]
+        ways += [
+            partial(by_multiple, [g], [*_constant_parts(g, space)], known)
+            for g in others
+            if g.size >= body.size and not g.calls("indicator")
+        ]
         if is_call(body, "*") and len(random) > 1:
-            ways.append(partial(by_multiple, [(x.parts[0] if is_call(x, "abs") else x) ** 2 for x in body.parts], [], known))
+            ways.append(
+                partial(
+                    by_multiple,
+                    [(x.parts[0] if is_call(x, "abs") else x) ** 2 for x in body.parts],
+                    [],
+                    known,
+                )
+            )
         return first(*ways)
 
     if body == ONE:
@@ -131,11 +168,21 @@ def convergence(whole: Call, context: Context, quickly: Prove) -> Theorem:
     if is_call(body, "indicator"):
         return by_bound(ONE, space)
     events = [part for part in body.parts if is_call(body, "*") and is_call(part, "indicator")]
-    if events and (found := attempt(by_bound, call("abs", body.parts[body.parts[0] in events]), space)):
+    if events and (
+        found := attempt(by_bound, call("abs", body.parts[body.parts[0] in events]), space)
+    ):
         return found
-    if is_call(body, "abs") and (inner := attempt(quickly, call("converges", space.total(body.parts[0])), context)):
-        return rules.modus_ponens(axiom("absolute-mean", X=space.total(body.parts[0]).binder), [inner])
-    return first(lambda: with_instances(whole, context, quickly).facts.get(goal) or by_parts(), by_equations, by_others)
+    if is_call(body, "abs") and (
+        inner := attempt(quickly, call("converges", space.total(body.parts[0])), context)
+    ):
+        return rules.modus_ponens(
+            axiom("absolute-mean", X=space.total(body.parts[0]).binder), [inner]
+        )
+    return first(
+        lambda: with_instances(whole, context, quickly).facts.get(goal) or by_parts(),
+        by_equations,
+        by_others,
+    )
 
 
 def _constant_parts(term: Term, space: Space) -> Iterator[Term]:
@@ -153,7 +200,12 @@ def equations_on(whole: Term, context: Context, quickly: Prove) -> list[Theorem]
     space = Space.of(whole, context, quickly)
     body, found = whole.binder(space.x), list[Theorem]()
     for law in _laws(whole, context, quickly):
-        found += filter(None, [attempt(_of_law, law, "moments", context, quickly)] if not body.calls("indicator", "exp") else [])
+        found += filter(
+            None,
+            [attempt(_of_law, law, "moments", context, quickly)]
+            if not body.calls("indicator", "exp")
+            else [],
+        )
         found += attempt(_by_law, law, body, space) or []
     for way in (_by_independence, _by_same_law, _of_sum):
         found += attempt(way, body, space) or []
@@ -165,7 +217,11 @@ def _by_law(law: Call, body: Term, space: Space) -> list[Theorem]:
     if is_call(body, "exp"):
         value, s, c = _line(body.parts[0], space)
         theorem = _of_law(law, "mgf", context, quickly, s=s, c=c)
-        return [space.knowing(theorem).equation(body, [(ONE, call("exp", s * x + c))]), theorem] if value == x else []
+        return (
+            [space.knowing(theorem).equation(body, [(ONE, call("exp", s * x + c))]), theorem]
+            if value == x
+            else []
+        )
     if not is_call(body, "indicator") or not isinstance(event := body.parts[0], Relation):
         return []
     halves = [h for h in _half_lines(event, space) if h[0] == x]
@@ -177,13 +233,25 @@ def _by_law(law: Call, body: Term, space: Space) -> list[Theorem]:
         return [space.equation(body, [(ONE, ONE), (-ONE, call("indicator", event.negation))])]
     ends = dict(zip("ab", (*law.arguments[1:], ZERO), strict=False))
     rows = [axiom("no-atom", X=law.binder, x=s * end, **ends) for _, s, end in halves]
-    theorems += [rules.modus_ponens(row, [arithmetic(row.conclusion.parts[0], [with_instances(law, context, quickly).facts[law]])]) for row in rows]
+    theorems += [
+        rules.modus_ponens(
+            row,
+            [
+                arithmetic(
+                    row.conclusion.parts[0], [with_instances(law, context, quickly).facts[law]]
+                )
+            ],
+        )
+        for row in rows
+    ]
     parts += [(-ONE, call("indicator", Relation(x, "==", s * end))) for _, s, end in halves]
     return [space.equation(body, parts), *theorems]
 
 
 def _function_of(body: Term, value: Term, *others: Name) -> Lambda:
-    return Lambda((*(name.name for name in others), "value'"), body.replaced({value: Name("value'")}))
+    return Lambda(
+        (*(name.name for name in others), "value'"), body.replaced({value: Name("value'")})
+    )
 
 
 def _random_values(term: Term, space: Space) -> list[Term]:
@@ -202,16 +270,24 @@ def _by_independence(body: Term, space: Space) -> list[Theorem]:
         others = {part: n for part, n in powers.items() if _random_values(part, space) == [y]}
         if len(own) + len(others) < len(powers):
             break
-        X, Y = (Lambda((space.x.name,), value) for value in (x, y))  # noqa: N806
-        for family in _families("independent_family", context) if len(x.parts) == len(y.parts) == 3 else ():
+        X, Y = (Lambda((space.x.name,), value) for value in (x, y))
+        for family in (
+            _families("independent_family", context) if len(x.parts) == len(y.parts) == 3 else ()
+        ):
             ends = {"a": family.parts[1], "b": family.parts[2], "j": x.parts[1], "k": y.parts[1]}
             row = axiom("independent-members", X=family.binder, **ends)
-            context = context.knowing(*filter(None, [attempt(conclude, row, context, space.quickly)]))
+            context = context.knowing(
+                *filter(None, [attempt(conclude, row, context, space.quickly)])
+            )
         if call("independent", X, Y) in context.facts:
             f, g = (product(Fraction(1), part) for part in (own, others))
             row = axiom("independent-product", X=X, Y=Y, f=_function_of(f, x), g=_function_of(g, y))
             theorem = conclude(row, context, space.quickly)
-            return [theorem] if f * g == body else [space.knowing(theorem).equation(body, [(ONE, f * g)]), theorem]
+            return (
+                [theorem]
+                if f * g == body
+                else [space.knowing(theorem).equation(body, [(ONE, f * g)]), theorem]
+            )
     return []
 
 
@@ -220,12 +296,28 @@ def _by_same_law(body: Term, space: Space) -> list[Theorem]:
     for pair in _families("identical", space.context):
         if values == [pair.parts[1](space.x)]:  # type: ignore[operator]
             f = _function_of(body, values[0])
-            return [conclude(axiom("identical-mean", X=pair.parts[0], Y=pair.parts[1], f=f), space.context, space.quickly)]
-    for family in _families("same_law", space.context) if len(values) == 1 and len(values[0].parts) == 3 else ():
+            return [
+                conclude(
+                    axiom("identical-mean", X=pair.parts[0], Y=pair.parts[1], f=f),
+                    space.context,
+                    space.quickly,
+                )
+            ]
+    for family in (
+        _families("same_law", space.context)
+        if len(values) == 1 and len(values[0].parts) == 3
+        else ()
+    ):
         j, (a, b) = values[0].parts[1], family.parts[1:]
         f = _function_of(body, values[0])
         if family.binder(j, space.x) == values[0] and j != a and not space.varies(f):
-            return [conclude(axiom("same-mean", X=family.binder, f=f, j=j, a=a, b=b), space.context, space.quickly)]
+            return [
+                conclude(
+                    axiom("same-mean", X=family.binder, f=f, j=j, a=a, b=b),
+                    space.context,
+                    space.quickly,
+                )
+            ]
     return []
 
 
@@ -234,8 +326,18 @@ def _of_sum(body: Term, space: Space) -> list[Theorem]:
         (i,), (a, b) = body.binder.variables, body.parts[1:]
         row = axiom("mean-of-sum", X=Lambda((i, space.x.name), body.binder.body), a=a, b=b)
         return [conclude(row, space.context, space.quickly)]
-    if is_call(body, "^") and body.parts[1] == number(2) and isinstance(total := body.parts[0], Call):
-        return [conclude(axiom("variance-of-sum", **_Independent(total, space).values), space.context, space.quickly)]
+    if (
+        is_call(body, "^")
+        and body.parts[1] == number(2)
+        and isinstance(total := body.parts[0], Call)
+    ):
+        return [
+            conclude(
+                axiom("variance-of-sum", **_Independent(total, space).values),
+                space.context,
+                space.quickly,
+            )
+        ]
     return []
 
 
@@ -250,7 +352,12 @@ class _Independent:
         for family in _families("independent_family", space.context):
             f = _function_of(self.term, family.binder(i, space.x), i)
             if family.parts[1:] == total.parts[1:] and not space.varies(f):
-                self.values: dict[str, Term] = {"X": family.binder, "f": f, "a": total.parts[1], "b": total.parts[2]}
+                self.values: dict[str, Term] = {
+                    "X": family.binder,
+                    "f": f,
+                    "a": total.parts[1],
+                    "b": total.parts[2],
+                }
                 return
         raise NoProof
 
@@ -269,9 +376,16 @@ class _Independent:
         if low is not None and high is not None:
             width = tidy((slope * (high - low)) ** 2)
             middle = Lambda((i,), tidy(slope * (low + high) / 2 + start))
-            yield axiom("hoeffding", **values, m=middle, w=Lambda((i,), width), v=self._summed(width))
-            yield from (axiom(f"chernoff-{form}", **values, m=m) for form in ("above", "below", "in-kl"))
-        variance, centre = self._summed(outcomes.total(self.term**2) - mean**2), self.indices.simplified(mean)
+            yield axiom(
+                "hoeffding", **values, m=middle, w=Lambda((i,), width), v=self._summed(width)
+            )
+            yield from (
+                axiom(f"chernoff-{form}", **values, m=m) for form in ("above", "below", "in-kl")
+            )
+        variance, centre = (
+            self._summed(outcomes.total(self.term**2) - mean**2),
+            self.indices.simplified(mean),
+        )
         ends = [slope * end + start for end in (low, high) if end is not None]
         sizes = [s * (end - centre) for end in ends] + [ends[-1] - ends[0]] * (len(ends) == 2)
         for c in dict.fromkeys(c for c in map(tidy, sizes) if i not in c.names):
@@ -284,7 +398,9 @@ def _half_lines(event: Relation, space: Space) -> list[tuple[Term, Term, Term]]:
     if rising.operator not in ("<", "<="):
         raise NoProof
     value, slope, start = _line(rising.right - rising.left, space)
-    signs = (s for s in (1, -1) if attempt(space.quickly, Relation(s * slope, ">", 0), space.context))
+    signs = (
+        s for s in (1, -1) if attempt(space.quickly, Relation(s * slope, ">", 0), space.context)
+    )
     if (s := next(signs, 0)) == 0:
         raise NoProof
     end = tidy(-start / (s * slope))
@@ -310,11 +426,15 @@ def cited_bounds(whole: Call, context: Context, quickly: Prove) -> Iterator[Theo
 def _mgf_bounds(body: Term, space: Space) -> Iterator[Theorem]:
     value, s, c = _line(body.parts[0], space)
     low, high = _range(value, space)
-    for name in ("hoeffdings-lemma", "exp-below-chord") if low is not None and high is not None else ():
+    for name in (
+        ("hoeffdings-lemma", "exp-below-chord") if low is not None and high is not None else ()
+    ):
         row = axiom(name, X=Lambda((space.x.name,), value), a=low or ZERO, b=high or ZERO, s=s, c=c)
         bound = conclude(row, space.context, space.quickly)
         same = space.knowing(bound).equation(body, [(ONE, call("exp", s * value + c))])
-        yield space.context.derive(Relation(space.total(body), "<=", conjuncts(bound.conclusion)[-1].parts[1]), same, bound)
+        yield space.context.derive(
+            Relation(space.total(body), "<=", conjuncts(bound.conclusion)[-1].parts[1]), same, bound
+        )
 
 
 def _by_a_moment(event: Relation, space: Space) -> Theorem:
@@ -328,8 +448,12 @@ def _by_a_moment(event: Relation, space: Space) -> Theorem:
         return space.compare(body, "<=", [(1 / t, u)], space.quickly)
     row = axiom("chebyshev", X=Lambda((space.x.name,), u.parts[0]), t=t)
     bound = conclude(row, space.context, space.quickly)
-    covered = space.compare(body, "<=", [(ONE, call("indicator", Relation(u, ">=", t)))], space.quickly)
-    return space.context.derive(Relation(space.total(body), "<=", bound.conclusion.parts[1]), covered, bound)
+    covered = space.compare(
+        body, "<=", [(ONE, call("indicator", Relation(u, ">=", t)))], space.quickly
+    )
+    return space.context.derive(
+        Relation(space.total(body), "<=", bound.conclusion.parts[1]), covered, bound
+    )
 
 
 def _tail_bounds(event: Relation, space: Space) -> Iterator[Theorem]:
@@ -341,7 +465,9 @@ def _tail_bounds(event: Relation, space: Space) -> Iterator[Theorem]:
         for others in [[other] for other in bounds[1]] if len(bounds) > 1 else [[]]:
             covered = covered or space.compare(body, "<=", parts, space.quickly)
             total = chained("+", [bound.conclusion.parts[1] for bound in (one, *others)])
-            yield space.context.derive(Relation(space.total(body), "<=", total), covered, one, *others)
+            yield space.context.derive(
+                Relation(space.total(body), "<=", total), covered, one, *others
+            )
 
 
 class _Replayed:
@@ -361,10 +487,15 @@ def _bounds_on_half_line(value: Term, s: Term, x: Term, space: Space) -> Iterato
     context, quickly = space.context, space.quickly
     found: Iterator[Theorem | None]
     if isinstance(value, Call) and value.function == "sum":
-        found = (attempt(conclude, row, context, quickly) for row in _Independent(value, space).rows(s, x))
+        found = (
+            attempt(conclude, row, context, quickly)
+            for row in _Independent(value, space).rows(s, x)
+        )
     else:
         laws = [law for law in _laws(value, context, quickly) if law.binder(space.x) == value]
-        found = (attempt(_of_tail, law, f"tail-{n}", space, s, x) for law in laws for n in range(1, 6))
+        found = (
+            attempt(_of_tail, law, f"tail-{n}", space, s, x) for law in laws for n in range(1, 6)
+        )
     for theorem in filter(None, found):
         yield from (arithmetic(part, [theorem]) for part in conjuncts(theorem.conclusion))
 

@@ -10,7 +10,16 @@ from properties.logic.problems import largest
 from properties.logic.symbols import FIELD
 from properties.logic.terms import Call, Name, Term, call, unused
 from properties.tactics.abstraction import Abstraction
-from properties.tactics.context import STEPS, Context, NoProof, Prove, attempt, axiom, check_time, is_call
+from properties.tactics.context import (
+    STEPS,
+    Context,
+    NoProof,
+    Prove,
+    attempt,
+    axiom,
+    check_time,
+    is_call,
+)
 from properties.tactics.naming import by_equations
 from properties.tactics.numeric import ignore
 from properties.tactics.patterns import triggered
@@ -23,7 +32,9 @@ _PROBABILITIES = ("err", "rho", "mass", "chance")
 def by_instances(goal: Term, context: Context, thorough: bool) -> Theorem:
     """First with the axioms that bring in few new terms, and then with the rest."""
     for is_wide in (False, True)[: 1 + thorough]:
-        if found := attempt(_saturated, goal, context, is_wide, ROUNDS if thorough or not is_wide else 3):
+        if found := attempt(
+            _saturated, goal, context, is_wide, ROUNDS if thorough or not is_wide else 3
+        ):
             return found
     raise NoProof
 
@@ -45,13 +56,17 @@ def _saturated(goal: Term, context: Context, is_wide: bool, rounds: int) -> Theo
             break
         if proof := attempt(_by_arithmetic, goal, list(facts.values())):
             return proof
-        new = [atom for atom in _atoms(*(theorem.conclusion for theorem in found)) if atom not in seen]
+        new = [
+            atom for atom in _atoms(*(theorem.conclusion for theorem in found)) if atom not in seen
+        ]
     raise NoProof
 
 
 def _atoms(*terms: Term) -> list[Call]:
     parts = (part for term in terms for part in term.outside_binders())
-    return list(dict.fromkeys(part for part in parts if isinstance(part, Call) and part.function in FIELD))
+    return list(
+        dict.fromkeys(part for part in parts if isinstance(part, Call) and part.function in FIELD)
+    )
 
 
 def _by_arithmetic(goal: Term, facts: list[Theorem]) -> Theorem:
@@ -68,7 +83,10 @@ def _by_arithmetic(goal: Term, facts: list[Theorem]) -> Theorem:
 
 
 def _has_functions(term: Term) -> bool:
-    return any(is_call(part, "min", "max", "abs", "ln", "log2", "exp", "sqrt", "^", "indicator", "ceil") for part in term.outside_binders())
+    return any(
+        is_call(part, "min", "max", "abs", "ln", "log2", "exp", "sqrt", "^", "indicator", "ceil")
+        for part in term.outside_binders()
+    )
 
 
 def _about(atom: Call, seen: list[Call], is_stated: bool, is_wide: bool) -> Iterator[Theorem]:
@@ -78,13 +96,24 @@ def _about(atom: Call, seen: list[Call], is_stated: bool, is_wide: bool) -> Iter
     if atom.function in ("in", "says"):
         yield from filter(None, [attempt(rules.definition, atom)])
     for whole, membership in ((a, b) for other in seen for a, b in ((atom, other), (other, atom))):
-        if whole.function == "largest" and membership.function == "in" and membership.parts[1] == whole.parts[1]:
+        if (
+            whole.function == "largest"
+            and membership.function == "in"
+            and membership.parts[1] == whole.parts[1]
+        ):
             yield axiom("largest-is-above", F=whole.binder, S=whole.parts[1], h=membership.parts[0])
-        if whole.function == "theta_of" and membership.function == "mass" and is_call(membership.parts[0], "DIS"):
+        if (
+            whole.function == "theta_of"
+            and membership.function == "mass"
+            and is_call(membership.parts[0], "DIS")
+        ):
             yield from _in_a_ball(whole, membership.parts[0].parts[0])
     if atom.function == "largest":
         yield axiom("largest-is-attained", F=atom.binder, S=atom.parts[1])
-        yield from [axiom("largest-is-above", F=atom.binder, S=atom.parts[1], h=h) for h in _hypotheses(seen)] * is_stated
+        yield from [
+            axiom("largest-is-above", F=atom.binder, S=atom.parts[1], h=h)
+            for h in _hypotheses(seen)
+        ] * is_stated
     if atom.function == "theta_of":
         h, floor = atom.arguments
         yield from [axiom("theta-is-above", h=h, a=floor, r=floor)] * bool(floor.names)
@@ -92,21 +121,39 @@ def _about(atom: Call, seen: list[Call], is_stated: bool, is_wide: bool) -> Iter
     if is_wide and is_stated and atom.function == "mass":
         yield axiom("mass", S=atom.parts[0])
     if is_wide and atom.function in ("mass", "err"):
-        for one, other in (pair for own in seen if own.function == atom.function for pair in permutations((atom, own))):
+        for one, other in (
+            pair
+            for own in seen
+            if own.function == atom.function
+            for pair in permutations((atom, own))
+        ):
             if atom.function == "err" and is_stated:
                 yield axiom("errors-are-near", h=one.parts[0], g=other.parts[0])
-            elif atom.function == "mass" and not all(is_call(x.parts[0], "DIS") and is_call(x.parts[0].parts[0], "B") for x in (one, other)):
+            elif atom.function == "mass" and not all(
+                is_call(x.parts[0], "DIS") and is_call(x.parts[0].parts[0], "B")
+                for x in (one, other)
+            ):
                 yield axiom("mass-is-monotone", S=one.parts[0], T=other.parts[0])
 
 
 def _hypotheses(atoms: list[Call]) -> list[Term]:
-    return list(dict.fromkeys(atom.parts[0] for atom in atoms if atom.function in ("err", "theta_of", "rho")))
+    return list(
+        dict.fromkeys(
+            atom.parts[0] for atom in atoms if atom.function in ("err", "theta_of", "rho")
+        )
+    )
 
 
 def _in_a_ball(theta: Call, members: Term) -> Iterator[Theorem]:
     """A set lies in the ball of its own radius, where θ bounds the region."""
     center, floor = theta.arguments
-    if not (is_call(members, "B") and (members.parts[0] == center or members.parts[1].calls("largest", "theta_radius", "sigma_radius"))):
+    if not (
+        is_call(members, "B")
+        and (
+            members.parts[0] == center
+            or members.parts[1].calls("largest", "theta_radius", "sigma_radius")
+        )
+    ):
         h = Name(unused("h", center.names))
         radius = largest(h, call("rho", center, h), members)
         yield axiom("theta-is-above", h=center, a=floor, r=radius)
@@ -117,5 +164,9 @@ def as_expectations(goal: Term, context: Context, prove: Prove) -> Theorem:
     """For a goal about an event on X and Y: write each probability as the mean of an indicator."""
     if not goal.calls("chance"):
         raise NoProof
-    parts = [atom for atom in _atoms(goal, *(t.conclusion for t in context.ground)) if atom.function in _PROBABILITIES]
+    parts = [
+        atom
+        for atom in _atoms(goal, *(t.conclusion for t in context.ground))
+        if atom.function in _PROBABILITIES
+    ]
     return by_equations(goal, context.knowing(*map(rules.definition, parts)), prove)

@@ -34,7 +34,13 @@ from properties.tactics.context import (
 from properties.tactics.induction import by_induction, counters, recurrence_sign
 from properties.tactics.moments import moment_facts
 from properties.tactics.naming import by_naming
-from properties.tactics.numeric import Numeric, by_bound, by_written_cases, ignore, least_value_apart
+from properties.tactics.numeric import (
+    Numeric,
+    by_bound,
+    by_written_cases,
+    ignore,
+    least_value_apart,
+)
 from properties.tactics.patterns import triggered
 from properties.tactics.sums import Indexed, Reduction
 from properties.tactics.trials import is_plausible
@@ -51,7 +57,9 @@ _MOST_NESTED = 3
 class Prover:
     """Calls `suspect` with each point at which the goal may fail."""
 
-    def __init__(self, suspect: Suspect = ignore, effort: float = 1, order: Prove | None = None) -> None:
+    def __init__(
+        self, suspect: Suspect = ignore, effort: float = 1, order: Prove | None = None
+    ) -> None:
         self._suspect, self._effort, self._order = suspect, effort, order
         self._shown: dict[tuple[Term, frozenset[Theorem]], Theorem | None] = {}
         self._active: list[Term] = []
@@ -83,9 +91,18 @@ class Prover:
 
     def patiently(self, goal: Term, context: Context) -> Theorem:
         """For a lemma that may be hard."""
-        return attempt(self.quickly, goal, context) or self._by_form(goal, context, self.patiently, True)
+        return attempt(self.quickly, goal, context) or self._by_form(
+            goal, context, self.patiently, True
+        )
 
-    def _by_form(self, goal: Term, context: Context, prove: Prove, thorough: bool, suspect: Suspect | None = None) -> Theorem:
+    def _by_form(
+        self,
+        goal: Term,
+        context: Context,
+        prove: Prove,
+        thorough: bool,
+        suspect: Suspect | None = None,
+    ) -> Theorem:
         """A side condition or a lemma has no `suspect`: its points say nothing of the claim."""
         check_time()
         if goal in context.facts:
@@ -101,7 +118,9 @@ class Prover:
             case "all", _:
                 x = context.fresh(goal.binder.variables[0], goal)
                 return rules.generalize(prove(goal.binder(x), context), x.name)
-            case "or", ways if known := [context.facts[way] for way in ways if way in context.facts]:
+            case "or", ways if known := [
+                context.facts[way] for way in ways if way in context.facts
+            ]:
                 return arithmetic(goal, known[:1])
             case "or", ways if not is_ground(goal):
                 return arithmetic(goal, [first(*(partial(prove, way, context) for way in ways))])
@@ -109,16 +128,28 @@ class Prover:
                 return self._convergence(whole, context)
         return self._atomic(goal, context, thorough, suspect)
 
-    def _atomic(self, goal: Term, context: Context, thorough: bool, suspect: Suspect | None) -> Theorem:
+    def _atomic(
+        self, goal: Term, context: Context, thorough: bool, suspect: Suspect | None
+    ) -> Theorem:
         numeric: Prove = Numeric(self.quickly, thorough, suspect or ignore, self._effort)
         is_order = is_call(goal, "order")
         if is_order and self._order is None:
             raise NoProof
         if found := attempt(context.derive, goal):
             return found
-        if not is_order and "the problem" in unknowns(goal).union(*(unknowns(t.conclusion) for t in context.about(goal))):
+        if not is_order and "the problem" in unknowns(goal).union(
+            *(unknowns(t.conclusion) for t in context.about(goal))
+        ):
             ways = [partial(problems.by_instances, goal, context, thorough or suspect is not None)]
-            return first(*ways, partial(problems.as_expectations, goal, context, self.patiently if thorough else self.quickly))
+            return first(
+                *ways,
+                partial(
+                    problems.as_expectations,
+                    goal,
+                    context,
+                    self.patiently if thorough else self.quickly,
+                ),
+            )
         if suspect is None and not is_order and not is_plausible(goal, context):
             raise NoProof
         if is_order and self._order:
@@ -128,17 +159,27 @@ class Prover:
         again = self.patiently if thorough else self.quickly
         is_opaque = bool(_opaque_in(goal, context))
         ways = [partial(finish, goal, context)] if not is_opaque or not thorough else []
-        ways.insert(0, partial(by_bound, goal, context, self._cited(goal, context), self.quickly, again))
+        ways.insert(
+            0, partial(by_bound, goal, context, self._cited(goal, context), self.quickly, again)
+        )
         if is_opaque:
             ways += [partial(numeric, goal, context)] * (not goal.names)
-            ways += [partial(self._by_signs, goal, context, finish)] * (ZERO in goal.parts and not thorough)
-            ways += [partial(linear.pointwise, goal, context, self.quickly, again), partial(reduced, goal, context)]
+            ways += [partial(self._by_signs, goal, context, finish)] * (
+                ZERO in goal.parts and not thorough
+            )
+            ways += [
+                partial(linear.pointwise, goal, context, self.quickly, again),
+                partial(reduced, goal, context),
+            ]
         is_main = thorough or suspect is not None
         if is_main and not is_order:
             plain = partial(self._finish, numeric=Numeric(self.quickly, thorough))
             # The brief search has tried the sums already, so the thorough one starts with induction.
             place = 0 if thorough else len(ways)
-            ways[place:place] = [partial(by_induction, goal, n, context, self.quickly, again, plain) for n in counters(goal, context)]
+            ways[place:place] = [
+                partial(by_induction, goal, n, context, self.quickly, again, plain)
+                for n in counters(goal, context)
+            ]
             rest = partial(self._reduced, finish=plain, thorough=thorough)
             ways += [partial(least_value_apart, goal, context, self.quickly, rest)] * thorough
         if is_order and thorough:
@@ -153,7 +194,12 @@ class Prover:
 
     def _by_signs(self, goal: Term, context: Context, finish: Prove) -> Theorem:
         """Most side conditions on sums need only that their terms are positive."""
-        signs = [t for part in opaque_parts(goal) if part.function == "sum" for t in self._signs(part, context)]
+        signs = [
+            t
+            for part in opaque_parts(goal)
+            if part.function == "sum"
+            for t in self._signs(part, context)
+        ]
         if not signs:
             raise NoProof
         return finish(goal, context.knowing(*signs))
@@ -162,9 +208,15 @@ class Prover:
         """What the table of axioms says of a binomial term, a sum or a probability in the goal."""
         for part in dict.fromkeys(reversed(list(goal.outside_binders()))):
             if is_call(part, "sum", "binom", "binomial_cdf"):
-                rows = [row for name, row in triggered(part) if part.calls("sum") or axioms()[name].is_theorem]
+                rows = [
+                    row
+                    for name, row in triggered(part)
+                    if part.calls("sum") or axioms()[name].is_theorem
+                ]
                 rows += _binomial_rows(part, goal) if is_call(part, "binom") else []
-                yield from filter(None, (attempt(conclude, row, context, self.quickly) for row in rows))
+                yield from filter(
+                    None, (attempt(conclude, row, context, self.quickly) for row in rows)
+                )
             elif is_call(part, "E"):
                 assert isinstance(part, Call)
                 yield from probability.cited_bounds(part, context, self.quickly)
@@ -173,7 +225,9 @@ class Prover:
         """Say what can be said of each opaque part, one way after another, and then finish."""
         tries_left = REDUCTIONS if thorough else REDUCTIONS // 4
 
-        def prove(known: Context, waiting: list[Call], settled: frozenset[Term], finish: Prove = finish) -> Theorem:
+        def prove(
+            known: Context, waiting: list[Call], settled: frozenset[Term], finish: Prove = finish
+        ) -> Theorem:
             nonlocal tries_left
             waiting = [part for part in waiting if part not in settled]
             if (tries_left := tries_left - 1) < 0:
@@ -184,7 +238,9 @@ class Prover:
             for reduction in self._reductions(part, known):
                 new = [p for t in reduction.theorems for p in opaque_parts(t.conclusion)]
                 done = settled | {part, *reduction.settled}
-                if found := attempt(prove, known.knowing(*reduction.theorems), [*new, *later], done, finish):
+                if found := attempt(
+                    prove, known.knowing(*reduction.theorems), [*new, *later], done, finish
+                ):
                     return found
                 if reduction.is_decisive:
                     raise NoProof
@@ -193,7 +249,9 @@ class Prover:
                 return by_cases(goal, known, [(empty, again), (empty.negation, again)])
             return prove(known.knowing(*self._signs(part, known)), later, settled | {part}, finish)
 
-        parts = [part for part in _opaque_in(goal, context) if part.function not in ("entry", "apply")]
+        parts = [
+            part for part in _opaque_in(goal, context) if part.function not in ("entry", "apply")
+        ]
         stated = [p for t in context.about(goal) for p in opaque_parts(t.conclusion)]
         if not parts or not any(map(_is_moment, (*parts, *stated))):
             return prove(context, parts, frozenset())
@@ -201,16 +259,27 @@ class Prover:
             raise NoProof
         self._nested += 1
         others = [part for part in parts if not _is_moment(part)]
-        brief = partial(self._finish, numeric=Numeric(self.quickly, False)) if thorough and not is_call(goal, "order") else finish
+        brief = (
+            partial(self._finish, numeric=Numeric(self.quickly, False))
+            if thorough and not is_call(goal, "order")
+            else finish
+        )
         try:
             for known in moment_facts(goal, context, self.quickly, self.patiently, thorough):
                 if found := attempt(prove, known, others, frozenset(), brief):
                     return found
-            if brief is not finish and (found := attempt(with_share, 0.5, partial(prove, known, others, frozenset()))):
+            if brief is not finish and (
+                found := attempt(with_share, 0.5, partial(prove, known, others, frozenset()))
+            ):
                 return found
         finally:
             self._nested -= 1
-        parts = [p for p in parts if p.function in INDEXED and (thorough or not linear.is_free(p) or not limits_of(p)[1].names)]
+        parts = [
+            p
+            for p in parts
+            if p.function in INDEXED
+            and (thorough or not linear.is_free(p) or not limits_of(p)[1].names)
+        ]
         if not parts:
             raise NoProof
         return prove(context, parts, frozenset())
@@ -232,7 +301,11 @@ class Prover:
     def _signs(self, part: Call, context: Context) -> list[Theorem]:
         if part.function == "recurrence":
             return recurrence_sign(part, context, self.quickly)
-        return attempt(Indexed(part, context, self.quickly).signs) or [] if part.function in INDEXED else []
+        return (
+            attempt(Indexed(part, context, self.quickly).signs) or []
+            if part.function in INDEXED
+            else []
+        )
 
     def _convergence(self, whole: Call, context: Context) -> Theorem:
         goal = Call("converges", (whole,))
@@ -248,16 +321,28 @@ class Prover:
 def _binomial_rows(term: Term, goal: Term) -> list[Theorem]:
     n, k = term.parts
     if (count := rational(k)) is not None and 0 <= count <= _WRITTEN_FACTORS:
-        return [axiom("binom-step", n=n, k=k, j=number(count - 1)) if count else axiom("binom-of-zero", n=n, k=k)]
-    others = [other.parts for other in goal.outside_binders() if is_call(other, "binom") and other != term]
+        return [
+            axiom("binom-step", n=n, k=k, j=number(count - 1))
+            if count
+            else axiom("binom-of-zero", n=n, k=k)
+        ]
+    others = [
+        other.parts for other in goal.outside_binders() if is_call(other, "binom") and other != term
+    ]
     pairs = permutations(others, 2) if len(others) <= _WRITTEN_FACTORS else ()
-    rows = [axiom("pascal", m=n, k=k, n=a[0], j=b[1]) for a, b in pairs if a[0] == b[0] and a[1] == k]
+    rows = [
+        axiom("pascal", m=n, k=k, n=a[0], j=b[1]) for a, b in pairs if a[0] == b[0] and a[1] == k
+    ]
     return rows + [axiom(name, n=n, k=k) for name in ("binom", "binom-between-powers")]
 
 
 def _opaque_in(goal: Term, context: Context) -> list[Call]:
     """Its opaque parts, with those that an equation gives to one of its names."""
-    equations = (f for f in context.facts if is_call(f, "==") and any(not x.parts and x.names & goal.names for x in f.parts))
+    equations = (
+        f
+        for f in context.facts
+        if is_call(f, "==") and any(not x.parts and x.names & goal.names for x in f.parts)
+    )
     return list(dict.fromkeys(part for term in (goal, *equations) for part in opaque_parts(term)))
 
 

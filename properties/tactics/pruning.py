@@ -22,12 +22,24 @@ def pruned(theorem: Theorem) -> Theorem:
     rebuilt: dict[Theorem, Theorem] = {}
 
     def renewed(value: Any) -> Any:
-        return [*map(renewed, value)] if isinstance(value, list | tuple) else rebuilt.get(value, value) if isinstance(value, Theorem) else value
+        return (
+            [*map(renewed, value)]
+            if isinstance(value, list | tuple)
+            else rebuilt.get(value, value)
+            if isinstance(value, Theorem)
+            else value
+        )
 
     for line in (line for line in certificates.lines_of(theorem) if line in needed):
-        arguments = (line.arguments[0], premises[line], *line.arguments[2:]) if line in premises else line.arguments
+        arguments = (
+            (line.arguments[0], premises[line], *line.arguments[2:])
+            if line in premises
+            else line.arguments
+        )
         # Only the lines matter here: `certificates.check` applies each rule again.
-        rebuilt[line] = Theorem(line.hypotheses, line.conclusion, line.rule, tuple(map(renewed, arguments)))
+        rebuilt[line] = Theorem(
+            line.hypotheses, line.conclusion, line.rule, tuple(map(renewed, arguments))
+        )
     return rebuilt[theorem]
 
 

@@ -28,15 +28,26 @@ from properties.tactics.pairs import Pair
 
 ORDER, TANGENT = ("sign-of-ln",), ("tangent",)
 PADE = ("pade-1-1", "pade-2-1", "pade-2-2", "pade-3-2")
-TAYLOR = ("taylor-2-above", "taylor-2-below", "taylor-3", "taylor-sinh", "taylor-4-below", "taylor-5")
+TAYLOR = (
+    "taylor-2-above",
+    "taylor-2-below",
+    "taylor-3",
+    "taylor-sinh",
+    "taylor-4-below",
+    "taylor-5",
+)
 ROUNDS = 14
 _LEMMAS_PER_ROUND = 6
 _LARGEST_LOGARITHM = 2000
 _ROUNDING = 1e-12
-_OPERATIONS: dict[str, Any] = FIELD | {"^": pow, "and": lambda *x: all(x), "or": lambda *x: any(x)} | {
-    **{"<": operator.lt, "<=": operator.le, "==": operator.eq},
-    **{">": operator.gt, ">=": operator.ge, "!=": operator.ne},
-}
+_OPERATIONS: dict[str, Any] = (
+    FIELD
+    | {"^": pow, "and": lambda *x: all(x), "or": lambda *x: any(x)}
+    | {
+        **{"<": operator.lt, "<=": operator.le, "==": operator.eq},
+        **{">": operator.gt, ">=": operator.ge, "!=": operator.ne},
+    }
+)
 
 
 @dataclass(frozen=True)
@@ -64,7 +75,9 @@ _THOROUGH = (
 )
 
 
-def by_refinement(goal: Term, abstraction: Abstraction, suspect: Suspect, thorough: bool) -> Theorem:
+def by_refinement(
+    goal: Term, abstraction: Abstraction, suspect: Suspect, thorough: bool
+) -> Theorem:
     if thorough:
         _take_more_logarithms(goal, abstraction)
     for strategy in _THOROUGH if thorough else (_QUICK,):
@@ -84,8 +97,15 @@ def by_refinement(goal: Term, abstraction: Abstraction, suspect: Suspect, thorou
 def _take_more_logarithms(goal: Term, abstraction: Abstraction) -> None:
     """Of the roots and the products whose parts have logarithms already."""
     names = {name for pair in abstraction.pairs.values() for name in pair.value.names}
-    products = [side for side in goal.parts if is_call(side, "*") and side.names <= names and not side.calls("+", "-")]
-    for part in [*(r for r, (base, _) in abstraction.roots.items() if base.names & names), *products]:
+    products = [
+        side
+        for side in goal.parts
+        if is_call(side, "*") and side.names <= names and not side.calls("+", "-")
+    ]
+    for part in [
+        *(r for r, (base, _) in abstraction.roots.items() if base.names & names),
+        *products,
+    ]:
         attempt(abstraction.pair_of, part)
 
 
@@ -95,7 +115,9 @@ class Model:
     def __init__(self, found: Counterexample) -> None:
         self._translation = found.translation
         self._pairs: dict[Pair, tuple[Any, Any]] = {}
-        given = {d.name(): found.model.eval(d(), True) for d in found.model.decls() if not d.arity()}
+        given = {
+            d.name(): found.model.eval(d(), True) for d in found.model.decls() if not d.arity()
+        }
         self._values = [
             _number(given.get(f"v{place}", given.get(f"i{place}")))
             for place in range(len(found.translation.unknowns))
@@ -179,7 +201,7 @@ class _Refinement:
         return self.abstraction.algebra.constant(pair.value)
 
     def _unknowns(self, term: Term) -> set[int]:
-        if is_call(term, "inf") or is_call(term, "neg") and is_call(term.parts[0], "inf"):
+        if is_call(term, "inf") or (is_call(term, "neg") and is_call(term.parts[0], "inf")):
             return set()
         value = self.abstraction.algebra.value(term)
         return {at for at, n in enumerate((value.top * value.bottom).degrees()) if n > 0}
@@ -207,7 +229,9 @@ class _Refinement:
         return [pair for pair in joint if algebra.key(pair.value) not in self.abstraction.pairs]
 
     def _new(self, lemmas: Iterator[Theorem]) -> list[Theorem]:
-        return list(islice((x for x in lemmas if x.conclusion not in self.added), _LEMMAS_PER_ROUND))
+        return list(
+            islice((x for x in lemmas if x.conclusion not in self.added), _LEMMAS_PER_ROUND)
+        )
 
     def _tiers(self) -> Iterator[Iterator[Theorem]]:
         """Broken lemmas, the cheapest kinds first."""
@@ -266,7 +290,9 @@ class _Refinement:
         for pair, u, logarithm in self._valued(pairs):
             if abs(logarithm) > _LARGEST_LOGARITHM:
                 continue
-            low, high = sorted((math.log(int(u.p)) - math.log(int(u.q)), float(fraction(logarithm))))
+            low, high = sorted(
+                (math.log(int(u.p)) - math.log(int(u.q)), float(fraction(logarithm)))
+            )
             ranges = [(low, low), (high, high)] if near else [(low - _ROUNDING, high + _ROUNDING)]
             for ends in ranges if high - low > _ROUNDING else ():
                 yield pair / self.abstraction.pair_of(number(_smooth_between(*ends)))

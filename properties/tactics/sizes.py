@@ -61,7 +61,11 @@ class Sizes:
 
     def __init__(self, goal: Term, premises: Sequence[Term]) -> None:
         *sides, constants = goal.parts
-        self._context, self._prover, self._algebra = Context().given(*premises), Prover(), Polynomials()
+        self._context, self._prover, self._algebra = (
+            Context().given(*premises),
+            Prover(),
+            Polynomials(),
+        )
         if any(opaque_parts(goal)) or not all(not part.parts for part in constants.parts):
             raise Unsupported
         # The facts below take for granted that each term has a value.
@@ -315,7 +319,9 @@ def follows(goal: Term, premises: Sequence[Term]) -> bool:
     return Sizes(goal, premises).solve() is True
 
 
-def by_orders(goal: Term, context: Context, observe: Callable[[Sizes, dict[str, Fraction]], None]) -> Theorem:
+def by_orders(
+    goal: Term, context: Context, observe: Callable[[Sizes, dict[str, Fraction]], None]
+) -> Theorem:
     """`observe` receives the model of a sequence along which the goal may fail."""
 
     def oracle(claim: Term, premises: Sequence[Term]) -> bool:

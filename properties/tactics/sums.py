@@ -9,6 +9,7 @@ from fractions import Fraction
 from properties.kernel import rules
 from properties.kernel.theorems import Theorem
 from properties.logic.calculus import defined
+from properties.logic.intervals import to_float
 from properties.logic.symbols import SYMBOLS
 from properties.logic.terms import (
     INF,
@@ -25,7 +26,6 @@ from properties.logic.terms import (
     conjuncts,
     number,
 )
-from properties.logic.intervals import to_float
 from properties.models.exact import enclose, rational
 from properties.models.sums import Piece, pieces_of
 from properties.models.unrolling import limits_of
@@ -64,8 +64,12 @@ class Indexed:
 
     def by(self, name: str, /, *known: Theorem, **values: Term | int) -> Theorem:
         """The conclusion of an axiom, in which f, a and b are the binder's own unless given."""
-        own = {"f": self.whole.binder, "a": self.first} | ({} if self.last == INF else {"b": self.last})
-        return conclude(axiom(name, **{**own, **values}), self.context.knowing(*known), self.quickly)
+        own = {"f": self.whole.binder, "a": self.first} | (
+            {} if self.last == INF else {"b": self.last}
+        )
+        return conclude(
+            axiom(name, **{**own, **values}), self.context.knowing(*known), self.quickly
+        )
 
     def with_values(self, *theorems: Theorem) -> list[Theorem]:
         """With the theorem that the formulas in them have a value, where that is easily proved."""
@@ -78,7 +82,9 @@ class Indexed:
         whole = Call("sum", (function, self.first if first is None else first, self.last))
         return Indexed(whole, self.context, self.quickly)
 
-    def linear(self, operator: str, pairs: Sequence[tuple[Term, Lambda]], *known: Theorem) -> Theorem:
+    def linear(
+        self, operator: str, pairs: Sequence[tuple[Term, Lambda]], *known: Theorem
+    ) -> Theorem:
         rule = rules.linearity(self.whole, operator, *map(list, zip(*pairs, strict=True)))
         return conclude(rule, self.context.knowing(*known), self.quickly)
 
@@ -88,18 +94,26 @@ class Indexed:
         if not self.whole.names and (row := attempt(enclosed, self.whole)):
             yield Reduction([conclude(row, self.context, self.quickly)])
         if written := attempt(self.written_out):
-            yield Reduction(written, [t.conclusion.parts[0] for t in written if is_call(t.conclusion, "==")], is_decisive=True)
+            yield Reduction(
+                written,
+                [t.conclusion.parts[0] for t in written if is_call(t.conclusion, "==")],
+                is_decisive=True,
+            )
         if function in ("maximum", "minimum"):
             equation = conclude(rules.definition(self.whole), self.context, self.quickly)
             yield Reduction([equation, *self.extreme(f"arg{function[:3]}")])
         elif function == "prod":
             with suppress(ArithmeticError):
-                yield Reduction([self.by("endless-prod-as-sum" if self.last == INF else "prod-as-sum")])
+                yield Reduction(
+                    [self.by("endless-prod-as-sum" if self.last == INF else "prod-as-sum")]
+                )
         elif function == "sum":
             yield from self._of_sum()
 
     def _of_sum(self) -> Iterator[Reduction]:
-        if self.last != INF and not all(self.holds(call("integer", x)) for x in (self.first, self.last)):
+        if self.last != INF and not all(
+            self.holds(call("integer", x)) for x in (self.first, self.last)
+        ):
             yield Reduction([self.by("sum-limits")], is_decisive=True)
         if self.last != INF and self.holds(Relation(self.last, "<", self.first)):
             yield Reduction([self.by("sum-empty")], is_decisive=True)
@@ -151,28 +165,52 @@ class Indexed:
             return [positive] if positive else [self.by("prod-sign")]
         if self.last == INF:
             return [self.by("series-sign", s=1)]
-        ends = (attempt(lambda j=j: self.by("sum-above-term", j=j)) for j in (self.first, self.last))
+        ends = (
+            attempt(lambda j=j: self.by("sum-above-term", j=j)) for j in (self.first, self.last)
+        )
         return [self.by("sum-sign", s=1), *filter(None, ends)]
 
     def extreme(self, place: str, function: Lambda | None = None) -> list[Theorem]:
         """That argmax or argmin is an index, and that no term goes beyond the one there."""
         f = function or self.whole.binder
-        return [self.by(place, f=f), self.by(f"{place}-is-{'largest' if 'max' in place else 'least'}", f=f)]
+        return [
+            self.by(place, f=f),
+            self.by(f"{place}-is-{'largest' if 'max' in place else 'least'}", f=f),
+        ]
 
     def by_formula(self, with_head: bool) -> Reduction:
         """Split it into pieces that telescope or that the axioms bound. A series then converges."""
         function = Lambda((self.k.name,), self.whole.binder(self.k))
-        pieces = pieces_of(function, self.first, self.last, lambda x: self.holds_for_each(Relation(x, ">", 0)))
-        if pieces is None or (with_head and all(p.antidifference or p.function.names for p in pieces)):
+        pieces = pieces_of(
+            function, self.first, self.last, lambda x: self.holds_for_each(Relation(x, ">", 0))
+        )
+        if pieces is None or (
+            with_head and all(p.antidifference or p.function.names for p in pieces)
+        ):
             raise NoProof
-        pieces = pieces or [Piece(ZERO, Lambda((self.k.name,), ONE), Lambda((self.k.name,), self.k))]
+        pieces = pieces or [
+            Piece(ZERO, Lambda((self.k.name,), ONE), Lambda((self.k.name,), self.k))
+        ]
         theorems = [t for piece in pieces for t in self.of(piece.function).piece(piece, with_head)]
         if [(piece.weight, piece.function) for piece in pieces] != [(ONE, function)]:
             pairs = [(piece.weight, piece.function) for piece in pieces]
             theorems.insert(0, self.linear("==", pairs, *theorems))
         settled = [part for theorem in theorems for part in theorem.conclusion.calls("sum")]
-        is_short = [part for part in settled if rational(part.parts[2]) is not None and part != self.whole and part.parts[1:] != self.whole.parts[1:] and (not part.names or rational(part.parts[2] - part.parts[1]) == -1 or self.last == INF and not with_head)]
-        return Reduction(self.with_values(*theorems), [p for p in settled if p not in is_short], True)
+        is_short = [
+            part
+            for part in settled
+            if rational(part.parts[2]) is not None
+            and part != self.whole
+            and part.parts[1:] != self.whole.parts[1:]
+            and (
+                not part.names
+                or rational(part.parts[2] - part.parts[1]) == -1
+                or (self.last == INF and not with_head)
+            )
+        ]
+        return Reduction(
+            self.with_values(*theorems), [p for p in settled if p not in is_short], True
+        )
 
     def convergence(self) -> Sequence[Theorem]:
         """Theorems among whose conclusions is that this series or product converges."""
@@ -192,7 +230,9 @@ class Indexed:
     def piece(self, piece: Piece, with_head: bool) -> list[Theorem]:
         if piece.antidifference:
             return [self.by("telescope-exactly", F=piece.antidifference)]
-        rows = (rules.axiom(name, values) for name, values in piece.instances(self.first, self.last))
+        rows = (
+            rules.axiom(name, values) for name, values in piece.instances(self.first, self.last)
+        )
         found = [t for row in rows if (t := attempt(conclude, row, self.context, self.quickly))]
         if not found:
             raise NoProof
@@ -201,19 +241,36 @@ class Indexed:
             with suppress(ArithmeticError):
                 cut = number(math.ceil(start) + HEAD - 1)
                 split = self.by("series-split" if self.last == INF else "sum-split", *found, m=cut)
-                return [*found, split, *self.of(piece.function, number(cut.value + 1)).piece(piece, False)]
+                return [
+                    *found,
+                    split,
+                    *self.of(piece.function, number(cut.value + 1)).piece(piece, False),
+                ]
         if with_head and start is not None and not piece.function.names and self.last != INF:
             with suppress(ArithmeticError):
                 # A part of a series of positive terms is below the whole.
-                series = Indexed(Call("sum", (piece.function, self.first, INF)), self.context, self.quickly)
+                series = Indexed(
+                    Call("sum", (piece.function, self.first, INF)), self.context, self.quickly
+                )
                 whole = series.piece(piece, True)
                 split = series.by("series-split", *whole, m=self.last)
                 later = series.of(piece.function, self.last + 1)
                 rest = later.by("series-split", split, m=self.last + 1)
-                first = Indexed(Call("sum", (piece.function, self.last + 1, self.last + 1)), self.context, self.quickly)
-                signs = [*first.signs(), series.of(piece.function, self.last + 1 + 1).by("series-sign", rest, s=1)]
-                positive = self.quickly(Relation(piece.function(self.last + 1), ">", 0), self.context)
-                below = self.context.derive(Relation(self.whole, "<", series.whole), split, rest, positive, *signs)
+                first = Indexed(
+                    Call("sum", (piece.function, self.last + 1, self.last + 1)),
+                    self.context,
+                    self.quickly,
+                )
+                signs = [
+                    *first.signs(),
+                    series.of(piece.function, self.last + 1 + 1).by("series-sign", rest, s=1),
+                ]
+                positive = self.quickly(
+                    Relation(piece.function(self.last + 1), ">", 0), self.context
+                )
+                below = self.context.derive(
+                    Relation(self.whole, "<", series.whole), split, rest, positive, *signs
+                )
                 found += [*whole, below]
         return found
 
@@ -223,25 +280,51 @@ class Indexed:
         if self.whole.names or self.last != INF or start is None:
             raise NoProof
         m = math.ceil(start) + (48 if f.sums else 2000)
-        sizes = [to_float(x) for k in (m, 2 * m, 1000 * m) if not isinstance(x := enclose(f(k), {}), float)]
-        if len(sizes) < 3 or not all(size * sizes[0] >= 0 for size in sizes) or not all(map(math.isfinite, sizes)):
+        sizes = [
+            to_float(x)
+            for k in (m, 2 * m, 1000 * m)
+            if not isinstance(x := enclose(f(k), {}), float)
+        ]
+        if (
+            len(sizes) < 3
+            or not all(size * sizes[0] >= 0 for size in sizes)
+            or not all(map(math.isfinite, sizes))
+        ):
             raise NoProof
-        p = Fraction(min(round(2 * math.log2(sizes[0] / sizes[1])), 8), 2) if sizes[1] else Fraction(4)
-        weights = [Fraction(size * k ** float(p)) for size, k in zip(sizes, (m, 2 * m, 1000 * m), strict=True)]
+        p = (
+            Fraction(min(round(2 * math.log2(sizes[0] / sizes[1])), 8), 2)
+            if sizes[1]
+            else Fraction(4)
+        )
+        weights = [
+            Fraction(size * k ** float(p))
+            for size, k in zip(sizes, (m, 2 * m, 1000 * m), strict=True)
+        ]
         room = max(map(abs, weights)) / 50 or Fraction(1, 10**30)
         power = Lambda((self.k.name,), (0 + 1 * self.k) ** -p)
         tail, model = self.of(f, number(m)), self.of(power, number(m))
         known = [model.by("power-series", s=0, c=1, p=number(-p), x=m)]
-        known.append(tail.by("series-comparison", *known, g=power, c=number(max(map(abs, weights)) + room)))
-        known += [tail.linear(sign, [(number(c), power)], *known) for sign, c in (("<=", max(weights) + room), (">=", min(weights) - room))]
+        known.append(
+            tail.by("series-comparison", *known, g=power, c=number(max(map(abs, weights)) + room))
+        )
+        known += [
+            tail.linear(sign, [(number(c), power)], *known)
+            for sign, c in (("<=", max(weights) + room), (">=", min(weights) - room))
+        ]
         split = self.by("series-split", *known, m=m - 1)
-        return Reduction([split, *known], [p for t in (split, *known) for p in t.conclusion.calls("sum") if p.parts[2] == INF], True)
+        return Reduction(
+            [split, *known],
+            [p for t in (split, *known) for p in t.conclusion.calls("sum") if p.parts[2] == INF],
+            True,
+        )
 
     def _weighted_mean(self, weight: Term, rest: Term) -> Reduction:
         """Σ w·g lies between Σ w times the least and the greatest g, if w ≥ 0."""
         w, g = (Lambda((self.k.name,), part) for part in (weight, rest))
         inside, theorems, places = self.context.given(self.in_range), [], []
-        inside = inside.knowing(self.quickly(conjunction(defined(weight * rest), Relation(weight, ">=", 0)), inside))
+        inside = inside.knowing(
+            self.quickly(conjunction(defined(weight * rest), Relation(weight, ">=", 0)), inside)
+        )
         for place, operator in (("argmax", "<="), ("argmin", ">=")):
             is_index, beyond = self.extreme(place, g)
             places.append(at := call(place, g, self.first, self.last))
@@ -258,10 +341,14 @@ class Indexed:
         """Ways to read it as Σ w·g where Σ w may have a formula, the sharpest first."""
         factors, k = _factors(body), self.k.name
         varying = [factor for factor in factors if k in factor.names]
-        simple = [f for f in varying if pieces_of(Lambda((k,), f), self.first, self.last, lambda _: True)]
+        simple = [
+            f for f in varying if pieces_of(Lambda((k,), f), self.first, self.last, lambda _: True)
+        ]
         growing = [f for f in simple if any(k in p.parts[-1].names for p in f.calls("^", "exp"))]
         powers = [f for f in simple if not f.calls("ln", "log2")]
-        for chosen in dict.fromkeys(map(tuple, filter(None, (powers, growing, *([f] for f in powers))))):
+        for chosen in dict.fromkeys(
+            map(tuple, filter(None, (powers, growing, *([f] for f in powers))))
+        ):
             rest = list(factors)
             for factor in chosen:
                 rest.remove(factor)

@@ -13,7 +13,13 @@ from properties.logic.terms import PI, Call, E, Lambda, Name, Number, Term, call
 from properties.models.polynomials import FIELD, Unsupported
 
 _MOST_PARTS = 40
-_FUNCTIONS = {"ln": sympy.log, "exp": sympy.exp, "sin": sympy.sin, "cos": sympy.cos, "arctan": sympy.atan}
+_FUNCTIONS = {
+    "ln": sympy.log,
+    "exp": sympy.exp,
+    "sin": sympy.sin,
+    "cos": sympy.cos,
+    "arctan": sympy.atan,
+}
 
 
 def antiderivative(function: Lambda) -> Lambda:
@@ -50,7 +56,9 @@ def _symbolic(term: Term) -> Any:
             return sympy.Symbol(name, positive=True)
         case Call("pi"):
             return sympy.pi
-        case Call(function, arguments) if function in (operations := {**FIELD, **_FUNCTIONS, "^": pow}):
+        case Call(function, arguments) if function in (
+            operations := {**FIELD, **_FUNCTIONS, "^": pow}
+        ):
             return operations[function](*map(_symbolic, arguments))
     assert isinstance(term, Call)
     return _symbolic(definition(term))

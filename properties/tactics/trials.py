@@ -30,14 +30,18 @@ def is_plausible(goal: Term, context: Context) -> bool:
 
 
 @lru_cache(maxsize=500)
-def _points(names: tuple[str, ...], facts: tuple[Term, ...], integers: frozenset[str]) -> list[Point]:
+def _points(
+    names: tuple[str, ...], facts: tuple[Term, ...], integers: frozenset[str]
+) -> list[Point]:
     comparisons = [fact for fact in facts if isinstance(fact, Relation)]
     domain = Domain({name: Range(integer=name in integers) for name in names}).given(*comparisons)
     if any(span.is_empty for span in domain.parameters.values()):
         return []
     drawn = samples(domain.parameters, domain.assumptions, Random(0), patience=_PATIENCE, widest=3)
     others = [fact for fact in facts if fact not in comparisons]
-    return [point for point in islice(drawn, _POINTS) if all(_holds(fact, point) for fact in others)]
+    return [
+        point for point in islice(drawn, _POINTS) if all(_holds(fact, point) for fact in others)
+    ]
 
 
 def _holds(fact: Term, point: Point) -> bool:

@@ -7,14 +7,14 @@ from dataclasses import replace
 from itertools import islice
 
 from properties.claims.claim import Claim, Context
-from properties.models.domains import narrowed
-from properties.claims.unknowns.audit import has_unknowns, instances
 from properties.claims.numbers.hidden import audit_of
 from properties.claims.reading import USUAL_CONSTANTS, read_claim
+from properties.claims.unknowns.audit import has_unknowns, instances
 from properties.core.errors import InputError
 from properties.core.results import Result
-from properties.logic.terms import Relation
 from properties.logic.ranges import PARAMETERS, Range
+from properties.logic.terms import Relation
+from properties.models.domains import narrowed
 
 _SIZES = frozenset({"epsilon", "delta", "theta", *"dnmtkNT"})
 """No hidden constant is meant to depend on these."""
@@ -54,7 +54,11 @@ def _stronger(claim: Claim) -> Iterator[tuple[str, Claim, list[str] | None]]:
         wider = wide.whole if span.integer else wide
         if wider != span and not wider.is_empty and not claim.hidden:
             parameters = {**claim.parameters, name: wider}
-            yield f"for {PARAMETERS[name].describe(name)}", replace(claim, parameters=parameters), [name]
+            yield (
+                f"for {PARAMETERS[name].describe(name)}",
+                replace(claim, parameters=parameters),
+                [name],
+            )
     if claim.unfloored is not None:
         bare = Relation(claim.relation.left, "<=", claim.unfloored)
         yield "with the floor, but not without it", replace(claim, relation=bare), None
@@ -75,7 +79,12 @@ def _weaker(claim: Claim, result: Result) -> Iterator[tuple[str, Claim]]:
     values = (result.witness or {}).get("values", {})
     for name in sorted(values.keys() & claim.parameters.keys() - PARAMETERS.keys()):
         whole = claim.parameters[name].whole
-        is_count = not claim.parameters[name].low_open and whole.high is None and whole.low is not None and whole.low >= 1
+        is_count = (
+            not claim.parameters[name].low_open
+            and whole.high is None
+            and whole.low is not None
+            and whole.low >= 1
+        )
         if is_count and not re.fullmatch(r"\d+", values[name]):
             parameters = {**claim.parameters, name: whole}
             yield (

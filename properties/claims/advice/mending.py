@@ -7,13 +7,13 @@ from fractions import Fraction
 from itertools import permutations
 
 from properties.claims.claim import Claim, Context
-from properties.claims.numbers.hidden import audit_of
 from properties.claims.numbers.explicit import Audit
+from properties.claims.numbers.hidden import audit_of
+from properties.core.results import Result
+from properties.logic.terms import Name, Relation, number
+from properties.models.exact import PRECISIONS, decide, rational
 from properties.models.points import Point, as_constants
 from properties.models.sampling import holds
-from properties.core.results import Result
-from properties.models.exact import PRECISIONS, decide, rational
-from properties.logic.terms import Name, Relation, number
 
 POINTS, ATTEMPTS = 80, 3
 _INTEGERS = tuple(

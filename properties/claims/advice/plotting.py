@@ -8,12 +8,12 @@ import numpy as np
 
 from properties.claims.numbers.explicit import Audit
 from properties.claims.orders.directions import VARIABLE
-from properties.models.points import Constants, as_constants, describe
 from properties.core.results import Json, Result
-from properties.models.exact import enclose
-from properties.logic.terms import Term, number
 from properties.logic.intervals import bounds, to_float
 from properties.logic.ranges import Range
+from properties.logic.terms import Term, number
+from properties.models.exact import enclose
+from properties.models.points import Constants, as_constants, describe
 
 POINTS = 33
 _REACH = 30

@@ -90,7 +90,9 @@ class Evidence:
             score = min(case.reading.score, 1)
             return (1 - score) / (1 + score)
 
-        first, second, last = (max((ratio(c) for c in cases if c.count <= largest / n), default=0) for n in (16, 4, 1))
+        first, second, last = (
+            max((ratio(c) for c in cases if c.count <= largest / n), default=0) for n in (16, 4, 1)
+        )
         return last < 0.999 and last > second * 1.001 and last - second >= 0.45 * (second - first)
 
     def _constant(self, lines: list[str]) -> tuple[Verdict, float]:

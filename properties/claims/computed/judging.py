@@ -8,15 +8,15 @@ from typing import Any
 
 from properties.claims.claim import Claim
 from properties.claims.computed.parameters import Parameters
-from properties.models.points import written
 from properties.core.tolerances import SOLVER_GAP
-from properties.models.exact import Values, decide, enclose, show
-from properties.logic.terms import ZERO, Call, Term, Name, Number, Relation
-from properties.models.floats import approximate, slack
+from properties.logic.intervals import Undefined
 from properties.logic.problems import as_proposition, has_field_terms
 from properties.logic.symbols import FIELD, NUMBER
+from properties.logic.terms import ZERO, Call, Name, Number, Relation, Term
 from properties.models.evaluation import PROBLEM
-from properties.logic.intervals import Undefined
+from properties.models.exact import Values, decide, enclose, show
+from properties.models.floats import approximate, slack
+from properties.models.points import written
 
 NEAR = 10 * float(SOLVER_GAP)
 """Floats do not decide between two sides this close."""
@@ -65,7 +65,11 @@ def computed_names(claim: Claim, *relations: Relation | Term) -> frozenset[str]:
     terms = relations or (claim.relation, *claim.assumptions)
     parts = (part for term in terms for part in term.walk())
     computed = claim.subject.computed.keys() - claim.parameters.keys()
-    return frozenset(computed).intersection(map(name_of, parts)).union([PROBLEM] * has_field_terms(*terms))
+    return (
+        frozenset(computed)
+        .intersection(map(name_of, parts))
+        .union([PROBLEM] * has_field_terms(*terms))
+    )
 
 
 def name_of(part: Term) -> str:
@@ -130,7 +134,8 @@ def describe_sides(claim: Claim, values: Values) -> str:
     inner = {
         str(part): part
         for part in claim.relation.outside_binders()
-        if name_of(part) in computed or (part.parts and name_of(part) in FIELD and FIELD[name_of(part)].sort == NUMBER)
+        if name_of(part) in computed
+        or (part.parts and name_of(part) in FIELD and FIELD[name_of(part)].sort == NUMBER)
         if part not in sides and part.names <= {*values, *claim.members}
     }
     where = ", ".join(f"{text} = {show(enclose(part, values))}" for text, part in inner.items())

@@ -6,10 +6,10 @@ from fractions import Fraction
 from random import Random
 
 from properties.claims.claim import Claim
-from properties.models.sampling import samples
-from properties.models.exact import rational
-from properties.logic.terms import Number, Relation
 from properties.logic.ranges import Range
+from properties.logic.terms import Number, Relation
+from properties.models.exact import rational
+from properties.models.sampling import samples
 
 Parameters = Mapping[str, Fraction]
 

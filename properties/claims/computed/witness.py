@@ -8,8 +8,8 @@ from properties.claims.computed.parameters import Parameters
 from properties.core.errors import InputError
 from properties.core.results import Json, Result, Verdict
 from properties.core.witnesses import make_witness
-from properties.models.exact import rational
 from properties.logic.terms import Number
+from properties.models.exact import rational
 from properties.reader.syntax import parse_formula
 
 

@@ -17,9 +17,9 @@ from properties.claims.continuous.substitution import (
 from properties.claims.numbers import audit as numbers
 from properties.core.errors import InputError
 from properties.core.results import Json, Result, Verdict
-from properties.models.exact import enclose
-from properties.logic.terms import Name, number
 from properties.logic.intervals import Imprecise, Undefined
+from properties.logic.terms import Name, number
+from properties.models.exact import enclose
 
 _WEAKEST_FIRST = (Verdict.UNDECIDED, Verdict.SUPPORTED, Verdict.PROVED)
 

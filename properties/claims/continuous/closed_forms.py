@@ -8,7 +8,7 @@ from typing import Any
 
 import sympy
 
-from properties.logic.terms import INF, ONE, PI, ZERO, Term, Name, call, number
+from properties.logic.terms import INF, ONE, PI, ZERO, Name, Term, call, number
 from spec import continuous
 
 RADIUS, GUARANTEE = Name("r#"), Name("eta#")

@@ -26,10 +26,10 @@ from properties.claims.computed.witness import claim_witness, not_reproduced
 from properties.claims.continuous import sphere_bounds
 from properties.core.results import Result, Verdict
 from properties.core.seeds import derive_seed
+from properties.logic.intervals import Imprecise, bounds
+from properties.logic.terms import Term
 from properties.models.enclosures import Bounds, claim_values, float_function
 from properties.models.exact import enclose
-from properties.logic.terms import Term
-from properties.logic.intervals import Imprecise, bounds
 from spec import continuous
 
 MODERATE = 1000

@@ -14,9 +14,9 @@ from impl import sphere_geometry
 from impl.arrays import Floats
 from properties.claims.continuous.closed_forms import from_sympy
 from properties.core.tolerances import PROMISE_SLACK, ROUNDING
+from properties.logic.intervals import bounds
 from properties.models.enclosures import Bounds
 from properties.models.exact import enclose
-from properties.logic.intervals import bounds
 from spec import continuous
 
 FINE, COARSE = 40_000, 2_000

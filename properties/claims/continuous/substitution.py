@@ -10,24 +10,24 @@ from typing import Any
 from properties.claims.claim import Claim
 from properties.claims.computed.judging import computed_names, name_of
 from properties.claims.continuous.closed_forms import ARGUMENTS, Part
-from properties.models.domains import LENIENT, Domain, narrowed
 from properties.logic.calculus import defined
-from properties.tactics.prover import shows
-from properties.models.exact import enclose, evaluate
+from properties.logic.intervals import between, signs
+from properties.logic.ranges import PARAMETERS, Range
+from properties.logic.symbols import AT_RADIUS, SYMBOLS
 from properties.logic.terms import (
     INF,
     INFINITIES,
-    ZERO,
     ONE,
+    ZERO,
     Call,
-    Term,
     Name,
     Relation,
+    Term,
     call,
 )
-from properties.logic.symbols import AT_RADIUS, SYMBOLS
-from properties.logic.intervals import between, signs
-from properties.logic.ranges import PARAMETERS, Range
+from properties.models.domains import LENIENT, Domain, narrowed
+from properties.models.exact import enclose, evaluate
+from properties.tactics.prover import shows
 
 
 class NotMonotone(Exception):
@@ -83,13 +83,24 @@ def on_part(claim: Claim, part: Part) -> Claim | None:
 
 def _without_infinity(piece: Term, ranges: Mapping[str, Range]) -> Term:
     """An operation on inf, as its value. The kernel knows inf only as a whole side."""
-    if isinstance(piece, Relation) or not any(part in INFINITIES for part in piece.parts) or piece.sums:
+    if (
+        isinstance(piece, Relation)
+        or not any(part in INFINITIES for part in piece.parts)
+        or piece.sums
+    ):
         return piece
     if name_of(piece) in ("min", "max") and INF in piece.parts:
-        return next((part for part in piece.parts if part != INF), INF) if name_of(piece) == "min" else INF
+        return (
+            next((part for part in piece.parts if part != INF), INF)
+            if name_of(piece) == "min"
+            else INF
+        )
     domain = Domain(ranges)
     others = [part for part in piece.parts if part not in INFINITIES]
-    if name_of(piece) in ("+", "*", "/", "ln", "log2", "sqrt") and all(p.names <= ranges.keys() and shows(Relation(p, ">", 0), *domain.propositions) for p in others):
+    if name_of(piece) in ("+", "*", "/", "ln", "log2", "sqrt") and all(
+        p.names <= ranges.keys() and shows(Relation(p, ">", 0), *domain.propositions)
+        for p in others
+    ):
         with suppress(ArithmeticError):
             value = enclose(piece.replaced(dict.fromkeys(others, ONE)), {})
             return INF if value == math.inf else ZERO if value == 0 else piece

@@ -14,18 +14,18 @@ from properties.claims.computed.parameters import constants_of, draw_parameters
 from properties.claims.finite import constructions
 from properties.claims.finite.cases import POSITIVE, Case
 from properties.claims.finite.proving import proved
-from properties.models.evaluation import PROBLEM
-from properties.reader.sets import POINTS
 from properties.claims.finite.search import SMALL, Counterexample, Examiner, Example
 from properties.claims.finite.witness import refutation
 from properties.claims.finite.witness import replay as replay_witness
 from properties.claims.orders.regime import SEARCHED, Regime
 from properties.core.results import Json, Result
 from properties.core.seeds import derive_seed
-from properties.logic.terms import Term, Relation, number
+from properties.logic.terms import Relation, Term, number
+from properties.models.evaluation import PROBLEM
 from properties.problems.conversion import as_written
 from properties.problems.shapes import LARGEST_CUBE, OF_SIZE
 from properties.problems.strategies import problems
+from properties.reader.sets import POINTS
 from properties.runtime.generation import sample
 
 SIZES = (4, 7, 11, 16, 25, 40, 64, 128, 256, 512)
@@ -73,7 +73,11 @@ def audit_claim(claim: Claim, context: Context, *, proves: bool = True) -> Resul
 
 def _for_large_counts(claim: Claim) -> Claim:
     """An O-claim may fail at a small count, or at a large ε, and still be true."""
-    return Regime(claim.domain, claim.relation.names).restricted(claim, SEARCHED) if claim.hidden else claim
+    return (
+        Regime(claim.domain, claim.relation.names).restricted(claim, SEARCHED)
+        if claim.hidden
+        else claim
+    )
 
 
 class _Search:
@@ -84,8 +88,12 @@ class _Search:
         self._names = computed_names(claim)
         self._uses_subset = any(name.endswith("_V") for name in self._names)
         terms = (claim.relation, *claim.assumptions)
-        self._uses_labels = bool(self._names & {"nu", "excess_V"}) or any(t.calls(*_OF_LABELS) for t in terms)
-        self._kinds = dict(claim.members) | ({POSITIVE: POINTS} if any(t.calls("says") for t in terms) else {})
+        self._uses_labels = bool(self._names & {"nu", "excess_V"}) or any(
+            t.calls(*_OF_LABELS) for t in terms
+        )
+        self._kinds = dict(claim.members) | (
+            {POSITIVE: POINTS} if any(t.calls("says") for t in terms) else {}
+        )
         self._constants = constants_of(claim)
         self._guides = [
             assumption
@@ -106,8 +114,12 @@ class _Search:
         for case in constructions.smallest_cases(every_subset=self._uses_subset):
             few = self._uses_subset and len(case.weights) > 2
             self._try(case, draws=1 if few else 6, exactly=True)
-            for level in ("1/4", "1/2", "1")[PROBLEM not in self._names :] if self._uses_labels else ():
-                self._try(case.with_noise(Fraction(level)), draws=2 if self._kinds else 1, exactly=True)
+            for level in (
+                ("1/4", "1/2", "1")[PROBLEM not in self._names :] if self._uses_labels else ()
+            ):
+                self._try(
+                    case.with_noise(Fraction(level)), draws=2 if self._kinds else 1, exactly=True
+                )
 
     def run(self) -> Result:
         cases = self._scaled(RANDOM_PROBLEMS)

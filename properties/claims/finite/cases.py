@@ -13,8 +13,8 @@ import spec
 from impl.arrays import Mask
 from impl.problem import Problem as FastProblem
 from properties.claims.finite.exact_values import Certified
-from properties.models.quantities import Quantities
 from properties.models.evaluation import PROBLEM
+from properties.models.quantities import Quantities
 from properties.problems.shrinking import reductions
 from properties.reader.sets import HYPOTHESES, HYPOTHESIS, POINT, POINTS
 from spec.problem import flip_probability
@@ -66,7 +66,9 @@ class Case:
 
     @cached_property
     def exact(self) -> Certified:
-        marks = {name: (kind, np.flatnonzero(mask).tolist()) for name, (kind, mask) in self.marks.items()}
+        marks = {
+            name: (kind, np.flatnonzero(mask).tolist()) for name, (kind, mask) in self.marks.items()
+        }
         positive = marks.pop(POSITIVE, ("", []))[1]
         signs = np.where(self.departures ^ np.isin(range(len(self.mass)), positive), 1, -1)
         chances = tuple(1 - p if x in positive else p for x, p in enumerate(self.noise))
@@ -97,7 +99,9 @@ class Case:
         heaviest = max(self.weights)
         if not heaviest or any(0 < weight < heaviest * LEAST_SHARE for weight in self.weights):
             return False
-        if any(kind in (HYPOTHESIS, POINT) and not mask.any() for kind, mask in self.marks.values()):
+        if any(
+            kind in (HYPOTHESIS, POINT) and not mask.any() for kind, mask in self.marks.values()
+        ):
             return False
         if self.marks and len(np.unique(self.departures, axis=0)) < len(self.departures):
             return False
@@ -127,7 +131,13 @@ class Case:
             name = rng.choice(list(self.marks))
             kind, mask = self.marks[name]
             changed = np.arange(len(mask)) == rng.randrange(len(mask))
-            return replace(self, marks={**self.marks, name: (kind, changed if kind in (HYPOTHESIS, POINT) else mask ^ changed)})
+            return replace(
+                self,
+                marks={
+                    **self.marks,
+                    name: (kind, changed if kind in (HYPOTHESIS, POINT) else mask ^ changed),
+                },
+            )
         match rng.randrange(8):
             case 0:
                 return self._on(range(size), [*range(points), x])._flipped(h, points)
@@ -159,8 +169,13 @@ class Case:
 
     def _on(self, rows: Sequence[int], points: Sequence[int]) -> "Case":
         weights, noise = (tuple(part[x] for x in points) for part in (self.weights, self.noise))
-        marks = {n: (kind, mask[list(points if kind in (POINT, POINTS) else rows)]) for n, (kind, mask) in self.marks.items()}
-        return Case(self.departures[np.ix_(rows, points)], weights, noise, self.members[list(rows)], marks)
+        marks = {
+            n: (kind, mask[list(points if kind in (POINT, POINTS) else rows)])
+            for n, (kind, mask) in self.marks.items()
+        }
+        return Case(
+            self.departures[np.ix_(rows, points)], weights, noise, self.members[list(rows)], marks
+        )
 
     def _flipped(self, h: int, x: int) -> "Case":
         departures = self.departures.copy()

@@ -12,5 +12,9 @@ def proved(claim: Claim, context: Context) -> Result | None:
     if claim.hidden or not (proof := Proving(whole, context).proof(thorough=False)):
         return None
     rows = [axioms()[theorem.arguments[0]] for theorem in proof.theorems if theorem.rule == "axiom"]
-    scope = "every finite problem" if any(row.is_finite for row in rows) else "every problem on which it has a value"
+    scope = (
+        "every finite problem"
+        if any(row.is_finite for row in rows)
+        else "every problem on which it has a value"
+    )
     return proof.result(claim, context, scope)

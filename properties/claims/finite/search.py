@@ -59,11 +59,18 @@ class Examiner:
         if (reading := self._read(example)) is None:
             return None
         describe = partial(_describe, example.case.departures.shape, example.parameters, reading)
-        seen = Observation(reading, _extremity(example), describe, max(example.case.departures.shape))
+        seen = Observation(
+            reading, _extremity(example), describe, max(example.case.departures.shape)
+        )
         outcome, is_clear = reading.outcome, self._clearly_fails(example, reading)
         if is_clear and self._judge(smaller := self._shrunk(example)) is Outcome.FAILS:
             raise Counterexample(smaller)
-        if exactly or is_clear or outcome is Outcome.UNDEFINED and example.cells <= 40 * SMALL or self._is_worth_deciding(example, reading):
+        if (
+            exactly
+            or is_clear
+            or (outcome is Outcome.UNDEFINED and example.cells <= 40 * SMALL)
+            or self._is_worth_deciding(example, reading)
+        ):
             outcome = self._judge(example)
             if outcome is Outcome.FAILS:
                 smaller = self._shrunk(example)
@@ -85,7 +92,9 @@ class Examiner:
 
     def _read(self, example: Example) -> Reading | None:
         try:
-            values = example.case.values(self._names, rigorous=False) | as_floats(example.parameters)
+            values = example.case.values(self._names, rigorous=False) | as_floats(
+                example.parameters
+            )
             return read(self._claim, values)
         except LimitReached:
             return None

@@ -38,7 +38,9 @@ def refutation(claim: Claim, case: Certified, parameters: Parameters) -> Result:
     witness = claim_witness(
         claim, parameters, problem=problem, best=case.center, candidates=list(case.members)
     )
-    witness |= {"named": {name: [kind, list(own)] for name, (kind, own) in marks.items()}} if marks else {}
+    witness |= (
+        {"named": {name: [kind, list(own)] for name, (kind, own) in marks.items()}} if marks else {}
+    )
     return claim.result(Verdict.REFUTED, "\n".join(lines), witness)
 
 
@@ -53,7 +55,10 @@ def replay(claim: Claim, witness: Json) -> Result:
     assert isinstance(best, int)
     if best not in members or spec.excess_error(problem, problem.hypotheses[best]):
         raise InputError('the witness\'s "best" must be optimal, and one of its "candidates"')
-    case, parameters = Certified(problem, best, members, _saved_marks(claim, witness, problem)), saved_parameters(claim, witness)
+    case, parameters = (
+        Certified(problem, best, members, _saved_marks(claim, witness, problem)),
+        saved_parameters(claim, witness),
+    )
     outcome = judge(claim, case.enclosures(computed_names(claim)) | dict(parameters))
     if outcome is Outcome.FAILS:
         return refutation(claim, case, parameters)
@@ -66,7 +71,9 @@ def _saved_marks(claim: Claim, witness: Json, problem: spec.Problem) -> Marks:
         entry = saved.get(name) if isinstance(saved, dict) else None
         members = entry[-1] if isinstance(entry, list) and entry else None
         count = len(problem.mass if kind in (POINT, POINTS) else problem.hypotheses)
-        is_valid = isinstance(members, list) and all(type(m) is int and 0 <= m < count for m in members)
+        is_valid = isinstance(members, list) and all(
+            type(m) is int and 0 <= m < count for m in members
+        )
         if not is_valid or (kind in (HYPOTHESIS, POINT) and not members):
             raise InputError(f'the witness needs the {kind} {name} under "named"')
         marks[name] = kind, list(members or ())

@@ -20,7 +20,9 @@ from properties.tactics.prover import Prover
 
 def validate(claim: Claim) -> None:
     """Refuse assumptions that nothing satisfies, since they make any statement true."""
-    plain = (a for a in claim.assumptions if a.names <= claim.parameters.keys() and not a.calls("E"))
+    plain = (
+        a for a in claim.assumptions if a.names <= claim.parameters.keys() and not a.calls("E")
+    )
     domain = Domain(claim.parameters, tuple(plain))
     if not domain.side_conditions:
         return
@@ -36,7 +38,9 @@ def validate(claim: Claim) -> None:
 
 def _is_contradictory(domain: Domain) -> bool:
     with suppress(ArithmeticError, tactics.OutOfTime), tactics.time_limit(4):
-        return bool(Prover().patiently(FALSE, tactics.Context().given(*hypotheses(domain.propositions))))
+        return bool(
+            Prover().patiently(FALSE, tactics.Context().given(*hypotheses(domain.propositions)))
+        )
     return False
 
 
@@ -64,7 +68,11 @@ def search_claim(claim: Claim, context: Context) -> Result:
 
 def replay(claim: Claim, witness: Json, context: Context) -> Result:
     """Check a saved counterexample again, with no search."""
-    instance = unknowns.instance_of(claim, witness) if unknowns.has_unknowns(claim) else unknowns.Instance(claim)
+    instance = (
+        unknowns.instance_of(claim, witness)
+        if unknowns.has_unknowns(claim)
+        else unknowns.Instance(claim)
+    )
     if instance is None:
         return claim.result(Verdict.UNDECIDED, "the saved instance does not meet the assumptions")
     audit = audit_of(instance.claim, context)

@@ -6,11 +6,11 @@ from fractions import Fraction
 import numpy as np
 
 from impl.arrays import Floats
-from properties.models.domains import Domain
-from properties.models.points import Point
-from properties.logic.terms import Relation, call
-from properties.models.floats import approximate, slack
 from properties.logic.intervals import to_float
+from properties.logic.terms import Relation, call
+from properties.models.domains import Domain
+from properties.models.floats import approximate, slack
+from properties.models.points import Point
 
 STARTS = 240
 STEPS = 60
@@ -73,7 +73,9 @@ class _Objective:
             usable &= slack(condition, values) >= 0
         if measure != "relative" and self.goal.operator != "==":
             left, right = self.goal.parts
-            gaps = approximate(right - left if measure == "absolute" else call("ln", right / left), values)
+            gaps = approximate(
+                right - left if measure == "absolute" else call("ln", right / left), values
+            )
         return np.where(usable & np.isfinite(gaps), gaps, np.inf)
 
     def moved(self, points: Floats, rng: np.random.Generator) -> Floats:

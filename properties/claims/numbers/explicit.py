@@ -20,24 +20,24 @@ from properties.claims.orders.directions import (
     starting_points,
 )
 from properties.claims.orders.exponentials import log_ratio
-from properties.models.series import eventual_signs, eventually
-from properties.models.points import Constants, Point, as_constants, describe, written
 from properties.claims.proofs.proving import Proof, Proving
-from properties.kernel.solver import start_afresh
-from properties.logic.calculus import defined
-from properties.models.floats import approximate, slack
-from properties.tactics.prover import shows
-from properties.models.sampling import DECADES, degenerate_points, samples
 from properties.core.errors import InputError
 from properties.core.results import Json, Result, Verdict
 from properties.core.seeds import derive_seed
 from properties.core.witnesses import make_witness
-from properties.models.exact import PRECISIONS, decide, enclose, rational, show
+from properties.kernel.solver import start_afresh
+from properties.logic.calculus import defined
+from properties.logic.intervals import Imprecise, bounds, signs, to_float
 from properties.logic.sorts import has_sort
 from properties.logic.symbols import NUMBER
-from properties.logic.terms import PI, ZERO, E, Term, Relation
-from properties.logic.intervals import Imprecise, bounds, signs, to_float
+from properties.logic.terms import PI, ZERO, E, Relation, Term
+from properties.models.exact import PRECISIONS, decide, enclose, rational, show
+from properties.models.floats import approximate, slack
+from properties.models.points import Constants, Point, as_constants, describe, written
+from properties.models.sampling import DECADES, degenerate_points, samples
+from properties.models.series import eventual_signs, eventually
 from properties.reader.syntax import parse_formula
+from properties.tactics.prover import shows
 
 FIRST_POINTS, FURTHER_POINTS = 60, 1000
 """Points tried before the search for a proof, and after it has failed."""
@@ -114,7 +114,9 @@ class Audit:
     def any_proof(self, *, thorough: bool = True) -> Proof | None:
         """A proof that both sides are defined and that the claim holds, with no search."""
         with suppress(Counterexample):
-            return self.proving.proof(thorough=False) or (self.proving.proof(thorough=True) if thorough else None)
+            return self.proving.proof(thorough=False) or (
+                self.proving.proof(thorough=True) if thorough else None
+            )
         return None
 
     def search_closely(self) -> None:
@@ -201,22 +203,36 @@ class Audit:
 
     def proved(self, proof: Proof) -> Result:
         # The reading gives the ranges, but not those of one part of a family.
-        return proof.result(self.claim, self.context, "" if self.claim.over == "numbers" else self.domain.describe())
+        return proof.result(
+            self.claim, self.context, "" if self.claim.over == "numbers" else self.domain.describe()
+        )
 
     def shrinking(self) -> Result | None:
         """`undecided`, if large sizes could not be settled and the margin may still be used up."""
-        counts = [name for name in sorted(self.domain.integers) if all(n in self.domain.parameters[name] for n in _SIZES)]
+        counts = [
+            name
+            for name in sorted(self.domain.integers)
+            if all(n in self.domain.parameters[name] for n in _SIZES)
+        ]
         for name, point in product(counts if self.judge.unresolved else (), self.points[:8]):
             values = {n: to_float(x) for n, x in point.items()} | {name: np.array(_SIZES)}
-            if all(np.all(slack(condition, values) >= 0) for condition in self.domain.side_conditions):
+            if all(
+                np.all(slack(condition, values) >= 0) for condition in self.domain.side_conditions
+            ):
                 first, second, last = slack(self.goal, values) + np.zeros(3)
                 gaps = abs(approximate(self.goal.left - self.goal.right, values)) + np.zeros(3)
                 if gaps[-1] >= gaps[-2] > 0 and gaps[-1] - gaps[-2] >= (gaps[-2] - gaps[0]) / 4:
                     continue  # The sides move apart, though their ratio nears 1.
                 # A margin that falls like a power of the size has a ratio below 3/4, and never runs out.
-                ratio = (second - last) / (first - second) if first - 1e-9 > second > last > 0 else 0
+                ratio = (
+                    (second - last) / (first - second) if first - 1e-9 > second > last > 0 else 0
+                )
                 limit = last - (second - last) * ratio / (1 - ratio) if ratio < 1 else -1
-                if ratio and limit < (last / 2 if ratio > 0.75 else -last / 2) and not self._is_settled({**point, name: Fraction(10**9)}):
+                if (
+                    ratio
+                    and limit < (last / 2 if ratio > 0.75 else -last / 2)
+                    and not self._is_settled({**point, name: Fraction(10**9)})
+                ):
                     evidence = f"no proof was found, and the margin still shrinks at {name} = {_SIZES[-1]}, beyond which it could not be followed"
                     return self.claim.result(Verdict.UNDECIDED, evidence)
         return None
@@ -243,14 +259,19 @@ class Audit:
     def nothing_evaluated(self) -> Result:
         evidence = "no values were found that satisfy the assumptions"
         if self.is_inhabited():
-            evidence = "no proof was found, and the arithmetic could not settle it at ordinary points"
+            evidence = (
+                "no proof was found, and the arithmetic could not settle it at ordinary points"
+            )
         return self.claim.result(Verdict.UNDECIDED, evidence)
 
     def smallest_refutation(self, point: Constants) -> Result:
         """A counterexample that a solver or a far sample gave often has a much smaller cousin."""
         if len(describe(point := self.judge.simplified(point))) > 12 * len(point):
             small = samples(self.domain.parameters, self.domain.assumptions, Random(0), (), 20, 1)
-            for other in sorted(map(as_constants, islice(small, 40 if self.is_slow else 300)), key=lambda p: len(describe(p))):
+            for other in sorted(
+                map(as_constants, islice(small, 40 if self.is_slow else 300)),
+                key=lambda p: len(describe(p)),
+            ):
                 if len(describe(other)) < len(describe(point)) and self.judge.fails(other):
                     return self.refuted(self.judge.simplified(other))
         return self.refuted(point)

@@ -43,9 +43,7 @@ class OrderAudit(Audit):
 
     def __init__(self, claim: Claim, context: Context) -> None:
         left, right = claim.relation.left, claim.relation.right
-        sizes: list[Term] = [
-            call("ceil", call("min", 1, call("max", x, 0))) for x in (left, right)
-        ]
+        sizes: list[Term] = [call("ceil", call("min", 1, call("max", x, 0))) for x in (left, right)]
         if INF in left.walk():
             # This adds 1 just where a side is infinite, which no constant covers.
             for place, side in enumerate((left, right)):
@@ -53,13 +51,17 @@ class OrderAudit(Audit):
         domain, defined = claim.domain.definitions(claim.constants)
         self._whole, self.bound = claim, claim.relation.substitute(defined)
         self.regime = Regime(domain, self.bound.names)
-        at_points = replace(self.regime.restricted(claim, SEARCHED), relation=Relation(sizes[0], "<=", sizes[1]))
+        at_points = replace(
+            self.regime.restricted(claim, SEARCHED), relation=Relation(sizes[0], "<=", sizes[1])
+        )
         super().__init__(at_points, context, claim.constants)
         self.allowance = allowance(claim).substitute(self.defined)
         self.bounded = 0
         self._hints: Iterable[Direction] = ()
         self._minorants = cache(partial(minorants, self.bound.left, self.domain))
-        self.judge.is_decisive = lambda point: not self.regime.grows or self.along(point) is not None
+        self.judge.is_decisive = lambda point: (
+            not self.regime.grows or self.along(point) is not None
+        )
 
     def verdict(self) -> Result:
         self.sample(FIRST_POINTS)
@@ -76,7 +78,9 @@ class OrderAudit(Audit):
             return self.nothing_evaluated()
         for start in STARTS if self.regime.grows else ():
             later = self.regime.restricted(self._whole, start)
-            if self._is_inhabited(later) and (proof := Proving(later, self.context).proof(thorough=False)):
+            if self._is_inhabited(later) and (
+                proof := Proving(later, self.context).proof(thorough=False)
+            ):
                 return proof.result(self._whole, self.context, self.regime.in_words(start))
         if self.judge.undefined:
             return self.undefined()
@@ -95,16 +99,25 @@ class OrderAudit(Audit):
     def _is_inhabited(self, claim: Claim) -> bool:
         domain, _ = claim.domain.definitions(claim.constants)
         is_empty = any(span.is_empty for span in domain.parameters.values())
-        return not is_empty and next(samples(domain.parameters, domain.assumptions, Random(0)), None) is not None
+        return (
+            not is_empty
+            and next(samples(domain.parameters, domain.assumptions, Random(0)), None) is not None
+        )
 
     def refuted(self, point: Constants) -> Result:
         """One point shows nothing of large counts. A curve from it to their limits does."""
         if not self.regime.grows:
             return super().refuted(point)
-        return self.along(point) or self.claim.result(Verdict.UNDECIDED, "no failure could be confirmed for large counts")
+        return self.along(point) or self.claim.result(
+            Verdict.UNDECIDED, "no failure could be confirmed for large counts"
+        )
 
     def smallest_refutation(self, point: Constants) -> Result:
-        return self.along(self.judge.simplified(point)) or self.refuted(point) if self.regime.grows else super().smallest_refutation(point)
+        return (
+            self.along(self.judge.simplified(point)) or self.refuted(point)
+            if self.regime.grows
+            else super().smallest_refutation(point)
+        )
 
     def along(self, direction: Direction) -> Result | None:
         """Those that stand still move as slowly as the series can follow."""
@@ -122,7 +135,9 @@ class OrderAudit(Audit):
 
     def failure_along(self, direction: Direction) -> str:
         values = follow(self.domain, direction)
-        if values is None or not all(eventually(r, values, self.domain.integers) for r in self.regime.beyond(STARTS[-1])):
+        if values is None or not all(
+            eventually(r, values, self.domain.integers) for r in self.regime.beyond(STARTS[-1])
+        ):
             return ""
         rate = growth(
             self.bound, self.allowance, self.domain, direction, self._minorants, self.is_defined
@@ -148,4 +163,6 @@ class OrderAudit(Audit):
 
     def _observe(self, sizes: Sizes, model: dict[str, Fraction]) -> None:
         if self.points:
-            self._hints = suggested(sizes, model, self.domain, starting_points(self.domain, self.points))
+            self._hints = suggested(
+                sizes, model, self.domain, starting_points(self.domain, self.points)
+            )

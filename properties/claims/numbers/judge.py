@@ -6,11 +6,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 
-from properties.models.domains import Domain
-from properties.models.points import Constants, Point, as_constants, describe
-from properties.models.exact import PRECISIONS, decide, enclose, rational, show
-from properties.logic.terms import Term, Number, Relation, call, number
 from properties.logic.intervals import Undefined, bounds, length
+from properties.logic.terms import Number, Relation, Term, call, number
+from properties.models.domains import Domain
+from properties.models.exact import PRECISIONS, decide, enclose, rational, show
+from properties.models.points import Constants, Point, as_constants, describe
 from properties.tactics.context import check_time
 from properties.tactics.prover import shows
 
@@ -144,7 +144,9 @@ class Judge:
             sides = [enclose(side, point) for side in self.goal.parts]
             ends = [end for side in sides if not isinstance(side, float) for end in bounds(side)]
             known = [end for end in ends if end is not None]
-            return len(known) == 4 and max(known) - min(known) <= _AGREEMENT * max(*map(abs, known), _AGREEMENT)
+            return len(known) == 4 and max(known) - min(known) <= _AGREEMENT * max(
+                *map(abs, known), _AGREEMENT
+            )
         return False
 
 

@@ -4,7 +4,7 @@ from functools import reduce
 from operator import mul
 
 from properties.claims.claim import Claim
-from properties.logic.terms import ONE, E, Term, Name, call
+from properties.logic.terms import ONE, E, Name, Term, call
 
 USUAL = {
     **{name: Name(name) for name in ("d", "theta")},
@@ -19,7 +19,9 @@ def allowance(claim: Claim) -> Term:
     names = [name for name in USUAL if name in claim.parameters]
     factors = [_factor(claim, name) for name in (*names, *sorted(claim.logarithmic - {*names}))]
     right = claim.relation.right
-    if any(part.parts[-1].names - claim.constants for part in right.calls("^", "exp")) or right.calls("factorial", "binom"):
+    if any(
+        part.parts[-1].names - claim.constants for part in right.calls("^", "exp")
+    ) or right.calls("factorial", "binom"):
         factors.append(1 + call("abs", right))
     return call("ln", E + reduce(mul, factors)) if factors and claim.hidden == "Otilde" else ONE
 

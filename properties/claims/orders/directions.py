@@ -6,9 +6,13 @@ from fractions import Fraction
 from itertools import chain, islice, product
 from random import Random
 
-from properties.models.domains import Domain
 from properties.claims.orders.exponentials import cancelled, log_ratio
 from properties.claims.orders.minorants import SHARE, Minorant
+from properties.logic.intervals import Imprecise, between, show, signs
+from properties.logic.ranges import Range
+from properties.logic.terms import ONE, ZERO, Name, Relation, Term, call, number
+from properties.models.domains import Domain
+from properties.models.points import Constants, Point, as_constants, describe
 from properties.models.series import (
     BOUNDED,
     S,
@@ -21,10 +25,6 @@ from properties.models.series import (
     quotient,
 )
 from properties.tactics.sizes import Sizes
-from properties.models.points import Constants, Point, as_constants, describe
-from properties.logic.terms import ONE, ZERO, Term, Name, Relation, call, number
-from properties.logic.intervals import Imprecise, between, show, signs
-from properties.logic.ranges import Range
 
 Direction = Mapping[str, Term]
 """Each parameter as a formula in s."""
@@ -162,7 +162,10 @@ def single_moves(
     # Two sides may also vanish together inside the ranges, as at p = q or at x = 1.
     reals = [name for name in names if name not in domain.integers]
     for base, name in product(bases[:1], reals):
-        places = [ONE, *(base[other] for other in base if other != name and other not in domain.integers)]
+        places = [
+            ONE,
+            *(base[other] for other in base if other != name and other not in domain.integers),
+        ]
         for place in dict.fromkeys(places):
             yield from ({**base, name: place + step / _S} for step in (1, -1))
 

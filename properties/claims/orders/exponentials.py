@@ -5,12 +5,12 @@ from fractions import Fraction
 
 import sympy
 
-from properties.models.series import Series, eventual_case, eventually, expand
-from properties.logic.symbols import BINDERS, FUNCTIONS
-from properties.models.evaluation import rational
-from properties.logic.terms import ONE, ZERO, Call, Term, Relation, call, chained
 from properties.logic.intervals import Imprecise
+from properties.logic.symbols import BINDERS, FUNCTIONS
+from properties.logic.terms import ONE, ZERO, Call, Relation, Term, call, chained
+from properties.models.evaluation import rational
 from properties.models.polynomials import Polynomials, tidied
+from properties.models.series import Series, eventual_case, eventually, expand
 
 
 def log_ratio(
@@ -20,9 +20,7 @@ def log_ratio(
     return cancelled(call("ln", top / bottom), values, integers)
 
 
-def cancelled(
-    formula: Term, values: Mapping[str, Series], integers: frozenset[str]
-) -> Series:
+def cancelled(formula: Term, values: Mapping[str, Series], integers: frozenset[str]) -> Series:
     """The series of a formula whose parts have a value, with each logarithm split into a sum."""
     factors: list[Term] = []
 
@@ -59,8 +57,12 @@ def _logarithm(product: Term, factors: list[Term]) -> Term:
         case Call("^", (base, exponent)):
             return exponent * _logarithm(base, factors)
         case Call("*" | "/" as function, (x, y)):
-            return call("+" if function == "*" else "-", _logarithm(x, factors), _logarithm(y, factors))
-        case Call(function, parts) if (entry := FUNCTIONS.get(function)) and entry.definition and entry.positive:
+            return call(
+                "+" if function == "*" else "-", _logarithm(x, factors), _logarithm(y, factors)
+            )
+        case Call(function, parts) if (
+            (entry := FUNCTIONS.get(function)) and entry.definition and entry.positive
+        ):
             return _logarithm(entry.definition(*parts), factors)
     factors.append(product)
     return call("ln", product)

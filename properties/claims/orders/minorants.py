@@ -35,7 +35,12 @@ def minorants(formula: Term, domain: Domain) -> list[Minorant]:
     ordered = Relation(less, ">=", ZERO), Relation(less, "<=", more)
     if not (
         last != INF
-        and shows(Relation(total.binder(k), ">=", ZERO), *domain.propositions, call("integer", k), within(k, first, last))
+        and shows(
+            Relation(total.binder(k), ">=", ZERO),
+            *domain.propositions,
+            call("integer", k),
+            within(k, first, last),
+        )
         and shows(Relation(given(less), "<=", given(more)), *domain.propositions, *ordered)
     ):
         return []

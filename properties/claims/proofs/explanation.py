@@ -31,7 +31,9 @@ def summary(theorems: Sequence[Theorem]) -> str:
     methods = [row.source.partition(" (")[0] for row in rows if row.is_theorem]
     methods += [_REASONS[rule] for rule in _NOTABLE if rule in used]
     boxes = any(t.rule == "enclosure" and t.arguments[2] > 1 for t in theorems)
-    methods += ["interval arithmetic"] * (boxes or (not methods and "enclosure" in used and not rows))
+    methods += ["interval arithmetic"] * (
+        boxes or (not methods and "enclosure" in used and not rows)
+    )
     methods += ["arithmetic on standard facts" if rows else "arithmetic"] * (not methods)
     *first, last = dict.fromkeys(methods)
     return f"by {', '.join(first)}{' and ' * bool(first)}{last}"
@@ -46,13 +48,19 @@ def numbered(theorems: Sequence[Theorem], assumed: Sequence[Term]) -> list[str]:
     for theorem in theorems:
         uses = sorted({n for premise in premises_of(theorem) for n in cited[premise]})
         reason = _reason(theorem, assumed)
-        if not reason or (theorem in conditionals and not premises_of(theorem) and theorem.rule != "assume"):
+        if not reason or (
+            theorem in conditionals and not premises_of(theorem) and theorem.rule != "assume"
+        ):
             cited[theorem] = uses
             continue
         local = theorem.hypotheses.difference(assumed)
         if (key := (theorem.conclusion, local)) not in known:
             known[key] = len(lines) + 1
-            case = f"if {written(conjunction(*sorted(local, key=str)))}, then " if local and theorem.rule != "assume" else ""
+            case = (
+                f"if {written(conjunction(*sorted(local, key=str)))}, then "
+                if local and theorem.rule != "assume"
+                else ""
+            )
             others = f", from {', '.join(map(str, uses))}" if uses else ""
             lines.append(f"{len(lines) + 1}. {case}{theorem.conclusion}  ({reason}{others})")
         cited[theorem] = [known[key]]
@@ -72,5 +80,10 @@ def _reason(theorem: Theorem, assumed: Sequence[Term]) -> str:
     if rule == "arithmetic":
         given = {part for premise in arguments[1] for part in conjuncts(premise.conclusion)}
         is_idle = given.issuperset(conjuncts(theorem.conclusion)) or theorem.conclusion == TRUE
-        return "" if is_idle or not (theorem.conclusion.names or arguments[1] or theorem.conclusion.size > 5) else _REASONS[rule]
+        return (
+            ""
+            if is_idle
+            or not (theorem.conclusion.names or arguments[1] or theorem.conclusion.size > 5)
+            else _REASONS[rule]
+        )
     return _REASONS.get(rule, "")

@@ -70,23 +70,38 @@ def replay_certificate(document: Json, place: str, jobs: int) -> Result:
         raise InputError(f"{place} is past the limit of {MAX_CHARACTERS:,} characters")
     with Workers(jobs) as workers:
         (found,) = workers.map(_checked, [(id, proofs)], SECONDS)
-    return Result(id, Verdict.UNDECIDED, f"the check stopped: {found.reason}") if isinstance(found, Stopped) else found
+    return (
+        Result(id, Verdict.UNDECIDED, f"the check stopped: {found.reason}")
+        if isinstance(found, Stopped)
+        else found
+    )
 
 
 def _checked(work: tuple[str, Sequence[Json]]) -> Result:
     begin_step(SECONDS)
     (id, proofs), evidence, lines = work, [], []
-    statement = "; ".join(p["claim"] + (f", if {' and '.join(map(str, p['assume']))}" if p["assume"] else "") for p in proofs)
+    statement = "; ".join(
+        p["claim"] + (f", if {' and '.join(map(str, p['assume']))}" if p["assume"] else "")
+        for p in proofs
+    )
     for number, proof in enumerate(proofs, 1):
         lead = f"proof {number}: " if len(proofs) > 1 else ""
         try:
             theorems = certificates.check(proof, _oracle)
         except (Rejected, RecursionError) as fault:
-            return Result(id, Verdict.UNDECIDED, f"the kernel rejects it: {lead}{fault}", statement=statement)
-        assumed = certificates.hypotheses([parse(text, proof["random"]) for text in proof["assume"]])
-        evidence.append(f"{lead}the kernel accepts its {len(theorems):,} lines: {summary(theorems)}")
+            return Result(
+                id, Verdict.UNDECIDED, f"the kernel rejects it: {lead}{fault}", statement=statement
+            )
+        assumed = certificates.hypotheses(
+            [parse(text, proof["random"]) for text in proof["assume"]]
+        )
+        evidence.append(
+            f"{lead}the kernel accepts its {len(theorems):,} lines: {summary(theorems)}"
+        )
         lines += numbered(theorems, assumed)
-    return Result(id, Verdict.PROVED, "\n".join(evidence), statement=statement, details={"proof": lines})
+    return Result(
+        id, Verdict.PROVED, "\n".join(evidence), statement=statement, details={"proof": lines}
+    )
 
 
 def _oracle(goal: Term, premises: Sequence[Term]) -> bool:

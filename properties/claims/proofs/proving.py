@@ -46,11 +46,15 @@ class Proof:
     def _scripts(self) -> list[str]:
         """What z3 was asked, for another solver to confirm."""
         scripts = []
-        for goal, premises, method, _ in (t.arguments for t in self.theorems if t.rule == "arithmetic"):
+        for goal, premises, method, _ in (
+            t.arguments for t in self.theorems if t.rule == "arithmetic"
+        ):
             facts = [premise.conclusion for premise in premises]
             if not {*conjuncts(goal)} <= {part for fact in facts for part in conjuncts(fact)}:
                 text = solver.script(goal, facts, method, translation := solver.Translation())
-                meanings = "".join(f"; v{n} is {term}\n" for n, term in enumerate(translation.unknowns))
+                meanings = "".join(
+                    f"; v{n} is {term}\n" for n, term in enumerate(translation.unknowns)
+                )
                 scripts.append(f"; part of the proof of {goal}\n{meanings}{text}\n(check-sat)\n")
         return list(dict.fromkeys(scripts))
 
@@ -73,14 +77,20 @@ class Proving:
         suspect: tactics.Suspect = ignore,
         observe: Callable[[sizes.Sizes, dict[str, Fraction]], None] = lambda *_: None,
     ) -> None:
-        self._statement, self._assumptions = statement_of(claim), [*map(as_proposition, claim.domain.propositions)]
+        self._statement, self._assumptions = (
+            statement_of(claim),
+            [*map(as_proposition, claim.domain.propositions)],
+        )
         self._effort, self._explains = context.effort, context.explains
         self._prover = Prover(suspect, context.effort, partial(sizes.by_orders, observe=observe))
 
     @cached_property
     def _known(self) -> tactics.Context | None:
         """The assumptions, with the theorem that both sides have a value if one is found."""
-        with suppress(ArithmeticError, RecursionError, tactics.OutOfTime), tactics.time_limit(BRIEF_SECONDS * max(1, self._effort)):
+        with (
+            suppress(ArithmeticError, RecursionError, tactics.OutOfTime),
+            tactics.time_limit(BRIEF_SECONDS * max(1, self._effort)),
+        ):
             given = tactics.Context().given(*certificates.hypotheses(self._assumptions))
             return given.knowing(self._prover.patiently(defined(self._statement), given))
         return None

@@ -14,10 +14,10 @@ from properties.claims.claim import Claim
 from properties.claims.computed.judging import computed_names
 from properties.claims.computed.parameters import Parameters
 from properties.core.errors import InputError
-from properties.logic.symbols import AT_RADIUS
 from properties.judging.phases import OF_PHASE
 from properties.judging.values import Case
 from properties.learners.resolving import NamedLearner, require_answer, resolve_learner
+from properties.logic.symbols import AT_RADIUS
 from properties.problems.families import load_family, parse_family
 from properties.problems.loaded import LoadedProblem
 from properties.runtime.user_code import describe_error

@@ -18,10 +18,10 @@ from properties.claims.computed.judging import (
 )
 from properties.claims.computed.parameters import Parameters, constants_of, draw_parameters
 from properties.claims.runs.instances import Instance
-from properties.logic.terms import ONE, Relation
-from properties.logic.ranges import PARAMETERS, Range
 from properties.judging.judge import Lemma
 from properties.judging.phases import OF_RUN
+from properties.logic.ranges import PARAMETERS, Range
+from properties.logic.terms import ONE, Relation
 from properties.statistical.single import Coins
 
 ATTEMPTS = 8

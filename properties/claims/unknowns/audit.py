@@ -33,7 +33,9 @@ ITERATED = (5, 10, 20, 40, 80, 160, 300)
 
 
 def has_unknowns(claim: Claim) -> bool:
-    return bool(claim.general) or any(term.calls(*APPLICATIONS, "E") for term in sequences.terms_of(claim))
+    return bool(claim.general) or any(
+        term.calls(*APPLICATIONS, "E") for term in sequences.terms_of(claim)
+    )
 
 
 @dataclass(frozen=True)
@@ -70,15 +72,33 @@ def _plans(claim: Claim) -> Iterator[Plan]:
     """Each kind of unknown grows in turn, so that a limit on the cases leaves none untried."""
     is_random, sizes = laws.has_randomness(claim), sequences.short_sizes(claim)[:12]
     is_family = any(sequences.indices_in(term) for term in sequences.terms_of(claim))
-    laws_to_try = [(2, False), (2, True), (3, False), (4, False), (1, False)] if is_random else [(2, False)]
-    shapes = [Plan(sizes=own, atoms=atoms, coupled=coupled) for atoms, coupled in laws_to_try for own in sizes[: 12 if atoms == 2 and not is_random else 3]]
+    laws_to_try = (
+        [(2, False), (2, True), (3, False), (4, False), (1, False)] if is_random else [(2, False)]
+    )
+    shapes = [
+        Plan(sizes=own, atoms=atoms, coupled=coupled)
+        for atoms, coupled in laws_to_try
+        for own in sizes[: 12 if atoms == 2 and not is_random else 3]
+    ]
     formulas = list(sequences.formula_choices(claim)) if is_family else []
     kinds = ("independent", "equal") if is_random and is_family else ()
-    long = [Plan(formulas=own, long=kind, extreme=x) for own in formulas[:3] for x in (True, False) for kind in kinds]
+    long = [
+        Plan(formulas=own, long=kind, extreme=x)
+        for own in formulas[:3]
+        for x in (True, False)
+        for kind in kinds
+    ]
     long += [Plan(formulas=own) for own in formulas if own]
     shapes = [*shapes[:FIRST_CASES], *long, *shapes[FIRST_CASES:]]
-    options = [own for own in functions.choices(claim) if _fits(claim, own)] if functions.function_names(claim) else [{}]
-    ranked = sorted(((a + b, shape, own) for a, shape in enumerate(shapes) for b, own in enumerate(options)), key=lambda x: x[0])
+    options = (
+        [own for own in functions.choices(claim) if _fits(claim, own)]
+        if functions.function_names(claim)
+        else [{}]
+    )
+    ranked = sorted(
+        ((a + b, shape, own) for a, shape in enumerate(shapes) for b, own in enumerate(options)),
+        key=lambda x: x[0],
+    )
     return (replace(shape, functions=own) for _, shape, own in ranked)
 
 
@@ -121,7 +141,9 @@ class Search:
     def by_iteration(self) -> Result | None:
         """Make each term as large, or as small, as the terms before it allow."""
         claim, names = self.claim, sequences.size_names(self.claim)
-        is_recursive = any(len({index for _, index in sequences.indices_in(term)}) > 1 for term in claim.general)
+        is_recursive = any(
+            len({index for _, index in sequences.indices_in(term)}) > 1 for term in claim.general
+        )
         points = [audit.points[:2] for instance, audit in self.audits if not instance.saved]
         for length in ITERATED if is_recursive and not claim.hidden else ():
             with suppress(ArithmeticError):
@@ -129,7 +151,11 @@ class Search:
                 audit = Audit(instance.claim, self.context, instance.claim.parameters)
                 for start in [point for some in points[:3] for point in some] or [{}]:
                     for upwards in (True, False):
-                        given = {n: x for n, x in start.items() if n in claim.parameters and n not in names}
+                        given = {
+                            n: x
+                            for n, x in start.items()
+                            if n in claim.parameters and n not in names
+                        }
                         try:
                             if point := extreme_point(audit.domain, given, upwards, Random(0)):
                                 audit.judge.examine(as_constants(point))
@@ -159,7 +185,9 @@ class Search:
         held = sum(audit.judge.held for audit in tested)
         kinds = ["laws with few atoms or a name"] * laws.has_randomness(claim)
         kinds += ["plain functions"] * bool(functions.function_names(claim))
-        kinds += ["short sequences with free terms, and long ones with plain formulas"] * bool(sequences.stems_of(claim))
+        kinds += ["short sequences with free terms, and long ones with plain formulas"] * bool(
+            sequences.stems_of(claim)
+        )
         evidence = f"no proof was found; it held at {held:,} points, for {' and for '.join(kinds)}"
         return claim.result(Verdict.SUPPORTED, evidence, points=held)
 
@@ -175,7 +203,9 @@ def audit_claim(claim: Claim, context: Context, *, proves: bool) -> Result:
         if found := search.refutation(2 * FIRST_CASES) or search.by_iteration():
             return found
         proof = proof or (proving.proof(thorough=True) if proves else None)
-    if not (proof and search.is_sound) and (found := search.refutation(CASES if proves else CASES // 4)):
+    if not (proof and search.is_sound) and (
+        found := search.refutation(CASES if proves else CASES // 4)
+    ):
         return found
     return proof.result(claim, context) if proof and search.is_sound else search.evidence()
 
@@ -184,7 +214,10 @@ def described(instance: Instance, audit: Audit, result: Result) -> Result:
     """The result on an instance, as one on the claim."""
     witness, evidence = result.witness, result.evidence
     point = audit.read(witness, "values") if witness and "values" in witness else {}
-    whole = {**point, **{name: formula.substitute(point) for name, formula in audit.defined.items()}}
+    whole = {
+        **point,
+        **{name: formula.substitute(point) for name, formula in audit.defined.items()},
+    }
     words = []
     for describe in instance.words:
         with suppress(ArithmeticError, KeyError):
@@ -211,12 +244,24 @@ def instance_of(claim: Claim, witness: Json) -> Instance | None:
     if not isinstance(law, Mapping) or law.get("atoms", 2) not in range(1, 9):
         raise InputError('the witness\'s "law" needs 1 to 8 "atoms"')
     names = [name + prime for name in functions.function_names(claim) for prime in ("", "'")]
-    plan = Plan(saved("functions", names), None, {}, int(law.get("atoms", 2)), bool(law.get("coupled")), str(law.get("long", "")), bool(law.get("extreme")))
+    plan = Plan(
+        saved("functions", names),
+        None,
+        {},
+        int(law.get("atoms", 2)),
+        bool(law.get("coupled")),
+        str(law.get("long", "")),
+        bool(law.get("extreme")),
+    )
     if "sequences" in witness or plan.long:
         plan = replace(plan, formulas=saved("sequences", sequences.stems_of(claim)))
     else:
-        values = saved("direction" if "direction" in witness else "values", sequences.size_names(claim))
-        plan = replace(plan, sizes={name: rational(value) or Fraction(0) for name, value in values.items()})
+        values = saved(
+            "direction" if "direction" in witness else "values", sequences.size_names(claim)
+        )
+        plan = replace(
+            plan, sizes={name: rational(value) or Fraction(0) for name, value in values.items()}
+        )
     with suppress(ArithmeticError, KeyError):
         return plan.instance(claim)
     return None

@@ -34,7 +34,11 @@ _MOST = 60
 
 def function_names(claim: Claim) -> list[str]:
     """Without the primes of their slopes."""
-    values = (v for term in (claim.relation, *claim.assumptions, *claim.general) for v in term.calls("apply"))
+    values = (
+        v
+        for term in (claim.relation, *claim.assumptions, *claim.general)
+        for v in term.calls("apply")
+    )
     return sorted({str(v.parts[0]).rstrip("'") for v in values if v.parts[-1] != Name(OUTCOME)})
 
 
@@ -42,21 +46,38 @@ def choices(claim: Claim) -> Iterator[dict[str, Term]]:
     """Formulas in x for each function and for its slope."""
     names = function_names(claim)
     on_functions = [term for term in claim.general if term.names & {*names}]
-    scales = [Name(name) for name in claim.parameters if any(name in term.names for term in on_functions)]
+    scales = [
+        Name(name) for name in claim.parameters if any(name in term.names for term in on_functions)
+    ]
     shapes = [(parse(shape), parse(slope)) for shape, slope in _SHAPES.items()]
     shapes += [(-shape, -slope) for shape, slope in shapes]
-    shapes = [(c * shape, c * slope) for c in scales[:2] for shape, slope in shapes if c != X] + shapes
+    shapes = [
+        (c * shape, c * slope) for c in scales[:2] for shape, slope in shapes if c != X
+    ] + shapes
     ranked = sorted(islice(product(range(len(shapes)), repeat=len(names)), 5000), key=sum)
     for ranks in ranked[: _MOST * len(names) or 1]:
-        yield {name + prime: shapes[rank][bool(prime)] for name, rank in zip(names, ranks, strict=True) for prime in ("", "'")}
+        yield {
+            name + prime: shapes[rank][bool(prime)]
+            for name, rank in zip(names, ranks, strict=True)
+            for prime in ("", "'")
+        }
 
 
 def with_functions(instance: Instance, formulas: Mapping[str, Term]) -> Instance:
     """Raises Unsupported unless they are proved to meet what is assumed of them at every point."""
     if not formulas:
         return instance
-    claim, values = instance.claim, {name: Lambda((X.name,), formula) for name, formula in formulas.items()}
-    own = [t for t in claim.general if t.names & values.keys() and not t.calls("converges") and t.names <= {*values, *claim.parameters}]
+    claim, values = (
+        instance.claim,
+        {name: Lambda((X.name,), formula) for name, formula in formulas.items()},
+    )
+    own = [
+        t
+        for t in claim.general
+        if t.names & values.keys()
+        and not t.calls("converges")
+        and t.names <= {*values, *claim.parameters}
+    ]
     facts = [p for p in claim.domain.propositions if p.names <= claim.parameters.keys()]
 
     def put(term: Term) -> Term:
@@ -68,11 +89,21 @@ def with_functions(instance: Instance, formulas: Mapping[str, Term]) -> Instance
 
         return term.rewrite(applied)
 
-    if any(name.endswith("''") for term in (claim.relation, *claim.assumptions) for name in term.names - claim.parameters.keys()):
+    if any(
+        name.endswith("''")
+        for term in (claim.relation, *claim.assumptions)
+        for name in term.names - claim.parameters.keys()
+    ):
         raise Unsupported
     if not all(shows(put(term), *facts) for term in own):
         raise Unsupported
-    rest = replace(instance, claim=replace(claim, general=tuple(t for t in claim.general if t not in own)))
-    words = ", ".join(f"{name}(x) = {formula}" for name, formula in formulas.items() if not name.endswith("'"))
+    rest = replace(
+        instance, claim=replace(claim, general=tuple(t for t in claim.general if t not in own))
+    )
+    words = ", ".join(
+        f"{name}(x) = {formula}" for name, formula in formulas.items() if not name.endswith("'")
+    )
     saved = {"functions": {name: str(formula) for name, formula in formulas.items()}}
-    return replace(rest.changed(put), saved=instance.saved | saved, words=(*instance.words, lambda _: words))
+    return replace(
+        rest.changed(put), saved=instance.saved | saved, words=(*instance.words, lambda _: words)
+    )

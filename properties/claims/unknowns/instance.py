@@ -30,16 +30,26 @@ class Instance:
         blank = replace(self, claim=replace(claim, relation=relation, assumptions=(), general=()))
         return blank.given(map(change, (*claim.assumptions, *claim.general)))
 
-    def given(self, propositions: Iterable[Term], ranges: Mapping[str, Range] | None = None) -> "Instance":
+    def given(
+        self, propositions: Iterable[Term], ranges: Mapping[str, Range] | None = None
+    ) -> "Instance":
         """Raises Unsupported if they leave a parameter no value."""
         spans = {**self.claim.parameters, **(ranges or {})}
         assumptions, general = list(self.claim.assumptions), list(self.claim.general)
         for part in (part for whole in propositions for part in conjuncts(whole) if part != TRUE):
             if isinstance(part, Relation):
                 assumptions.append(part)
-            elif isinstance(part, Call) and part.function == "integer" and str(part.parts[0]) in spans:
+            elif (
+                isinstance(part, Call)
+                and part.function == "integer"
+                and str(part.parts[0]) in spans
+            ):
                 spans[str(part.parts[0])] = spans[str(part.parts[0])].whole
-            elif isinstance(part, Call) and part.function in ("integer", "or", "not", "=>", "false") and not part.calls("all"):
+            elif (
+                isinstance(part, Call)
+                and part.function in ("integer", "or", "not", "=>", "false")
+                and not part.calls("all")
+            ):
                 assumptions.append(Relation(call("indicator", part), "==", 1))
             else:
                 general.append(part)
@@ -48,14 +58,23 @@ class Instance:
         if any(span.is_empty for span in spans.values()):
             raise Unsupported
         kept = tuple(dict.fromkeys(assumptions))
-        return replace(self, claim=replace(self.claim, parameters=spans, assumptions=kept, general=tuple(general)))
+        return replace(
+            self,
+            claim=replace(self.claim, parameters=spans, assumptions=kept, general=tuple(general)),
+        )
 
     def solved(self, names: Iterable[str]) -> "Instance":
         """With each equation solved for one of these names, which a random draw would never meet."""
-        free, assumptions, values = [n for n in names if not self.claim.parameters[n].integer], [], dict[str, Term]()
+        free, assumptions, values = (
+            [n for n in names if not self.claim.parameters[n].integer],
+            [],
+            dict[str, Term](),
+        )
         for assumption in self.claim.assumptions:
             gap = (assumption.left - assumption.right).substitute(values)
-            is_open = assumption.operator == "==" and not any(isinstance(s, Name) and s.name not in free for s in assumption.parts)
+            is_open = assumption.operator == "==" and not any(
+                isinstance(s, Name) and s.name not in free for s in assumption.parts
+            )
             name = next((n for n in reversed(free) if is_open and degree(gap, n) == 1), "")
             if name and gap.size < 400:
                 at_0, at_1 = (gap.substitute({name: call("+", 0, x)}) for x in (0, 1))

@@ -56,8 +56,12 @@ class _Block:
             return f"{' = '.join(self.names)}" if len(self.names) > 1 else ""
         rows = []
         for mass, values in self.atoms:
-            own = " and ".join(f"{n} = {show(enclose(v, point))}" for n, v in zip(self.names, values, strict=True))
-            rows.append(own if mass == ONE else f"{own} with probability {show(enclose(mass, point))}")
+            own = " and ".join(
+                f"{n} = {show(enclose(v, point))}" for n, v in zip(self.names, values, strict=True)
+            )
+            rows.append(
+                own if mass == ONE else f"{own} with probability {show(enclose(mass, point))}"
+            )
         return ", or ".join(rows)
 
 
@@ -74,7 +78,11 @@ def with_atoms(instance: Instance, atoms: int, coupled: bool) -> Instance:
 
     def plain(term: Term) -> Term:
         term = term.with_parts(map(plain, term.parts))
-        if not (isinstance(term, Call) and term.function in ("E", "all") and term.binder.variables == (OUTCOME,)):
+        if not (
+            isinstance(term, Call)
+            and term.function in ("E", "all")
+            and term.binder.variables == (OUTCOME,)
+        ):
             return term
         body = term.binder.body
         used = [block for block in blocks if body.names & {*block.names}]
@@ -86,13 +94,24 @@ def with_atoms(instance: Instance, atoms: int, coupled: bool) -> Instance:
     kept = [term for term in claim.general if not term.calls(*_STRUCTURE)]
     named = [block.law for block in blocks if block.law]
     kept += [SYMBOLS[law.function].domain(*law.parts) for law in named]
-    found = replace(instance, claim=replace(claim, general=tuple(kept))).given((), ranges).changed(plain)
+    found = (
+        replace(instance, claim=replace(claim, general=tuple(kept)))
+        .given((), ranges)
+        .changed(plain)
+    )
     if any(OUTCOME in term.names or random_names(term) for term in terms_of(found.claim)):
         raise Unsupported
     values = [name for name, span in ranges.items() if span == Range()]
     words = [block.described for block in blocks]
-    saved = instance.saved | {"law": instance.saved.get("law", {}) | {"atoms": atoms, "coupled": coupled}}
-    return replace(found.solved(values), saved=saved, words=(*instance.words, *words), own=instance.own.union(ranges))
+    saved = instance.saved | {
+        "law": instance.saved.get("law", {}) | {"atoms": atoms, "coupled": coupled}
+    }
+    return replace(
+        found.solved(values),
+        saved=saved,
+        words=(*instance.words, *words),
+        own=instance.own.union(ranges),
+    )
 
 
 def _over(blocks: Sequence[_Block], body: Term, claim: Claim) -> Term:
@@ -100,7 +119,10 @@ def _over(blocks: Sequence[_Block], body: Term, claim: Claim) -> Term:
         return body
     *inner, block = sorted(blocks, key=lambda b: b.law is None)
     if block.law is None:
-        return chained("+", [mass * _over(inner, block.at(body, values), claim) for mass, values in block.atoms])
+        return chained(
+            "+",
+            [mass * _over(inner, block.at(body, values), claim) for mass, values in block.atoms],
+        )
     x = Name(unused("x", body.names))
     rest = _over(inner, block.at(body, [x] * len(block.names)), claim)
     return laws.mean(block.law, Lambda((x.name,), rest), claim.domain)
@@ -111,7 +133,11 @@ def _at_every_atom(blocks: Sequence[_Block], proposition: Term) -> Term:
     for block in blocks:
         if block.law and (block.law.function, block.law.parts[1]) != ("Binomial", ONE):
             raise Unsupported
-        options.append([[x] * len(block.names) for x in (ZERO, ONE)] if block.law else [v for _, v in block.atoms])
+        options.append(
+            [[x] * len(block.names) for x in (ZERO, ONE)]
+            if block.law
+            else [v for _, v in block.atoms]
+        )
     found = []
     for outcome in product(*options):
         each = proposition
@@ -123,15 +149,26 @@ def _at_every_atom(blocks: Sequence[_Block], proposition: Term) -> Term:
 
 def _blocks(claim: Claim, atoms: int, coupled: bool) -> tuple[list[_Block], dict[str, Range]]:
     """Variables stay together unless an assumption or a named law parts them."""
-    facts = [part for part in claim.general if isinstance(part, Call) and part.calls(*_STRUCTURE[:-1])]
+    facts = [
+        part for part in claim.general if isinstance(part, Call) and part.calls(*_STRUCTURE[:-1])
+    ]
     if any(fact.function not in _STRUCTURE for fact in facts):
         raise Unsupported
     named = {random_names(fact)[0]: fact for fact in facts if fact.function in LAWS}
-    apart = {name for fact in facts if fact.function == "independent" for name in random_names(fact)}
-    pairs = [[random_names(part)[0] for part in fact.parts] for fact in facts if fact.function == "identical"]
+    apart = {
+        name for fact in facts if fact.function == "independent" for name in random_names(fact)
+    }
+    pairs = [
+        [random_names(part)[0] for part in fact.parts]
+        for fact in facts
+        if fact.function == "identical"
+    ]
     copies = {other: first for first, other in pairs}
     names = random_names(*terms_of(claim))
-    if len(named) < sum(fact.function in LAWS for fact in facts) or not apart >= {*copies, *copies.values()}:
+    if len(named) < sum(fact.function in LAWS for fact in facts) or not apart >= {
+        *copies,
+        *copies.values(),
+    }:
         raise Unsupported
     for first, other in pairs:
         if first in named:
@@ -141,12 +178,33 @@ def _blocks(claim: Claim, atoms: int, coupled: bool) -> tuple[list[_Block], dict
             raise Unsupported
     blocks, ranges, taken = list[_Block](), dict[str, Range](), {*claim.parameters, *names}
     for name, law in named.items():
-        twin = next((b for b in blocks if coupled and b.law and (b.law.function, b.law.parts[1:]) == (law.function, law.parts[1:]) and not {name, *b.names} & apart), None)
-        blocks = [b for b in blocks if b is not twin] + [_Block([*(twin.names if twin else ()), name], law=law)]
+        twin = next(
+            (
+                b
+                for b in blocks
+                if coupled
+                and b.law
+                and (b.law.function, b.law.parts[1:]) == (law.function, law.parts[1:])
+                and not {name, *b.names} & apart
+            ),
+            None,
+        )
+        blocks = [b for b in blocks if b is not twin] + [
+            _Block([*(twin.names if twin else ()), name], law=law)
+        ]
     groups = [[name] for name in names if name in apart and name not in named]
     if rest := [name for name in names if name not in apart and name not in named]:
-        groups = [groups[0] + rest, *groups[1:]] if coupled and groups and not copies else [*groups, rest]
-    is_event = {name for name in names if call("all", Lambda((OUTCOME,), call("==", _value(name) * (1 - _value(name)), 0))) in claim.general}
+        groups = (
+            [groups[0] + rest, *groups[1:]]
+            if coupled and groups and not copies
+            else [*groups, rest]
+        )
+    is_event = {
+        name
+        for name in names
+        if call("all", Lambda((OUTCOME,), call("==", _value(name) * (1 - _value(name)), 0)))
+        in claim.general
+    }
 
     def parameter(stem: str, span: Range) -> Term:
         ranges[name := unused(stem, taken)] = span
@@ -157,7 +215,12 @@ def _blocks(claim: Claim, atoms: int, coupled: bool) -> tuple[list[_Block], dict
         for atom in range(1, atoms + 1):
             share = parameter(f"p_{own[0]}_{atom}", PROBABILITY) if atom < atoms else ONE
             spans = [Range(0, 1, integer=True) if name in is_event else Range() for name in group]
-            rows.append((share if left == ONE else left if share == ONE else left * share, [parameter(f"{n}_at_{atom}", s) for n, s in zip(own, spans, strict=True)]))
+            rows.append(
+                (
+                    share if left == ONE else left if share == ONE else left * share,
+                    [parameter(f"{n}_at_{atom}", s) for n, s in zip(own, spans, strict=True)],
+                )
+            )
             left = 1 - share if left == ONE else left * (1 - share)
         blocks.append(_Block(group, rows))
     return blocks, ranges
@@ -170,18 +233,31 @@ def with_long_family(instance: Instance, independent: bool, extreme: bool) -> In
     If `extreme`, the two values are the least and the greatest that are allowed.
     """
     claim = instance.claim
-    stems = {str(v.parts[0]) for t in terms_of(claim) for v in t.calls("apply") if v.parts[2:] == (Name(OUTCOME),)}
+    stems = {
+        str(v.parts[0])
+        for t in terms_of(claim)
+        for v in t.calls("apply")
+        if v.parts[2:] == (Name(OUTCOME),)
+    }
     is_stated = any(term.calls("independent_family") for term in claim.general)
     if len(stems) != 1 or random_names(*terms_of(claim)) != [*stems] or is_stated != independent:
         raise Unsupported
     (stem,), taken = stems, {*claim.parameters, *stems}
-    count, low, high, p = (Name(unused(name, taken)) for name in ("count", f"{stem}_low", f"{stem}_high", f"p_{stem}"))
+    count, low, high, p = (
+        Name(unused(name, taken)) for name in ("count", f"{stem}_low", f"{stem}_high", f"p_{stem}")
+    )
     ranges = {low.name: Range(), high.name: Range(), p.name: PROBABILITY}
     general = [term for term in claim.general if not term.calls(*FAMILIES, "converges")]
     if named := [law for term in general for law in term.calls(*LAWS)]:
-        if len(named) > 1 or (named[0].function, named[0].parts[1]) != ("Binomial", ONE) or named[0].parts[2].names - claim.parameters.keys():
+        if (
+            len(named) > 1
+            or (named[0].function, named[0].parts[1]) != ("Binomial", ONE)
+            or named[0].parts[2].names - claim.parameters.keys()
+        ):
             raise Unsupported
-        general = [term for term in general if not term.calls(*LAWS)] + [SYMBOLS["Binomial"].domain(*named[0].parts)]
+        general = [term for term in general if not term.calls(*LAWS)] + [
+            SYMBOLS["Binomial"].domain(*named[0].parts)
+        ]
         low, high, p, ranges = ZERO, ONE, named[0].parts[2], {}  # type: ignore[assignment]
     lengths: set[Term] = set()
 
@@ -213,23 +289,39 @@ def with_long_family(instance: Instance, independent: bool, extreme: bool) -> In
         lengths.add(n)
         return n * below + (above - below) * _value(count.name)
 
-    found = replace(instance, claim=replace(claim, general=tuple(general))).given((), ranges).changed(lambda t: plain(t).rewrite(without_constant_sum))
+    found = (
+        replace(instance, claim=replace(claim, general=tuple(general)))
+        .given((), ranges)
+        .changed(lambda t: plain(t).rewrite(without_constant_sum))
+    )
     if len(lengths) > 1:
         raise Unsupported
-    found = found.given([call("Binomial", Lambda((OUTCOME,), _value(count.name)), n, p) for n in lengths])
+    found = found.given(
+        [call("Binomial", Lambda((OUTCOME,), _value(count.name)), n, p) for n in lengths]
+    )
 
     if extreme:
         rising = [assumption.ascending for assumption in found.claim.assumptions]
-        ends = [(r.right, r.left) for r in rising if r.right == low] + [(r.left, r.right) for r in rising if r.left == high]
-        ends += [(r.left.parts[0], -r.right if r.left.parts[0] == low else r.right) for r in rising if r.left in (call("abs", low), call("abs", high))]
+        ends = [(r.right, r.left) for r in rising if r.right == low] + [
+            (r.left, r.right) for r in rising if r.left == high
+        ]
+        ends += [
+            (r.left.parts[0], -r.right if r.left.parts[0] == low else r.right)
+            for r in rising
+            if r.left in (call("abs", low), call("abs", high))
+        ]
         found = found.given(Relation(value, "==", end) for value, end in dict(ends).items())
 
     def words(point: Constants) -> str:
         a, b, chance = (show(enclose(x, point)) for x in (low, high, p))
         return f"{'independent' if independent else 'all equal'} {stem}_i = {b} with probability {chance}, or else {a}"
 
-    saved = instance.saved | {"law": {"long": "independent" if independent else "equal", "extreme": extreme}}
-    found = replace(found, saved=saved, words=(*instance.words, words), own=instance.own.union(ranges))
+    saved = instance.saved | {
+        "law": {"long": "independent" if independent else "equal", "extreme": extreme}
+    }
+    found = replace(
+        found, saved=saved, words=(*instance.words, words), own=instance.own.union(ranges)
+    )
     return with_atoms(found, 2, False).solved([name for name in ranges if name != str(p)])
 
 

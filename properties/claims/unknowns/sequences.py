@@ -54,7 +54,9 @@ def size_names(claim: Claim) -> list[str]:
     wholes = (whole for term in terms_of(claim) for whole in term.calls(*INDEXED, *FAMILIES))
     places += [end for whole in wholes if indices_in(whole) for end in limits_of(whole)]
     free = frozenset[str]().union(*(term.names for term in terms_of(claim)))
-    return sorted(claim.parameters.keys() & free & {name for place in places for name in place.names})
+    return sorted(
+        claim.parameters.keys() & free & {name for place in places for name in place.names}
+    )
 
 
 def short_sizes(claim: Claim) -> list[dict[str, Fraction]]:
@@ -78,19 +80,33 @@ def with_terms(instance: Instance, sizes: Mapping[str, Fraction]) -> Instance:
     fixed = instance.given((), {name: Range(x, x, integer=x % 1 == 0) for name, x in sizes.items()})
     claim = fixed.changed(lambda term: _unrolled(term.substitute(values))).claim
     single = [term for term in terms_of(claim) if not _is_about_indices(term)]
-    used = [_whole(index) for term in single if not term.calls(*FAMILIES) for _, index in indices_in(term)]
-    ends = [rational(end) for term in single for whole in term.calls(*FAMILIES) for end in limits_of(whole)]
+    used = [
+        _whole(index)
+        for term in single
+        if not term.calls(*FAMILIES)
+        for _, index in indices_in(term)
+    ]
+    ends = [
+        rational(end)
+        for term in single
+        for whole in term.calls(*FAMILIES)
+        for end in limits_of(whole)
+    ]
     used += [int(end) for end in ends if end is not None]
     low, high = min([*used, 1]), max(used, default=0)
     if high - low > LONGEST:
         raise Unsupported
     indices = range(low, high + 1)
     blank = replace(fixed, claim=replace(claim, general=()))
-    named = blank.given(_at_indices(term, indices) for term in claim.general).changed(lambda t: t.rewrite(_named))
+    named = blank.given(_at_indices(term, indices) for term in claim.general).changed(
+        lambda t: t.rewrite(_named)
+    )
     new = [f"{stem}_{index}" for index in indices for stem in stems_of(claim)]
     free = frozenset[str]().union(*(term.names for term in terms_of(named.claim)))
     new = [name for name in new if name in free]
-    again = replace(named, claim=replace(named.claim, general=())).given(named.claim.general, dict.fromkeys(new, Range()))
+    again = replace(named, claim=replace(named.claim, general=())).given(
+        named.claim.general, dict.fromkeys(new, Range())
+    )
     return again.changed(lambda term: term).solved(new) if len(indices) < 14 else again
 
 
@@ -101,8 +117,10 @@ def _whole(index: Term) -> int:
 
 
 def _is_about_indices(term: Term) -> bool:
-    return isinstance(term, Call) and term.function == "all" and any(
-        term.binder.variables[0] in index.names for _, index in indices_in(term)
+    return (
+        isinstance(term, Call)
+        and term.function == "all"
+        and any(term.binder.variables[0] in index.names for _, index in indices_in(term))
     )
 
 
@@ -110,7 +128,9 @@ def _at_indices(term: Term, indices: range) -> Term:
     """Its instances that speak only of these indices."""
     if isinstance(term, Call) and term.function in FAMILIES:
         first, last = (rational(end) for end in limits_of(term))
-        inside = [i for i in indices if (first is None or i >= first) and (last is None or i <= last)]
+        inside = [
+            i for i in indices if (first is None or i >= first) and (last is None or i <= last)
+        ]
         members = [Lambda((OUTCOME,), term.binder(i, Name(OUTCOME))) for i in inside]
         if term.function == "same_law":
             return conjunction(*(call("identical", members[0], other) for other in members[1:]))
@@ -120,7 +140,9 @@ def _at_indices(term: Term, indices: range) -> Term:
     found = []
     for i in range(indices.start - 3, indices.stop + 3):
         each = term.binder(i)
-        guard, claim = each.parts if isinstance(each, Call) and each.function == "=>" else (TRUE, each)
+        guard, claim = (
+            each.parts if isinstance(each, Call) and each.function == "=>" else (TRUE, each)
+        )
         if not all(decide(part, {}) for part in conjuncts(guard) if not part.names):
             continue
         claim = _at_indices(_unrolled(claim), indices)
@@ -131,7 +153,12 @@ def _at_indices(term: Term, indices: range) -> Term:
 
 def _unrolled(term: Term) -> Term:
     """With each binder over a sequence written out, if its limits are numbers."""
-    if isinstance(term, Call) and term.function in INDEXED and indices_in(term) and not any(e.names for e in limits_of(term)):
+    if (
+        isinstance(term, Call)
+        and term.function in INDEXED
+        and indices_in(term)
+        and not any(e.names for e in limits_of(term))
+    ):
         if (terms := written_out(term, LONGEST)) is None:
             raise Unsupported
         term = terms
@@ -142,7 +169,9 @@ def _unrolled(term: Term) -> Term:
 
 
 def _named(part: Term) -> Term:
-    for stem, index in indices_in(part)[-1:] if getattr(part, "function", "") in ("entry", "apply") else ():
+    for stem, index in (
+        indices_in(part)[-1:] if getattr(part, "function", "") in ("entry", "apply") else ()
+    ):
         if str(part.parts[0]) == stem:
             name = Name(f"{stem}_{_whole(index)}")
             return name if len(part.parts) == 2 else call("apply", name, Name(OUTCOME))
@@ -152,7 +181,12 @@ def _named(part: Term) -> Term:
 def formula_choices(claim: Claim) -> Iterator[dict[str, Term]]:
     """Plain formulas in i for each sequence, which can then be of any length."""
     stems = stems_of(claim)
-    starts = (rational(limits_of(whole)[0]) for term in terms_of(claim) for whole in term.calls(*INDEXED) if whole.entries)
+    starts = (
+        rational(limits_of(whole)[0])
+        for term in terms_of(claim)
+        for whole in term.calls(*INDEXED)
+        if whole.entries
+    )
     i = INDEX + 1 if 0 in starts else INDEX
     formulas = [ONE, 1 / i, i, 1 / call("sqrt", i), 1 / i**2, number(2) ** -i, ONE / 2, -ONE]
     formulas += [1 / Name(name) for name in size_names(claim)]
@@ -173,27 +207,48 @@ def with_formulas(instance: Instance, formulas: Mapping[str, Term]) -> Instance:
             return formulas[str(part.parts[0])].substitute({INDEX.name: part.parts[1]})
         return without_constant_sum(part)
 
-    own = [term for term in claim.general if term.entries and term.names <= {*formulas, *claim.parameters}]
+    own = [
+        term
+        for term in claim.general
+        if term.entries and term.names <= {*formulas, *claim.parameters}
+    ]
     facts = [p for p in claim.domain.propositions if p.names <= claim.parameters.keys()]
-    first = min([1, *(x for t in terms_of(claim)[: 1 + len(claim.assumptions)] for x in _starts(t, claim))])
+    first = min(
+        [1, *(x for t in terms_of(claim)[: 1 + len(claim.assumptions)] for x in _starts(t, claim))]
+    )
     for term in own:
         assert isinstance(term, Call)
         i = Name("#index")
         guard = Relation(i, ">=", first if len({x for _, x in indices_in(term)}) == 1 else -10)
         if not shows(term.binder(i).rewrite(put), guard, *facts):
             raise Unsupported
-    rest = replace(instance, claim=replace(claim, general=tuple(t for t in claim.general if t not in own)))
+    rest = replace(
+        instance, claim=replace(claim, general=tuple(t for t in claim.general if t not in own))
+    )
     words = ", ".join(f"{stem}_i = {formula}" for stem, formula in formulas.items())
     saved = {"sequences": {stem: str(formula) for stem, formula in formulas.items()}}
-    return replace(rest.changed(lambda term: term.rewrite(put)), saved=instance.saved | saved, words=(*instance.words, lambda _: words))
+    return replace(
+        rest.changed(lambda term: term.rewrite(put)),
+        saved=instance.saved | saved,
+        words=(*instance.words, lambda _: words),
+    )
 
 
 def _starts(term: Term, claim: Claim) -> Iterator[int]:
     """The indices that it uses when its sums start, and its parameters are least."""
-    lows = {name: number(span.low) for name, span in claim.parameters.items() if span.low is not None}
+    lows = {
+        name: number(span.low) for name, span in claim.parameters.items() if span.low is not None
+    }
     for end in (0, 1):
-        places = {w.binder.variables[0]: limits_of(w)[end] for w in term.calls(*INDEXED) if limits_of(w)[end] != INF}
-        indices = (rational(index.substitute(places).substitute(places).substitute(lows)) for _, index in indices_in(term))
+        places = {
+            w.binder.variables[0]: limits_of(w)[end]
+            for w in term.calls(*INDEXED)
+            if limits_of(w)[end] != INF
+        }
+        indices = (
+            rational(index.substitute(places).substitute(places).substitute(lows))
+            for _, index in indices_in(term)
+        )
         yield from (int(index // 1) for index in indices if index is not None)
 
 
@@ -203,5 +258,7 @@ def without_constant_sum(part: Term) -> Term:
         if part.binder.variables[0] not in part.binder.body.names:
             count = call("max", 0, call("floor", part.parts[2]) - call("ceil", part.parts[1]) + 1)
             is_plain = part.parts[1] == ONE and isinstance(part.parts[2], Name)
-            return (call("max", 0, call("floor", part.parts[2])) if is_plain else count) * part.binder.body
+            return (
+                call("max", 0, call("floor", part.parts[2])) if is_plain else count
+            ) * part.binder.body
     return part

@@ -11,7 +11,14 @@ def view(value: object, *, full: bool, replays: Mapping[int, str] | None = None)
     from properties.experiments.measure import Measurement
     from properties.experiments.runs import Contest, Runs
     from properties.experiments.selection.result import Selection
-    from properties.reports.views import catalogue, learning, measurement, paper, selection, verdicts
+    from properties.reports.views import (
+        catalogue,
+        learning,
+        measurement,
+        paper,
+        selection,
+        verdicts,
+    )
 
     match value:
         case Report() if paper.is_survey(value):

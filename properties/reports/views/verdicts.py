@@ -139,7 +139,10 @@ def sides_chart(name: str, result: Result, plot: Json) -> Chart:
     x, left, right = plot["x"], plot["left"], plot["right"]
     series = [Series("left side", x, left, 0), Series("right side", x, right, 1, "dashed")]
     if plot["marked"] in x:
-        at, label = x.index(plot["marked"]), "witness" if result.witness or "counterexample" in result.details else "tightest point"
+        at, label = (
+            x.index(plot["marked"]),
+            "witness" if result.witness or "counterexample" in result.details else "tightest point",
+        )
         series.append(Series(label, [x[at]] * 2, [left[at], right[at]], None, "points"))
     log_x, log_y = (0 < 200 * min(values) < max(values) for values in (x, left + right))
     title = " ".join(filter(None, (f"Both sides of {result.id}", plot["place"])))

@@ -29,9 +29,16 @@ def picture_of(witness: Json, name: str) -> Picture | None:
     for h in drawn:
         labels = (_LABELS[problem.hypotheses[h][x]] for x in points)
         rows.append(
-            [f"h{h} = {notes[h]}".replace("= in", "in").removesuffix(" = "), *labels, short(errors[h] - errors[best])]
+            [
+                f"h{h} = {notes[h]}".replace("= in", "in").removesuffix(" = "),
+                *labels,
+                short(errors[h] - errors[best]),
+            ]
         )
-    rows += [[name, *("●" if x in region else "·" for x in points), None] for name, region in regions.items()]
+    rows += [
+        [name, *("●" if x in region else "·" for x in points), None]
+        for name, region in regions.items()
+    ]
     title = f"The witness against {witness['id']}"
     if (len(drawn), len(points)) != (len(errors), len(problem.mass)):
         title += (

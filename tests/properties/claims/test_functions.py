@@ -6,20 +6,20 @@ from fractions import Fraction
 from itertools import product
 
 import pytest
+from properties.claims.proofs.refinement import refute_negation
 
 from properties.claims.command import audit
-from properties.models.domains import Domain
-from properties.models.series import S, eventually
-from properties.tactics.sizes import Sizes
-from properties.claims.proofs.refinement import refute_negation
-from properties.models.exact import decide, enclose
-from properties.logic.terms import ONE, ZERO, Name, Relation, call, number
-from properties.models.floats import approximate
-from properties.logic.symbols import FUNCTIONS, Function, everywhere
 from properties.logic.intervals import Imprecise, Undefined, to_float
-from properties.reader.syntax import parse_formula
-from properties.logic.typesetting import statement as latex
 from properties.logic.ranges import Range
+from properties.logic.symbols import FUNCTIONS, Function, everywhere
+from properties.logic.terms import ONE, ZERO, Name, Relation, call, number
+from properties.logic.typesetting import statement as latex
+from properties.models.domains import Domain
+from properties.models.exact import decide, enclose
+from properties.models.floats import approximate
+from properties.models.series import S, eventually
+from properties.reader.syntax import parse_formula
+from properties.tactics.sizes import Sizes
 
 GRID = [Fraction(x) for x in ("-7/3", "0", "1/5", "1", "9/2")]
 SMALL = Fraction(1, 1000)

@@ -4,11 +4,11 @@ from fractions import Fraction
 
 import pytest
 
-from properties.models.domains import Domain
 from properties.claims.orders.minorants import SHARE, minorants
 from properties.claims.reading import read_claim
-from properties.models.exact import decide
 from properties.logic.terms import Relation
+from properties.models.domains import Domain
+from properties.models.exact import decide
 
 
 def found(formula):

@@ -4,8 +4,6 @@ from fractions import Fraction
 from itertools import chain, product
 
 import pytest
-
-from properties.models.domains import Domain
 from properties.claims.proofs.binomials import binomial_steps, bounds_on
 from properties.claims.proofs.cases import by_cases, least_value_apart, naming_terms
 from properties.claims.proofs.induction import induction_steps
@@ -14,12 +12,14 @@ from properties.claims.proofs.monotonicity import plans
 from properties.claims.proofs.prover import Prover
 from properties.claims.proofs.steps import Goal
 from properties.claims.proofs.summands import by_formula, by_sign, sum_steps
+
 from properties.claims.reading import read_claim
-from properties.models.exact import decide, enclose
-from properties.logic.terms import Relation, number
 from properties.logic.intervals import bounds
-from properties.reader.syntax import parse_formula
 from properties.logic.ranges import Range
+from properties.logic.terms import Relation, number
+from properties.models.domains import Domain
+from properties.models.exact import decide, enclose
+from properties.reader.syntax import parse_formula
 
 VALUES = {"x": ["0", "1", "-1", "1/2"], "n": ["0", "1", "20"]}
 HAIR = Fraction(1, 10**6)

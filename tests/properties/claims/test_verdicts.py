@@ -6,13 +6,13 @@ from pathlib import Path
 from random import Random
 
 import pytest
+from properties.claims.proofs.prover import Prover
 
 from properties.claims.claim import Context
-from properties.models.domains import Domain
 from properties.claims.numbers.audit import audit_claim, replay
 from properties.claims.numbers.hidden import OrderAudit
-from properties.claims.proofs.prover import Prover
 from properties.claims.reading import read_claim
+from properties.models.domains import Domain
 from properties.models.sampling import samples
 
 

@@ -6,12 +6,12 @@ import mpmath
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-
-from properties.models.domains import LENIENT
 from properties.claims.proofs.lemmas import LEMMAS
-from properties.models.exact import decide, enclose, evaluate
-from properties.logic.terms import ZERO, Relation, call, number
+
 from properties.logic.intervals import Undefined, between, bounds
+from properties.logic.terms import ZERO, Relation, call, number
+from properties.models.domains import LENIENT
+from properties.models.exact import decide, enclose, evaluate
 from properties.reader.syntax import parse_formula
 
 REFERENCE = mpmath.mp.clone()

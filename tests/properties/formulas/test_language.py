@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 
 from properties.claims.reading import read_claim
 from properties.core.errors import InputError
-from properties.models.exact import enclose
 from properties.logic.terms import Relation, number
+from properties.logic.typesetting import statement as typeset
+from properties.models.exact import enclose
 from properties.models.floats import approximate
 from properties.reader.syntax import parse_formula
-from properties.logic.typesetting import statement as typeset
 
 SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=250)
 WORDS = "n epsilon x 0 1 9 1e999 .5 inf e ( ) , + - * / ^ <= == > ln( sum( min( O( sigma( ' [ ² ε"
