@@ -2,9 +2,10 @@
 
 import math
 from fractions import Fraction
+from functools import reduce
 from typing import Any
 
-from flint import arb
+from flint import arb, fmpq
 
 from properties.logic.intervals import (
     Arithmetic,
@@ -21,7 +22,7 @@ from properties.logic.intervals import (
 _0, _1, _2 = Fraction(0), Fraction(1), Fraction(2)
 _HALF, _UNIT = Fraction(1, 2), between(0, 1)
 _EXACT_FACTORS = 1000
-_EXACT_TRIALS, _MOST_TRIALS = 60, 10**5
+_EXACT_TRIALS, _MOST_TERMS, _TAIL_BITS = 60, 5000, 200
 _LONGEST_EXTRA = 4000
 
 
@@ -95,26 +96,33 @@ def binomial_cdf(a: Arithmetic, k: Real, n: Real, p: Real) -> Real:
             chance = a.multiply(a.power(p, Fraction(i)), a.power(a.subtract(_1, p), n - i))
             total = a.add(total, a.multiply(_choose(a, int(n), i), chance))
         return total
-    if n > _MOST_TRIALS:
-        return _far_tail(a, k, n, p)
-    tail = a.at_ends(
-        lambda q: q.beta_lower(int(n - k), int(k + 1), regularized=True), a.subtract(_1, p)
-    )
-    return a.min(a.max(tail, _0), _1)
+    low, high = bounds(p)
+    assert low is not None and high is not None
+    # More heads are likelier as p grows.
+    return reduce(a.hull, (_binomial_tail(a, k, n, end) for end in dict.fromkeys((low, high))))
 
 
-def _far_tail(a: Arithmetic, k: Fraction, n: Fraction, p: Real) -> Real:
-    """Away from the mean the terms fall faster than a geometric series."""
-    if not isinstance(p, Fraction):
-        return _UNIT
+def _binomial_tail(a: Arithmetic, k: Fraction, n: Fraction, p: Fraction) -> Real:
+    """Add the terms away from the mean, where they fall faster than a geometric series."""
+    if not 0 < p < 1:
+        return _1 if p <= 0 else _0
     is_below = k < n * p
     if not is_below:
         k, p = n - k - 1, 1 - p
-    a, ratio = _finer(a, n), k * (1 - p) / ((n - k + 1) * p)
+    a = _finer(Arithmetic(min(a.bits, _TAIL_BITS)), n)
     top, left, right = (_ln_gamma(a, m + 1) for m in (n, k, n - k))
     chance = a.add(a.multiply(k, a.ln(p)), a.multiply(n - k, a.ln(1 - p)))
     last = a.exp(a.add(a.subtract(top, a.add(left, right)), chance))
-    tail = a.min(a.hull(last, a.divide(last, 1 - ratio)), _1)
+    odds, term, total = arb(fmpq(*((1 - p) / p).as_integer_ratio())), arb(1), arb(0)
+    heads, tails, negligible = int(k), int(n - k), arb(2) ** -a.bits
+    for _ in range(_MOST_TERMS if n < _MOST_TERMS**2 else 0):
+        if term < negligible:
+            break
+        total, term = total + term, term * odds * heads / (tails + 1)
+        heads, tails = heads - 1, tails + 1
+    ratio = max(heads, 0) * (1 - p) / ((tails + 1) * p)
+    rest = a.multiply(spanning(term), a.hull(_1, 1 / (1 - ratio)))
+    tail = a.max(a.min(a.multiply(last, a.add(spanning(total), rest)), _1), _0)
     return tail if is_below else a.subtract(_1, tail)
 
 

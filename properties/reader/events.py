@@ -22,6 +22,9 @@ from properties.reader.grammar import Node, is_bracket, joined, kind_of, sole, t
 from properties.reader.spelling import LAWS
 
 Clauses = Sequence[tuple[str, Node]]
+SEVERAL_LAWS = (
+    "expectations over different laws are not in the language: give each law a variable of its own"
+)
 _GIVEN_A_VARIABLE = "conditioning on a random variable, as for a martingale, is not in the language"
 
 
@@ -52,12 +55,20 @@ def of_events(reader: Any, name: str, group: Node) -> Term:
 def drawn_in(reader: Any, subscript: Node) -> None:
     """Under P or E stands what is random, and perhaps its law."""
     clauses = joined(subscript.children[1]) if is_bracket(subscript) else [("", subscript)]
+    names, is_named = set[str](), False
     for _, clause in clauses:
         has_law = kind_of(clause) == "clause" and clause.children[1:2] == ["~"]
         if has_law and next(tokens_of(clause.children[2])) in LAWS:
             reader.scope.laws.append((reader, clause))
+            is_named = True
         drawn = clause.children[0] if kind_of(clause) == "clause" else clause
-        reader.scope.random.update(str(t) for t in tokens_of(drawn) if t.type == "NAME")
+        names.update(str(t) for t in tokens_of(drawn) if t.type == "NAME")
+    text = "".join(t for t in tokens_of(subscript) if t not in "{}")
+    for other, drawn in reader.scope.subscripts.items():
+        if other != text and not (is_named and drawn.isdisjoint(names)):
+            reader.fail(subscript, SEVERAL_LAWS)
+    reader.scope.subscripts[text] = names
+    reader.scope.random |= names
 
 
 def _value(reader: Any, clauses: Clauses) -> Term:

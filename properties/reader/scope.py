@@ -29,6 +29,8 @@ class Scope:
     events: set[str] = field(default_factory=set)
     random: set[str] = field(default_factory=set)
     """The names that a subscript of P or E makes random."""
+    subscripts: dict[str, set[str]] = field(default_factory=dict)
+    """The text of each such subscript, with the names that it draws."""
     laws: list[Any] = field(default_factory=list)
     """The clauses in such subscripts that give a law, each with its reader."""
     kinds: dict[str, str] | None = None

@@ -33,6 +33,7 @@ WORDS = frozenset(
 SIGNS_OF_FIELD = re.compile(
     r"DIS|\berr\b|\\(?:in|subset\w*)\W*(?:\\math\w+\W*)?H\b|[∈⊆]\s*[Hℋ]|\b(?:in|subset) H\b|h\^\W*(?:\*|star)|(?:Phi|Φ|sigma|σ|\bB|\bR)\s*(?:\\left)?\("
 )
+_DISTRIBUTION = r"(?:cal|[DPXYxy_,~(){}])*"
 _SET_OF = {HYPOTHESIS: HYPOTHESES, POINT: POINTS}
 _MEMBER_OF = {HYPOTHESES: HYPOTHESIS, POINTS: POINT}
 _CONSTANTS = {
@@ -440,6 +441,8 @@ class Sets:
 
     def _called(self, item: Node, stem: str, group: Node) -> Term | None:
         reader, clauses = self.reader, joined(group.children[1])
+        if stem in ("P", "Pr", "err", "er", "R", "rho", "Phi"):
+            self._require_the_distribution(item)
         if stem in ("P", "Pr") or str(item.children[0]) in ("D_X", "D_cal_X"):
             return self._probability(group, clauses)
         if stem == "indicator":
@@ -447,7 +450,7 @@ class Sets:
         first = self._named(clauses[0][1])
         if (named := self._named(item)) and named[1] == HYPOTHESIS:
             return call("says", named[0], self.member(reader.only(group.children[1]), POINT))
-        if stem in ("err", "er", "R") and not str(item.children[0]).endswith("hat"):
+        if stem in ("err", "er", "R"):
             if any(join == "given" for join, _ in clauses):
                 h = self.member(
                     next(t for t in tokens_of(clauses[0][1]) if t.type == "NAME"), HYPOTHESIS
@@ -480,6 +483,13 @@ class Sets:
                 else largest(h, inner, members[0])
             )
         return None
+
+    def _require_the_distribution(self, item: Node) -> None:
+        """With any other subscript or accent, it is about a sample or another distribution."""
+        below = self.reader.subscript_of(item)[0]
+        words = [str(item.children[0]).partition("_")[2], *(tokens_of(below) if below else ())]
+        if not re.fullmatch(_DISTRIBUTION, "".join(words)):
+            self.reader.fail(item, "a sample, or a second distribution, is not in the language")
 
     def _probability(self, group: Node, clauses: Clauses) -> Term:
         cut = next((at for at, (join, _) in enumerate(clauses) if join == "given"), len(clauses))

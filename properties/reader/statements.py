@@ -226,6 +226,16 @@ class _Meaning:
         self._random = random_names(
             stated, self.definitions.rest, said, fixed - said, is_open=vocabulary.is_open
         )
+        self._check_subscripts(terms)
+
+    def _check_subscripts(self, terms: Sequence[Term]) -> None:
+        """E_X[XY] holds Y fixed, and so is a conditional expectation."""
+        drawn = self._texts.scope.random
+        for names in (names for term in terms for names in inside_means(term) if names & drawn):
+            for name in sorted(names & self._random - drawn):
+                source, at = self._texts.place_of(name)
+                advice = f'add it there, or write "let {name} constant"'
+                source.fail(f"the subscript of P or E leaves out {name}: {advice}", at)
 
     def __call__(self, comparison: Comparison) -> Comparison:
         return self._finished(self.definitions.into(comparison))

@@ -71,6 +71,7 @@ def read_texts(
             {source: {} for source in sources},
             [],
         )
+        scope.subscripts.clear()
         links, assumed = read_statement(Reader(statement, scope), trees[statement])
         given = Conditions()
         for source in (*assumptions, *lets):

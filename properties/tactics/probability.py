@@ -5,6 +5,7 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import partial
 from itertools import permutations
+from itertools import pairwise
 
 from properties.kernel import rules
 from properties.kernel.table import axioms
@@ -387,7 +388,7 @@ class _Independent:
             self.indices.simplified(mean),
         )
         ends = [slope * end + start for end in (low, high) if end is not None]
-        sizes = [s * (end - centre) for end in ends] + [ends[-1] - ends[0]] * (len(ends) == 2)
+        sizes = [s * (end - centre) for end in ends] + [b - a for a, b in pairwise(ends)]
         for c in dict.fromkeys(c for c in map(tidy, sizes) if i not in c.names):
             yield from (axiom(name, **values, v=variance, c=c) for name in ("bernstein", "bennett"))
 

@@ -242,6 +242,8 @@ def with_long_family(instance: Instance, independent: bool, extreme: bool) -> In
     is_stated = any(term.calls("independent_family") for term in claim.general)
     if len(stems) != 1 or random_names(*terms_of(claim)) != [*stems] or is_stated != independent:
         raise Unsupported
+    if any(term.calls("independent", "identical") for term in claim.general):
+        raise Unsupported
     (stem,), taken = stems, {*claim.parameters, *stems}
     count, low, high, p = (
         Name(unused(name, taken)) for name in ("count", f"{stem}_low", f"{stem}_high", f"p_{stem}")
@@ -263,7 +265,10 @@ def with_long_family(instance: Instance, independent: bool, extreme: bool) -> In
 
     def at(term: Term, value: Term) -> Term:
         values = {v for v in term.calls("apply") if v.parts[0] == Name(stem)}
-        if len(values) > 1 and independent:
+        # Under a binder, one written term stands for many.
+        is_single = len(values) == 1 and values <= {*term.outside_binders()}
+        is_bound = any(stem in part.names for part in term.walk() if isinstance(part, Lambda))
+        if independent and (is_bound or not is_single):
             raise Unsupported
         return term.rewrite(lambda part: value if part in values else part)
 
@@ -273,19 +278,23 @@ def with_long_family(instance: Instance, independent: bool, extreme: bool) -> In
             return term
         body, variable = term.binder.body, term.binder.variables[0]
         if term.function == "all" and variable != OUTCOME:
-            guard, claim = body.parts if getattr(body, "function", "") == "=>" else (TRUE, body)
-            return claim if variable not in claim.names and guard != TRUE else term
+            guard, each = body.parts if getattr(body, "function", "") == "=>" else (TRUE, body)
+            return each if variable not in each.names and guard != TRUE else term
         if stem not in body.names:
             return without_constant_sum(term)
+        if term.function != "sum" and count.name in body.names:
+            raise Unsupported
         if term.function == "all":
             return conjunction(at(body, low), at(body, high))
         if term.function == "E":
-            if independent and count.name in body.names:
-                raise Unsupported
             return (1 - p) * at(body, low) + p * at(body, high)
+        if not independent:
+            return term
         below, above, n = at(body, low), at(body, high), term.parts[2]
-        if not independent or variable in below.names or term.parts[1] != ONE:
-            return term if not independent else _unsupported()
+        has_own_term = call("apply", Name(stem), Name(variable), Name(OUTCOME)) in body.walk()
+        is_plain = term.parts[1] == ONE and n.names <= claim.parameters.keys()
+        if variable in below.names or not (has_own_term and is_plain):
+            raise Unsupported
         lengths.add(n)
         return n * below + (above - below) * _value(count.name)
 
@@ -323,7 +332,3 @@ def with_long_family(instance: Instance, independent: bool, extreme: bool) -> In
         found, saved=saved, words=(*instance.words, words), own=instance.own.union(ranges)
     )
     return with_atoms(found, 2, False).solved([name for name in ranges if name != str(p)])
-
-
-def _unsupported() -> Term:
-    raise Unsupported
