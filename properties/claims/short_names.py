@@ -7,11 +7,14 @@ from properties.claims.claim import Claim
 from properties.core.errors import InputError
 from properties.logic.problems import (
     BEST,
+    CANDIDATES,
+    EARLIER_CANDIDATES,
     SHORT_NAMES,
     V,
     as_relation,
     has_field_terms,
     is_empty,
+    of_a_phase,
     shortened,
     written_out,
 )
@@ -32,9 +35,14 @@ def with_short_names(claim: Claim) -> Claim:
     names = frozenset(claim.subject.computed) - claim.parameters.keys()
     if claim.over == "runs":
         implied = as_relation(negation(is_empty(V)))
-        claim = _changed(claim, lambda term: term.substitute({"V_k": V}))
+        claim = _changed(claim, lambda term: term.substitute({CANDIDATES: V}))
         claim = replace(claim, assumptions=tuple(a for a in claim.assumptions if a != implied))
-    elif claim.over == "problems":
+        for name in sorted(claim.members.keys() - {V.name, CANDIDATES, EARLIER_CANDIDATES}):
+            raise InputError(
+                f"{claim.place}: say over which set {name} runs, as in: for all {name} in V_k"
+            )
+        return replace(_changed(claim, lambda term: of_a_phase(term, names)), members={})
+    if claim.over == "problems":
         if V.name in claim.members and any(
             _uses(term, _OF_V) for term in (claim.relation, *claim.assumptions)
         ):

@@ -21,8 +21,15 @@ from properties.judging.phases import OF_PHASE, OF_RUN, Phase, phases_of
 from properties.judging.values import EARLIER, MEASURED, OF_PROBLEM, Case, Values
 from properties.learners.transcripts import is_inaccurate, report_rounding
 from properties.logic.intervals import Imprecise, Undefined, between, bounds
+from properties.logic.problems import (
+    CANDIDATES,
+    EARLIER_CANDIDATES,
+    as_proposition,
+    has_field_terms,
+)
 from properties.logic.symbols import AT_RADIUS
 from properties.logic.terms import Call, Name, Relation, Term
+from properties.models.evaluation import PROBLEM
 from properties.models.exact import decide, enclose
 from properties.models.floats import approximate, slack
 from properties.problems.conversion import as_written
@@ -31,8 +38,8 @@ from properties.reader.syntax import parse_formula, parse_lemma
 
 NOISE = tuple(dict.fromkeys(name for model in NOISE_MODELS.values() for name in model.parameters))
 FUNCTIONS = {"previous": 1, "sigma": 1, "dis": 1, "phi": 2, "phi_V": 1, AT_RADIUS: 1}
-KNOWN = OF_PROBLEM | OF_RUN | {"k", "epsilon", "delta", "d", *NOISE}
-COSTLY = frozenset({"sigma", "theta_sup", "vc", "star", "phi", "phi_V", "diam_V"})
+KNOWN = OF_PROBLEM | OF_RUN | {"k", "epsilon", "delta", "d", PROBLEM, *NOISE}
+COSTLY = frozenset({"sigma", "theta_sup", "vc", "star", "phi", "phi_V", "diam_V", PROBLEM})
 MOST_OPTIMA = 16
 """Any optimal hypothesis may be called h*. With more of them, a failure cannot be confirmed."""
 NEAR = 10 * float(SOLVER_GAP)
@@ -228,6 +235,7 @@ class Lemma:
         left, right = (float(approximate(s, rows[-1])) for s in (relation.left, relation.right))
         digits = next((n for n in (6, 12) if f"{left:.{n}g}" != f"{right:.{n}g}"), 6)
         sides = f"{left:.{digits}g} {relation.operator} {right:.{digits}g} is false"
+        sides = sides if as_proposition(relation) == relation else "it is false"
         of_case = sorted(self.names & {*MEASURED, "d", "labels", "excess", "abstention"})
         known = [f"{name} = {rows[-1][name]:.6g}" for name in of_case if name in rows[-1]]
         sides += f", where {', '.join(known)}" if known else ""
@@ -235,7 +243,8 @@ class Lemma:
             return sides
         lines = [f"it fails in phase {len(rows)}: {sides}"]
         for values, phase in zip(rows, phases, strict=True):
-            cells = {n: values.get(n) for n in sorted(self.names & OF_PHASE - FUNCTIONS.keys())}
+            numbers = self.names & OF_PHASE - {*FUNCTIONS, CANDIDATES, EARLIER_CANDIDATES}
+            cells = {n: values.get(n) for n in sorted(numbers)}
             if report := phase.report:
                 usual = {"size_V": report.candidates.sum(), "epsilon_k": report.excess}
                 cells = usual | {"labels_k": report.labels} | cells
@@ -279,7 +288,11 @@ def _names_in(formulas: Iterable[Term | Relation]) -> frozenset[str]:
     return frozenset(
         name
         for formula in formulas
-        for name in (*formula.names, *(p.function for p in formula.walk() if _is_computed(p)))
+        for name in (
+            *formula.names,
+            *(p.function for p in formula.walk() if _is_computed(p)),
+            *[PROBLEM] * has_field_terms(formula),
+        )
     )
 
 

@@ -12,10 +12,11 @@ from impl.problem import Problem
 from impl.transcript import Reported, Transcript
 from properties.core.tolerances import PROMISE_SLACK
 from properties.logic.intervals import between
+from properties.logic.problems import CANDIDATES, EARLIER_CANDIDATES
 from properties.models.quantities import Quantities
 
 OF_CANDIDATES = frozenset({"radius_V", "diam_V", "dis_V", "excess_V", "phi_V"})
-OF_PHASE = OF_CANDIDATES | {"size_V", "epsilon_k", "labels_k"}
+OF_PHASE = OF_CANDIDATES | {"size_V", "epsilon_k", "labels_k", CANDIDATES, EARLIER_CANDIDATES}
 OF_RUN = OF_PHASE | {"labels", "excess", "abstention"}
 
 

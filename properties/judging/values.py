@@ -19,8 +19,11 @@ from impl.running import Run
 from properties.core.tolerances import SOLVER_GAP
 from properties.judging.phases import OF_PHASE, Phase, rounded
 from properties.learners.transcripts import report_rounding
+from properties.logic.problems import CANDIDATES, EARLIER_CANDIDATES
 from properties.logic.symbols import AT_RADIUS
 from properties.models.enclosures import Bounds, around, claim_values, float_function
+from properties.models.evaluation import PROBLEM
+from properties.models.problems import MOST_CELLS, Structure
 from properties.models.quantities import Quantities
 from properties.problems.conversion import as_written
 from properties.problems.loaded import LoadedProblem
@@ -28,7 +31,7 @@ from properties.reader.spelling import spelled
 
 MEASURED = ("hypotheses", "points", "nu", "theta", "theta_sup", "vc", "star")
 OF_PROBLEM = frozenset({*MEASURED, "sigma", "dis", "phi", AT_RADIUS})
-CENTERED = frozenset({"theta", AT_RADIUS, "sigma", "dis", "phi", "radius_V"})
+CENTERED = frozenset({"theta", AT_RADIUS, "sigma", "dis", "phi", "radius_V", PROBLEM})
 """These depend on which optimal hypothesis is called h*."""
 EARLIER = "previous "
 """A name's value in the phase before has this in front, which no name of a user's can."""
@@ -110,10 +113,22 @@ class Case:
             values: Values = {"k": phase.number}
             if self.problem.domain == "finite" and names & OF_PHASE:
                 values |= phase.values(self.problem.problem, center, names, rigorous=rigorous)
+            if PROBLEM in names:
+                values |= self._with_sets(phase, before, center)
             values = {name: v for name, v in (values | whole).items() if name not in hidden}
             noted = {spelled(name): v for name, v in phase.notes.items() if not math.isnan(v)}
             values |= {name: self._computed(value, rigorous) for name, value in noted.items()}
             yield (before := values | {EARLIER + name: value for name, value in before.items()})
+
+    def _with_sets(self, phase: Phase, before: Values, center: int) -> Values:
+        """What the terms on sets need. Only `spec` computes those, so the problem must be small."""
+        table = self.exact_table
+        if not table or len(table.hypotheses) * len(table.mass) > MOST_CELLS:
+            return {}
+        sets = {EARLIER_CANDIDATES: before[CANDIDATES]} if CANDIDATES in before else {}
+        if phase.report and phase.report.candidates.any():
+            sets[CANDIDATES] = frozenset(np.flatnonzero(phase.report.candidates).tolist())
+        return {**sets, PROBLEM: Structure(table, center, sets)}
 
     def _computed(self, value: float, rigorous: bool) -> Any:
         """A number that was computed in floats. A whole one is taken to be exact."""

@@ -7,6 +7,7 @@ from properties.logic.terms import Call, Lambda, Name, Relation, Term, bind, cal
 
 BEST, EVERYTHING, EMPTY = map(Call, ("best", "everything", "empty"))
 V = Name("V")
+CANDIDATES, EARLIER_CANDIDATES = "V_k", "V_km1"
 _H, _G, _R, _ETA = map(Name, ("h", "g", "#r", "#eta"))
 
 
@@ -87,6 +88,11 @@ def shortened(term: Term, names: frozenset[str]) -> Term:
                 else Name(name)
             )
     return term.with_parts(shortened(part, names) for part in term.parts)
+
+
+def of_a_phase(term: Term, names: frozenset[str]) -> Term:
+    """Shortened, where V and V_k both mean the candidates that a phase of a run leaves."""
+    return shortened(term.substitute({CANDIDATES: V}), names).substitute({V.name: Name(CANDIDATES)})
 
 
 def _matched(pattern: Term, term: Term, holes: list[Name]) -> dict[Term, Term] | None:

@@ -151,7 +151,7 @@ class Sets:
     def _set(self, node: Node) -> tuple[Term, str] | None:
         """A set and what it holds, or None for anything else. ∅ may hold either kind."""
         if named := self._named(node):
-            return named if named[1] not in _SET_OF else None
+            return named if named[1] in (*_MEMBER_OF, "") else None
         node = sole(node)
         if kind_of(node) == "side" and self._set(node.children[0]):
             signs, parts = (

@@ -244,6 +244,7 @@ class _Meaning:
         """Call it last, since reading a divergence adds one."""
         comparisons = [*map(self._finished, self.definitions.rest)]
         comparisons += self._vectors.conditions
+        comparisons = [each for c in comparisons for each in self._with_named_constant(c)]
         found = [Condition(explicit(c), c.source, c.at) for c in comparisons]
         for subject, kind in (self._texts.assumed.types | self._texts.declared.types).items():
             if kind == "integer" and (subject.parts or stem_of(subject) in self._random):
@@ -255,6 +256,16 @@ class _Meaning:
             } | self.lengths
             found += [Condition(p, d.source, d.at) for p in meaning(d, lengths) if p != TRUE]  # type: ignore[arg-type]
         return found
+
+    def _with_named_constant(self, comparison: Comparison) -> list[Comparison]:
+        """Tsybakov's condition is often written with an O. Its constant is then called C."""
+        left, right = comparison.relation.parts
+        if not (left.calls("flip_at") and isinstance(right, Call) and right.function == "O"):
+            return [comparison]
+        self._texts.scope.constants.add((c := Name("C")).name)
+        self._texts.scope.uses[comparison.source].setdefault(c.name, comparison.at)
+        relations = Relation(left, "<=", c * right.parts[0]), Relation(c, ">", 0)
+        return [replace(comparison, relation=relation) for relation in relations]
 
     def _event(self, name: str) -> Term:
         return (

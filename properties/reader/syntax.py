@@ -1,16 +1,30 @@
 """Read one formula or one lemma, in LaTeX or as typed. The text is never executed."""
 
+import re
 from collections.abc import Collection, Iterable, Mapping
 
+from properties.logic.problems import (
+    CANDIDATES,
+    EARLIER_CANDIDATES,
+    SHORT_NAMES,
+    V,
+    as_relation,
+    has_field_terms,
+    of_a_phase,
+    shortened,
+)
 from properties.logic.terms import SIGNS, Call, Relation, Term
 from properties.reader.clauses import Comparison, read_statement
 from properties.reader.formulas import Reader
 from properties.reader.grammar import parse
 from properties.reader.rewording import reworded
 from properties.reader.scope import Scope, suggestion
+from properties.reader.sets import kinds_of
 from properties.reader.source import Source
 from properties.reader.spelling import ORDERS
 from properties.reader.words import keep_words, split_words
+
+_SIGNS_OF_SETS = re.compile(r"DIS|\bV_\{?k|[|(]\s*[HV]\s*[|)]|\\mathcal|h\^\W*(?:\*|star)")
 
 
 def parse_formula(
@@ -25,8 +39,10 @@ def parse_formula(
     source, known = Source(text, place), list(names)
     split_words([source], [], [*known, *(functions or ())])
     reworded([source], known)
-    reader = Reader(source, Scope(functions or {}, known, known))
+    reader = Reader(source, Scope(functions or {}, known, known, kinds=_kinds(source)))
     formula = reader.formula(reader.only(parse(source, reader.arities)))
+    if has_field_terms(formula := shortened(formula, frozenset(known).union(functions or ()))):
+        source.fail("a term on sets must have a short name here, as |H| and VC(H) have", 0)
     _require_numbers(formula, source)
     if orders_in(formula):
         source.fail(if_hidden, 0)
@@ -45,7 +61,7 @@ def parse_lemma(
     """
     source = Source(text, place)
     keep_words(source)
-    reader = Reader(source, Scope(functions, names))
+    reader = Reader(source, Scope(functions, names, kinds=_kinds(source)))
     links, conditions = read_statement(reader, parse(source, reader.arities))
     for stem in sorted(reader.scope.sequences):
         source.fail("write a value of an earlier phase as previous(…)", reader.uses[stem])
@@ -53,13 +69,27 @@ def parse_lemma(
         _require_numbers(link.comparison.relation, source)
     if "integer" in conditions.types.values() or conditions.declarations:
         source.fail("a lemma cannot give a type to a name: the run gives each its value", 0)
-    return [
-        (
-            [explicit(c) for c in (*conditions.comparisons, *link.premises)],
-            explicit(link.comparison),
+    members = (reader.scope.kinds or {}).keys() - {V.name, CANDIDATES, EARLIER_CANDIDATES}
+    for name in sorted(members & {n for link in links for n in link.comparison.relation.names}):
+        source.fail(
+            f"say over which set {name} runs, as in: for all {name} in V_k", reader.uses[name]
         )
+
+    def meaning(comparison: Comparison) -> Relation:
+        relation = explicit(comparison)
+        return (
+            as_relation(of_a_phase(relation, frozenset(SHORT_NAMES))) if reader.sets else relation
+        )
+
+    return [
+        ([*map(meaning, (*conditions.comparisons, *link.premises))], meaning(link.comparison))
         for link in links
     ]
+
+
+def _kinds(source: Source) -> dict[str, str] | None:
+    """With no sign of sets, V, H and h are names like any other."""
+    return kinds_of([source]) if _SIGNS_OF_SETS.search(source.text) else None
 
 
 def _require_numbers(formula: Term, source: Source) -> None:

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
-from itertools import permutations
-from itertools import pairwise
+from itertools import pairwise, permutations
 
 from properties.kernel import rules
 from properties.kernel.table import axioms

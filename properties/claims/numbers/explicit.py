@@ -307,7 +307,7 @@ class Audit:
             with suppress(ArithmeticError):
                 values += [f"{name} = {show(enclose(formula, point))}"] * (name not in unsaid)
         said = {name: value for name, value in point.items() if name not in unsaid}
-        places = ", ".join(filter(None, (describe(said), *values)))
+        places = ", ".join(filter(None, (describe(said, briefly=True), *values)))
         return f"at {places}: " if places else ""
 
     def witness(self, **fields: object) -> Json:

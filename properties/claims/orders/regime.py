@@ -6,7 +6,7 @@ from fractions import Fraction
 from random import Random
 
 from properties.claims.claim import Claim
-from properties.logic.ranges import Range
+from properties.logic.ranges import PARAMETERS, Range
 from properties.logic.symbols import SYMBOLS
 from properties.logic.terms import Name, Relation, Term, call
 from properties.models.domains import Domain
@@ -35,9 +35,9 @@ class Regime:
         )
         for name, span in domain.parameters.items():
             is_small = name.partition("_")[0] in ("epsilon", "delta") and span.low == 0 != span.high
-            if name in names and (
-                is_small or (span.integer and span.high is None and span.low is not None)
-            ):
+            is_count = span.integer or PARAMETERS.get(name, span).integer
+            is_large = is_count and span.high is None and span.low is not None
+            if name in names and (is_small or is_large):
                 self.grows[name] = not is_small
         if domain.side_conditions and not self._is_reached(domain):
             # The assumptions keep some of them from their limits, as n ≤ C does.
