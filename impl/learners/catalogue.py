@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from impl.learners.a2 import a2
 from impl.learners.active_cover import active_cover
+from impl.learners.betting.learner import betting
 from impl.learners.cal import cal
 from impl.learners.dhm import dhm
 from impl.learners.halfspaces import disagreement
@@ -27,6 +28,7 @@ BUILT_IN: Mapping[str, Mapping[str, Learner]] = {
     "cal": {"finite": cal, "sphere": disagreement.cal},
     "dbal": {"finite": dbal, "sphere": disagreement.dbal},
     "cbal": {"finite": cbal},
+    "betting": {"finite": betting},
     "a2": {"finite": a2},
     "dhm": {"finite": dhm},
     "iwal": {"finite": iwal},

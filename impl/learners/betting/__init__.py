@@ -1,0 +1,1 @@
+"""The learner in which each rival bets once for the whole run: see docs/proofs/betting.md."""

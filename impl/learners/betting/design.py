@@ -1,0 +1,53 @@
+"""The law from which the next points are drawn. A poor one costs labels, never the guarantee."""
+
+import numpy as np
+
+from impl.arrays import Counts, Floats, Signs
+from impl.learners.betting.bets import Standing, best_bets, labels_needed
+
+FIRST_STEPS, LATER_STEPS = 3, 1
+SHARPNESS = 6.0
+"""How closely the steps attend to the slowest rival alone."""
+STEP, MOST_CHANGE = 0.5, 4.0
+MIX = 0.1
+POWER = 1.0
+
+
+def balanced_design(standing: Standing) -> Floats:
+    """Make the slowest rival as quick to rule out as may be, by multiplicative steps."""
+    law, steps = _first_law(standing), FIRST_STEPS
+    if standing.previous is not None:
+        kept = standing.previous * (law > 0)
+        law, steps = (1 - MIX) * kept / (kept.sum() or 1) + MIX * law, LATER_STEPS
+        law /= law.sum()
+    for _ in range(steps):
+        law = _improved(standing, law)
+    return law
+
+
+def _first_law(standing: Standing) -> Floats:
+    """A rival at the distance ρ needs about ρ/(gap + ε)² labels a nat, for each unit of mass."""
+    mass, rivals = standing.task.mass, standing.rivals
+    gaps = standing.over_disagreement(mass * (2 * standing.agreement - 1)).clip(min=0)
+    density = np.zeros(len(standing.need))
+    density[rivals] = standing.need[rivals] ** POWER * standing.distances[rivals]
+    density[rivals] /= (gaps + standing.epsilon) ** 2
+    most = -standing.task.hypotheses.least_dissent(standing.labels, -density)
+    law = mass * most.clip(min=0)
+    return np.asarray(law / law.sum())
+
+
+def _improved(standing: Standing, law: Floats) -> Floats:
+    """Move the law towards the points whose labels tell most against the slow rivals."""
+    bets, at = best_bets(standing, law, with_information=True), np.flatnonzero(law)
+    labels = labels_needed(standing, bets)
+    urgency = (labels / labels.max()) ** (SHARPNESS + 1) / standing.need[standing.rivals]
+    worth = np.zeros(len(at))
+    for bet, nats in bets.information.items():
+        if (weights := urgency * (bets.sizes == bet)).max() > 1e-4 * urgency.max():
+            worth += nats * standing.dissent(weights)[at]
+    if not (mean := law[at] @ worth) > 0:
+        return law
+    improved = law.copy()
+    improved[at] *= (worth / mean).clip(1 / MOST_CHANGE, MOST_CHANGE) ** STEP
+    return np.asarray(improved / improved.sum())

@@ -1,0 +1,112 @@
+"""The loop: guess, pick a leader, design a batch, bet on its labels, and stop by the wealth."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from impl.arrays import Counts, Floats
+from impl.learners.betting.bets import Standing, best_bets, labels_needed
+from impl.learners.betting.design import balanced_design
+from impl.learners.betting.guess import Sample, posterior_guess
+from impl.learners.betting.sampling import stratified_counts
+from impl.learners.betting.wealth import Wealth
+from impl.learners.deviation import erm_size
+from impl.learners.phased import dbal
+from impl.limits import MAX_DRAW
+from impl.task import Task
+
+FALLBACK_SHARE, PATIENCE = 0.02, 2.0
+"""After so many times the labels of one-shot ERM, DBAL takes over with this share of δ."""
+SURE = 1e-3
+"""No guess is taken to be nearer than this to 0 or 1, so that one label cannot ruin a bet."""
+LEAD = 0.2
+"""The leader changes only for one that seems better by this share of ε."""
+WIDTH = 10.0
+"""While the posterior's mean distance from the leader is above so many ε, it is bisected."""
+SEARCH, SEARCH_SHARE = 3.0, 0.125
+BATCH_SHARE, BATCH_GROWTH, LEAST = 0.2, 0.5, 50
+
+
+def betting(
+    task: Task,
+    epsilon: float,
+    delta: float,
+    *,
+    guess: Callable[[Sample], ArrayLike] = posterior_guess,
+    design: Callable[[Standing], ArrayLike] = balanced_design,
+) -> int:
+    """An agnostic learner that pays no union bound over the class.
+
+    guess: from the labels so far, P[Y = +1 | x] at each point.
+    design: a weight for each point, in proportion to which the next points are drawn.
+
+    The guarantee holds whatever these two return. They decide only the cost.
+    """
+    hypotheses, mass = task.hypotheses, task.mass
+    sample = Sample(task, *np.zeros((2, len(mass)), dtype=np.int64))
+    wealth, law, bisections = None, None, 0
+    while (labels := int(sample.counts.sum())) < PATIENCE * erm_size(len(hypotheses), epsilon, delta):
+        positive = _per_point(guess(sample), task, "guess").clip(SURE, 1 - SURE)
+        errors = hypotheses.positive_sums(mass * (1 - 2 * positive))
+        if wealth is None:
+            own_delta = delta * (1 - FALLBACK_SHARE)
+            wealth = Wealth(hypotheses, mass, epsilon, own_delta, int(errors.argmin()))
+        elif errors[wealth.leader] > errors.min() + LEAD * epsilon:
+            wealth.change_leader(int(errors.argmin()))
+            law = None
+        if not (need := wealth.need).any():
+            return wealth.leader
+
+        may_bisect = bisections < SEARCH * math.log2(len(hypotheses)) + SEARCH_SHARE * labels
+        if may_bisect and sample.posterior @ wealth.distances > WIDTH * epsilon:
+            sample, bisections = _bisected(sample), bisections + 1
+            continue
+
+        agreement = np.where(wealth.labels > 0, positive, 1 - positive)
+        standing = Standing(task, epsilon, wealth.labels, agreement, wealth.distances, need, law)
+        law = _law_of(design(standing), task)
+        bets, sizes = best_bets(standing, law), np.zeros(len(hypotheses))
+        sizes[standing.rivals] = bets.sizes
+        asked = _batch(standing, law, labels, float(labels_needed(standing, bets).max()))
+        positives = task.label(asked)
+        agreed = np.where(wealth.labels > 0, positives, asked - positives)
+        wealth.settle(agreement, law, sizes, asked, agreed)
+        sample = Sample(task, sample.counts + asked, sample.positives + positives)
+    return dbal(task, epsilon, delta * FALLBACK_SHARE)
+
+
+def _bisected(sample: Sample) -> Sample:
+    """With one more label, where the posterior is most evenly split. Nobody bets on it."""
+    task = sample.task
+    votes, asked = task.hypotheses.positive_votes(sample.posterior), np.zeros_like(sample.counts)
+    asked[np.where(task.mass > 0, votes * (1 - votes), -1).argmax()] = 1
+    return Sample(task, sample.counts + asked, sample.positives + task.label(asked))
+
+
+def _batch(standing: Standing, law: Floats, labels: int, labels_to_go: float) -> Counts:
+    """A part of what is still needed, so that the design can follow the rivals that lag."""
+    size = min(BATCH_SHARE * labels_to_go, 4 + BATCH_GROWTH * labels)
+    size = int(min(max(1, labels // LEAST, size), 2 * MAX_DRAW))
+    # Points with the same label and a like density tend to count against the same rivals.
+    at = np.flatnonzero(law)
+    order = at[np.argsort(standing.labels[at] * law[at] / standing.task.mass[at], kind="stable")]
+    return stratified_counts(standing.task.rng, law, size, order)
+
+
+def _law_of(weights: ArrayLike, task: Task) -> Floats:
+    law = _per_point(weights, task, "design") * (task.mass > 0)
+    if law.min() < 0 or not law.any():
+        raise ValueError("a design must give no negative weight, and some to a point with mass")
+    law /= law.max()
+    # A bet on a point with next to no chance would overflow.
+    law[law < 1e-100] = 0
+    return np.asarray(law / law.sum())
+
+
+def _per_point(values: ArrayLike, task: Task, part: str) -> Floats:
+    array = np.array(values, dtype=np.float64)
+    if array.shape != task.mass.shape or not np.isfinite(array).all():
+        raise ValueError(f"a {part} must give a finite number for each of {len(task.mass)} points")
+    return array
