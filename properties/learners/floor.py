@@ -11,6 +11,8 @@ from impl.classes.base import rough_distances
 from impl.classes.table import Table
 from impl.lp import SolverError, solving, start, weighted
 from impl.problem import TIE, Problem
+from properties.learners.alternatives import SLACK, answer_test, divergence_row, slack
+from properties.learners.nearest_laws import by_nearest_laws
 from properties.problems.noise import NoiseModel
 
 WORK = 40_000_000
@@ -19,8 +21,6 @@ MOST_ROUNDS = 50
 LEAST_TARGETS, MOST_TARGETS = 8, 2000
 HALVINGS = 8
 PASSES_PER_ROUND = 100
-SLACK, SLACK_PER_POINT = 1e-13, 1e-15
-"""More than the rounding of an excess error, so that two problems surely share no answer."""
 
 
 def label_floor(problem: Problem, model: NoiseModel, epsilon: float, delta: float) -> float | None:
@@ -31,6 +31,16 @@ def label_floor(problem: Problem, model: NoiseModel, epsilon: float, delta: floa
     """
     if not (rounds := min(MOST_ROUNDS, WORK // (PASSES_PER_ROUND * _size(problem)))):
         return None
+    floor = _by_even_shifts(problem, model, epsilon, delta, rounds)
+    if model.is_agnostic and delta < 0.5:
+        floor = max(floor, by_nearest_laws(problem, epsilon, delta, rounds))
+    return floor
+
+
+def _by_even_shifts(
+    problem: Problem, model: NoiseModel, epsilon: float, delta: float, rounds: int
+) -> float:
+    """Alternatives that move every label of a region alike, as any noise model may allow."""
     excess, star = problem.excess_errors, problem.hypotheses.row(problem.best)
     distance = problem.hypotheses.distances(star, problem.mass)
     untried, constraints = excess > epsilon + SLACK, list[Floats]()
@@ -47,7 +57,7 @@ def label_floor(problem: Problem, model: NoiseModel, epsilon: float, delta: floa
         # The cheapest plan so far tests these rivals least.
         tested = rough_distances(problem.hypotheses, star, asked)
         least = np.flatnonzero(untried & (tested <= tested[untried].min() + 1e-9))
-        near = np.where(excess[least] > 2 * epsilon + _slack(problem), excess[least], np.inf)
+        near = np.where(excess[least] > 2 * epsilon + slack(problem), excess[least], np.inf)
         choices = near, -distance[least], excess[least] / distance[least]
         for rival in {int(least[choice.argmin()]) for choice in choices}:
             signs = problem.hypotheses.row(rival)
@@ -74,15 +84,10 @@ def worst_target_floor(problem: Problem, epsilon: float, delta: float) -> float 
     while far.any() and targets < most:
         target = problem.hypotheses.row(int(far.argmax()))
         apart = rough_distances(problem.hypotheses, target, problem.mass)
-        far &= (1 - 2 * flip) * apart > 2 * epsilon + _slack(problem)
+        far &= (1 - 2 * flip) * apart > 2 * epsilon + slack(problem)
         targets += 1
     needed = (1 - delta) * math.log(targets) - _entropy(min(delta, 0.5))
     return max(needed, 0.0) / (math.log(2) - _entropy(flip) + SLACK)
-
-
-def _slack(problem: Problem) -> float:
-    """A running sum over the points may round the same way at each of them."""
-    return SLACK + SLACK_PER_POINT * len(problem.mass)
 
 
 def _size(problem: Problem) -> int:
@@ -95,12 +100,7 @@ def _alternatives(
     problem: Problem, rival: Signs, differs: Mask, epsilon: float
 ) -> Iterator[Floats]:
     """Laws that favour a rival on some points: a least shift, and then a mirror image."""
-    star, own = problem.hypotheses.row(problem.best), problem.positive
-    is_good: Mask = problem.excess_errors <= epsilon + SLACK
-
-    def shares_no_answer(other: Floats) -> bool:
-        gaps = rough_distances(problem.hypotheses, star, problem.mass * (2 * other - 1) * star)
-        return bool(gaps[is_good].min() - gaps.min() > epsilon + _slack(problem))
+    own, shares_no_answer = problem.positive, answer_test(problem, epsilon)
 
     def shifted(by: float) -> Floats:
         return np.where(differs, np.clip(own + by * rival, 0, 1), own)
@@ -119,15 +119,7 @@ def _alternatives(
 
 def _constraints(own: Floats, other: Floats, delta: float) -> list[Floats]:
     """Rows a with Σ a·E[labels at x] ≥ 1: from total variation, and from KL if it is finite."""
-    from scipy.special import rel_entr
-
-    divergence = np.abs(rel_entr(own, other) + rel_entr(1 - own, 1 - other))
-    # The sum above cancels if the two are close, but it is never above the χ² divergence.
-    with np.errstate(divide="ignore", invalid="ignore"):
-        chi_square = np.nan_to_num((own - other) ** 2 / (other * (1 - other)), posinf=np.inf)
-    divergence = np.where(chi_square < 1e-8, chi_square, divergence * (1 + 1e-6))
-    needed = (1 - 2 * delta) * (math.log1p(-delta) - math.log(delta))
-    rows = [np.abs(own - other) / (1 - 2 * delta), divergence / needed]
+    rows = [np.abs(own - other) / (1 - 2 * delta), divergence_row(own, other, delta)]
     return [row for row in rows if np.isfinite(row).all()]
 
 

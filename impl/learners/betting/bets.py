@@ -11,9 +11,11 @@ from impl.classes.base import rough_distances
 from impl.learners.betting.wealth import break_even, log_factors
 from impl.task import Task
 
-RATIO = 1.7
+RATIO = 1.8
 """Between neighbouring bets. Rivals with the same bet share one pass over the class."""
 MOST_BETS = 80
+OVERSHOOT = 0.2
+"""A label's nats are discounted by this times their square, since a large win is partly wasted."""
 BLOCK_CELLS = 4000
 """On few points several bets are worked out together, since numpy's calls are what costs."""
 
@@ -61,7 +63,7 @@ class Bets(NamedTuple):
     """For each size, the nats that a label brings at each point where the law is positive."""
 
 
-def best_bets(standing: Standing, law: Floats, *, with_information: bool = False) -> Bets:
+def best_bets(standing: Standing, law: Floats, *, with_information: bool = False, overshoot: float = OVERSHOOT) -> Bets:
     """Try ever smaller bets. A rival's growth is concave in its bet, so it has one peak."""
     mass, epsilon, at = standing.task.mass, standing.epsilon, np.flatnonzero(law)
     agreement, shares, masses = standing.agreement[at], law[at], mass[at]
@@ -77,6 +79,7 @@ def best_bets(standing: Standing, law: Floats, *, with_information: bool = False
         fair = break_even(agreement, odds := block * ratios)
         win, loss = log_factors(fair, odds)
         nats = loss + agreement * (win - loss)
+        nats -= overshoot * nats**2
         gains = -block * mass
         gains[:, at] += shares * (nats + 2 * odds * fair)
         for bet, own_gains, own_nats in zip(block[:, 0].tolist(), gains, nats, strict=True):

@@ -5,12 +5,11 @@ import numpy as np
 from impl.arrays import Counts, Floats, Signs
 from impl.learners.betting.bets import Standing, best_bets, labels_needed
 
-FIRST_STEPS, LATER_STEPS = 3, 1
-SHARPNESS = 6.0
-"""How closely the steps attend to the slowest rival alone."""
+FIRST_STEPS, LATER_STEPS = 6, 1
+SHARPNESS, NEARNESS = 2.0, 0.7
+"""A rival's weight has these powers of its labels to go, and of 1/ρ, since far ones are many."""
 STEP, MOST_CHANGE = 0.5, 4.0
-MIX = 0.1
-POWER = 1.0
+FRESH_SHARE = 0.1
 
 
 def balanced_design(standing: Standing) -> Floats:
@@ -18,7 +17,7 @@ def balanced_design(standing: Standing) -> Floats:
     law, steps = _first_law(standing), FIRST_STEPS
     if standing.previous is not None:
         kept = standing.previous * (law > 0)
-        law, steps = (1 - MIX) * kept / (kept.sum() or 1) + MIX * law, LATER_STEPS
+        law, steps = (1 - FRESH_SHARE) * kept / (kept.sum() or 1) + FRESH_SHARE * law, LATER_STEPS
         law /= law.sum()
     for _ in range(steps):
         law = _improved(standing, law)
@@ -30,7 +29,7 @@ def _first_law(standing: Standing) -> Floats:
     mass, rivals = standing.task.mass, standing.rivals
     gaps = standing.over_disagreement(mass * (2 * standing.agreement - 1)).clip(min=0)
     density = np.zeros(len(standing.need))
-    density[rivals] = standing.need[rivals] ** POWER * standing.distances[rivals]
+    density[rivals] = standing.need[rivals] * standing.distances[rivals]
     density[rivals] /= (gaps + standing.epsilon) ** 2
     most = -standing.task.hypotheses.least_dissent(standing.labels, -density)
     law = mass * most.clip(min=0)
@@ -42,6 +41,7 @@ def _improved(standing: Standing, law: Floats) -> Floats:
     bets, at = best_bets(standing, law, with_information=True), np.flatnonzero(law)
     labels = labels_needed(standing, bets)
     urgency = (labels / labels.max()) ** (SHARPNESS + 1) / standing.need[standing.rivals]
+    urgency /= standing.distances[standing.rivals] ** NEARNESS
     worth = np.zeros(len(at))
     for bet, nats in bets.information.items():
         if (weights := urgency * (bets.sizes == bet)).max() > 1e-4 * urgency.max():

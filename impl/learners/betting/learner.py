@@ -21,12 +21,14 @@ FALLBACK_SHARE, PATIENCE = 0.02, 2.0
 """After so many times the labels of one-shot ERM, DBAL takes over with this share of δ."""
 SURE = 1e-3
 """No guess is taken to be nearer than this to 0 or 1, so that one label cannot ruin a bet."""
-LEAD = 0.2
+LEAD = 0.5
 """The leader changes only for one that seems better by this share of ε."""
-WIDTH = 10.0
+WIDTH = 4.0
 """While the posterior's mean distance from the leader is above so many ε, it is bisected."""
-SEARCH, SEARCH_SHARE = 3.0, 0.125
-BATCH_SHARE, BATCH_GROWTH, LEAST = 0.2, 0.5, 50
+BISECTIONS_PER_BIT = 4
+CAUTION = 0.1
+"""Bets take the guess so much of the way to 1/2. The run lasts as long as its unluckiest rival."""
+BATCH_SHARE, MOST_GROWTH, LEAST_GROWTH = 0.2, 0.5, 0.02
 
 
 def betting(
@@ -47,7 +49,8 @@ def betting(
     hypotheses, mass = task.hypotheses, task.mass
     sample = Sample(task, *np.zeros((2, len(mass)), dtype=np.int64))
     wealth, law, bisections = None, None, 0
-    while (labels := int(sample.counts.sum())) < PATIENCE * erm_size(len(hypotheses), epsilon, delta):
+    most_labels = PATIENCE * erm_size(len(hypotheses), epsilon, delta)
+    while (labels := int(sample.counts.sum())) < most_labels:
         positive = _per_point(guess(sample), task, "guess").clip(SURE, 1 - SURE)
         errors = hypotheses.positive_sums(mass * (1 - 2 * positive))
         if wealth is None:
@@ -59,12 +62,13 @@ def betting(
         if not (need := wealth.need).any():
             return wealth.leader
 
-        may_bisect = bisections < SEARCH * math.log2(len(hypotheses)) + SEARCH_SHARE * labels
+        may_bisect = bisections < BISECTIONS_PER_BIT * math.log2(len(hypotheses))
         if may_bisect and sample.posterior @ wealth.distances > WIDTH * epsilon:
             sample, bisections = _bisected(sample), bisections + 1
             continue
 
         agreement = np.where(wealth.labels > 0, positive, 1 - positive)
+        agreement += CAUTION * (0.5 - agreement)
         standing = Standing(task, epsilon, wealth.labels, agreement, wealth.distances, need, law)
         law = _law_of(design(standing), task)
         bets, sizes = best_bets(standing, law), np.zeros(len(hypotheses))
@@ -87,8 +91,8 @@ def _bisected(sample: Sample) -> Sample:
 
 def _batch(standing: Standing, law: Floats, labels: int, labels_to_go: float) -> Counts:
     """A part of what is still needed, so that the design can follow the rivals that lag."""
-    size = min(BATCH_SHARE * labels_to_go, 4 + BATCH_GROWTH * labels)
-    size = int(min(max(1, labels // LEAST, size), 2 * MAX_DRAW))
+    size = min(BATCH_SHARE * labels_to_go, 4 + MOST_GROWTH * labels)
+    size = int(min(max(1, LEAST_GROWTH * labels, size), 2 * MAX_DRAW))
     # Points with the same label and a like density tend to count against the same rivals.
     at = np.flatnonzero(law)
     order = at[np.argsort(standing.labels[at] * law[at] / standing.task.mass[at], kind="stable")]
