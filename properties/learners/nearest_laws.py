@@ -6,6 +6,7 @@ program then gives the cheapest plan that tells all alternatives so far, and its
 """
 
 import math
+from collections.abc import Callable
 from contextlib import suppress
 
 import numpy as np
@@ -22,7 +23,7 @@ from properties.learners.alternatives import SLACK, answer_test, divergence_row,
 
 MOST_CELLS, MOST_ROWS = 1000, 160
 """Of the program. Points that all rivals so far treat alike make one cell."""
-MARGIN_BINS, HALVINGS = 12, 12
+MARGIN_BINS, HALVINGS = 12, 15
 RIVALS_A_ROUND, ALIKE, ANSWERS = 20, 0.4, 4
 STEP = 0.3
 """The plan moves only so far towards the program's, which would swing from round to round."""
@@ -107,9 +108,9 @@ class _Search:
         at = np.flatnonzero(differs)
         agreement, ratios, is_plus = self._agreement[at], 1 / self._density[at], self._star[at] > 0
 
-        def nearest(bet: float) -> Floats:
-            """The law that the bet would find fair is the nearest one with its gap."""
-            fair, law = break_even(agreement, bet * ratios), problem.positive.copy()
+        def nearest(bets: Floats | float) -> Floats:
+            """The law under which a bet is fair is the nearest one with its gap."""
+            fair, law = break_even(agreement, bets * ratios), problem.positive.copy()
             law[at] = np.where(is_plus, fair, 1 - fair)
             return law
 
@@ -120,17 +121,31 @@ class _Search:
             self._open &= self._distances_from(answer) > self._epsilon + slack(problem)
             self._open[rival] = False
             return False
-        for _ in range(HALVINGS):
-            middle = math.sqrt(low * high)
-            low, high = (low, middle) if self._is_alternative(nearest(middle)) else (middle, high)
-        law, row = nearest(high), np.zeros(len(differs))
-        self._note_best_answer(law)
+        bet = self._least(nearest, low, high, HALVINGS)
+        answer = self._note_best_answer(law := nearest(bet))
+        # Where that answer sides with the rival, the labels need only move enough to beat h*.
+        if (shared := (problem.hypotheses.row(answer) != self._star)[at]).any():
+
+            def eased(less: float) -> Floats:
+                return nearest(np.where(shared, less, bet))
+
+            law = eased(self._least(eased, bet / 100, bet, HALVINGS // 2))
+        row = np.zeros(len(differs))
         row[at] = divergence_row(problem.positive[at], law[at], self._delta)
         if np.isfinite(row).all() and row.any():
             self.rows.append(row)
             if (cells := _numbered(2 * self._cells + differs)).max() < MOST_CELLS:
                 self._cells = cells
         return True
+
+    def _least(
+        self, law_at: Callable[[float], Floats], low: float, high: float, halvings: int
+    ) -> float:
+        """About the least bet that gives an alternative, given that `high` does."""
+        for _ in range(halvings):
+            middle = math.sqrt(low * high)
+            low, high = (low, middle) if self._is_alternative(law_at(middle)) else (middle, high)
+        return high
 
     def solve(self) -> float:
         """The floor that the rows give. It moves the plan, and drops rows that do not bind."""

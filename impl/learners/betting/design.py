@@ -8,8 +8,9 @@ from impl.learners.betting.bets import Standing, best_bets, labels_needed
 FIRST_STEPS, LATER_STEPS = 6, 1
 SHARPNESS, NEARNESS = 2.0, 0.7
 """A rival's weight has these powers of its labels to go, and of 1/ρ, since far ones are many."""
-STEP, MOST_CHANGE = 0.5, 4.0
-FRESH_SHARE = 0.1
+STEP, MOST_CHANGE = 0.5, 10.0
+FRESH_SHARE = 0.05
+SHARED, SW = 0.3, 0
 
 
 def balanced_design(standing: Standing) -> Floats:
@@ -33,6 +34,9 @@ def _first_law(standing: Standing) -> Floats:
     density[rivals] /= (gaps + standing.epsilon) ** 2
     most = -standing.task.hypotheses.least_dissent(standing.labels, -density)
     law = mass * most.clip(min=0)
+    if SHARED:
+        w = density[rivals] * standing.distances[rivals] ** SW
+        law *= (standing.dissent(w) / w.sum() + 1e-12) ** SHARED
     return np.asarray(law / law.sum())
 
 

@@ -17,13 +17,14 @@ from impl.learners.phased import dbal
 from impl.limits import MAX_DRAW
 from impl.task import Task
 
-FALLBACK_SHARE, PATIENCE = 0.02, 2.0
+FALLBACK_SHARE, PATIENCE = 0.01, 2.0
 """After so many times the labels of one-shot ERM, DBAL takes over with this share of δ."""
 SURE = 1e-3
 """No guess is taken to be nearer than this to 0 or 1, so that one label cannot ruin a bet."""
 LEAD = 0.5
 """The leader changes only for one that seems better by this share of ε."""
-WIDTH = 4.0
+DOUBT = 0.35
+WIDTH = 2.0
 """While the posterior's mean distance from the leader is above so many ε, it is bisected."""
 BISECTIONS_PER_BIT = 4
 CAUTION = 0.1
@@ -63,7 +64,7 @@ def betting(
             return wealth.leader
 
         may_bisect = bisections < BISECTIONS_PER_BIT * math.log2(len(hypotheses))
-        if may_bisect and sample.posterior @ wealth.distances > WIDTH * epsilon:
+        if may_bisect and sample.posterior @ (wealth.distances > WIDTH * epsilon) > DOUBT:
             sample, bisections = _bisected(sample), bisections + 1
             continue
 
