@@ -4,6 +4,7 @@ from .crp import solve_crp as solve_crp
 from .geometry import confidence_coefficient as confidence_coefficient
 from .geometry import disagreement_coefficient as disagreement_coefficient
 from .geometry import minimum_abstention as minimum_abstention
+from .learners.betting.learner import betting as betting
 from .learners.cal import cal as cal
 from .learners.loop import Phase as Phase
 from .learners.phased import cbal as cbal

@@ -1,4 +1,4 @@
-"""The two irrational functions that the learners' tests need, as fractions of 50 right digits."""
+"""The irrational functions that the learners' tests need, as fractions of 50 right digits."""
 
 from decimal import Context, Decimal
 from fractions import Fraction
@@ -12,6 +12,10 @@ _DIGITS = Context(prec=50)
 @lru_cache(maxsize=4096)
 def ln(x: Fraction | int) -> Fraction:
     return Fraction(_DIGITS.ln(_decimal(x)))
+
+
+def exp(x: Fraction | int) -> Fraction:
+    return Fraction(_DIGITS.exp(_decimal(x)))
 
 
 def sqrt(x: Fraction | int) -> Fraction:

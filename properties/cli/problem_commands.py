@@ -74,7 +74,7 @@ def compare(
         Option(
             "--algorithm",
             metavar="LEARNER,...",
-            help=f"{flag.LEARNER_FORMS} Or all. By default passive, dbal, and cbal or margin.",
+            help=f"{flag.LEARNER_FORMS} Or all. By default the main ones.",
         ),
     ] = None,
     epsilons: Annotated[

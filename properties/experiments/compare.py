@@ -26,7 +26,10 @@ from properties.problems.loading import LoadedProblem, Reading, is_family, load_
 from properties.problems.noise import noise_model
 from properties.runtime.workers import Workers
 
-ALGORITHMS = {"finite": ("passive", "dbal", "cbal"), "sphere": ("passive", "dbal", "margin")}
+ALGORITHMS = {
+    "finite": ("passive", "dbal", "cbal", "betting"),
+    "sphere": ("passive", "dbal", "margin"),
+}
 EPSILONS = (0.1, 0.03, 0.01)
 SWEEP_EPSILON = 0.01
 
@@ -59,7 +62,7 @@ def compare(
     """Each learner's labels up to its own stop, its failure rate and its time, at each ε.
 
     problem: what `load_problem` takes, or a list of those.
-    algorithms: by default passive, dbal and cbal, or margin for cbal on the sphere. "all" stands
+    algorithms: by default passive, dbal, and cbal and betting or else margin. "all" stands
         for each built-in learner whose promise applies.
     epsilons: by default 0.1, 0.03 and 0.01, or only 0.01 if another setting is swept.
     sweep: vary delta or a family's parameter in place of ε, as in "flip=0,0.1" or {"n": [10, 100]}.

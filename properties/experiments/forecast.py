@@ -46,13 +46,17 @@ class Cost:
 class Forecast:
     passive: Cost
     """The cheaper of the built-in learner and the ERM on one sample."""
-    active: Cost
-    """The cheapest active learner that was run."""
+    actives: tuple[Cost, ...]
     runs: int
     pool: int | None
     """The number of points that have mass, if labelling each once tells everything."""
     sampled_rows: int | None = None
     """The number of rows that the runs were made on, if it is not all of them."""
+
+    @property
+    def active(self) -> Cost:
+        """The cheapest active learner that was run."""
+        return min(self.actives, key=lambda cost: cost.labels)
 
     @property
     def saving(self) -> float:
@@ -82,6 +86,9 @@ def forecast(
         # CBAL samples as DBAL does unless its predictor more than halves the region.
         if found.sigma < found.theta / 2 and runs > 1:
             rivals.append("cbal")
+        # It makes many more passes over the class than DBAL, which the largest cannot afford.
+        if runs > 1:
+            rivals.append("betting")
 
     problem, rows, stands_for, share = loaded.problem, None, 1.0, 1.0
     if isinstance(problem, Problem) and (fewer := _on_fewer_rows(problem, epsilon, seed)):
@@ -112,7 +119,7 @@ def forecast(
         calls, distinct = map(median_low, zip(*accounts, strict=True))
         return Cost(name, calls if pool is None else distinct, calls)
 
-    passive, active = cost("passive"), min(map(cost, rivals), key=lambda cost: cost.labels)
+    passive, actives = cost("passive"), tuple(map(cost, rivals))
     if loaded.domain == "finite":
         # A test that holds at every size costs a little more, so one sample can be cheaper.
         size = _one_sample_size(len(loaded.problem.hypotheses), assumption, epsilon, delta)
@@ -120,7 +127,7 @@ def forecast(
             calls = math.ceil(size)
             reached = round(float((1 - (1 - loaded.problem.mass) ** calls).sum()))
             passive = Cost("passive", calls if pool is None else reached, calls)
-    return Forecast(passive, active, runs, pool, rows)
+    return Forecast(passive, actives, runs, pool, rows)
 
 
 def _one_sample_size(size: int, assumption: Assumption, epsilon: float, delta: float) -> float:

@@ -135,6 +135,6 @@ def measure(
         passive_labels=costs.passive.labels,
         active_labels=costs.active.labels,
         floor_multiples={
-            c.learner: c.calls / floor for c in (costs.passive, costs.active) if floor
+            c.learner: c.calls / floor for c in (costs.passive, *costs.actives) if floor
         },
     )

@@ -17,7 +17,7 @@ from properties.problems.noise import NoiseModel
 
 WORK = 40_000_000
 """Either bound looks at about this many hypotheses and points in all."""
-MOST_ROUNDS = 50
+LEAST_ROUNDS, MOST_ROUNDS = 4, 50
 LEAST_TARGETS, MOST_TARGETS = 8, 2000
 HALVINGS = 8
 PASSES_PER_ROUND = 100
@@ -33,7 +33,7 @@ def label_floor(problem: Problem, model: NoiseModel, epsilon: float, delta: floa
         return None
     floor = _by_even_shifts(problem, model, epsilon, delta, rounds)
     if model.is_agnostic and delta < 0.5:
-        floor = max(floor, by_nearest_laws(problem, epsilon, delta, rounds))
+        floor = max(floor, by_nearest_laws(problem, epsilon, delta, max(rounds, LEAST_ROUNDS)))
     return floor
 
 

@@ -21,11 +21,11 @@ from impl.problem import Problem
 from impl.task import Conditions, Task
 from properties.learners.alternatives import SLACK, answer_test, divergence_row, slack
 
-MOST_CELLS, MOST_ROWS = 1000, 160
+MOST_CELLS, MOST_ROWS = 1000, 220
 """Of the program. Points that all rivals so far treat alike make one cell."""
 MARGIN_BINS, HALVINGS = 12, 15
-RIVALS_A_ROUND, ALIKE, ANSWERS = 20, 0.4, 4
-STEP = 0.3
+RIVALS_A_ROUND, ALIKE, ANSWERS = 30, 0.3, 4
+STEP = 0.16
 """The plan moves only so far towards the program's, which would swing from round to round."""
 STALL, STALL_ROUNDS = 1.003, 6
 

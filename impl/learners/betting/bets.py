@@ -63,7 +63,9 @@ class Bets(NamedTuple):
     """For each size, the nats that a label brings at each point where the law is positive."""
 
 
-def best_bets(standing: Standing, law: Floats, *, with_information: bool = False, overshoot: float = OVERSHOOT) -> Bets:
+def best_bets(
+    standing: Standing, law: Floats, *, with_information: bool = False, overshoot: float = OVERSHOOT
+) -> Bets:
     """Try ever smaller bets. A rival's growth is concave in its bet, so it has one peak."""
     mass, epsilon, at = standing.task.mass, standing.epsilon, np.flatnonzero(law)
     agreement, shares, masses = standing.agreement[at], law[at], mass[at]

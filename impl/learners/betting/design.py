@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from impl.arrays import Counts, Floats, Signs
+from impl.arrays import Floats
 from impl.learners.betting.bets import Standing, best_bets, labels_needed
 
 FIRST_STEPS, LATER_STEPS = 6, 1
@@ -10,7 +10,7 @@ SHARPNESS, NEARNESS = 2.0, 0.7
 """A rival's weight has these powers of its labels to go, and of 1/ρ, since far ones are many."""
 STEP, MOST_CHANGE = 0.5, 10.0
 FRESH_SHARE = 0.05
-SHARED, SW = 0.3, 0
+SHARING = 0.3
 
 
 def balanced_design(standing: Standing) -> Floats:
@@ -34,9 +34,8 @@ def _first_law(standing: Standing) -> Floats:
     density[rivals] /= (gaps + standing.epsilon) ** 2
     most = -standing.task.hypotheses.least_dissent(standing.labels, -density)
     law = mass * most.clip(min=0)
-    if SHARED:
-        w = density[rivals] * standing.distances[rivals] ** SW
-        law *= (standing.dissent(w) / w.sum() + 1e-12) ** SHARED
+    # A point that counts against many rivals is worth more than one that counts against few.
+    law *= (standing.dissent(density[rivals]) / density.sum() + 1e-12) ** SHARING
     return np.asarray(law / law.sum())
 
 

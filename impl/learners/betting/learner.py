@@ -1,7 +1,8 @@
 """The loop: guess, pick a leader, design a batch, bet on its labels, and stop by the wealth."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -23,13 +24,30 @@ SURE = 1e-3
 """No guess is taken to be nearer than this to 0 or 1, so that one label cannot ruin a bet."""
 LEAD = 0.5
 """The leader changes only for one that seems better by this share of ε."""
-DOUBT = 0.35
-WIDTH = 2.0
-"""While the posterior's mean distance from the leader is above so many ε, it is bisected."""
+DOUBT, WIDTH = 0.35, 2.0
+"""The posterior is bisected while so much of it lies more than so many ε from the leader."""
 BISECTIONS_PER_BIT = 4
 CAUTION = 0.1
 """Bets take the guess so much of the way to 1/2. The run lasts as long as its unluckiest rival."""
 BATCH_SHARE, MOST_GROWTH, LEAST_GROWTH = 0.2, 0.5, 0.02
+
+
+class Batch(NamedTuple):
+    """The guess, the law and each rival's bet, and then the labels that settled the bets."""
+
+    agreement: Floats
+    law: Floats
+    bets: Floats
+    asked: Counts
+    positives: Counts
+
+
+class Step(NamedTuple):
+    """The nats still wanted against each rival, and the batch that followed, if one was bet on."""
+
+    leader: int
+    need: Floats
+    batch: Batch | None = None
 
 
 def betting(
@@ -47,6 +65,20 @@ def betting(
 
     The guarantee holds whatever these two return. They decide only the cost.
     """
+    for step in betting_steps(task, epsilon, delta, guess, design):
+        if not step.need.any():
+            return step.leader
+    return dbal(task, epsilon, delta * FALLBACK_SHARE)
+
+
+def betting_steps(
+    task: Task,
+    epsilon: float,
+    delta: float,
+    guess: Callable[[Sample], ArrayLike] = posterior_guess,
+    design: Callable[[Standing], ArrayLike] = balanced_design,
+) -> Iterator[Step]:
+    """Until no rival is left, or the patience runs out."""
     hypotheses, mass = task.hypotheses, task.mass
     sample = Sample(task, *np.zeros((2, len(mass)), dtype=np.int64))
     wealth, law, bisections = None, None, 0
@@ -61,11 +93,13 @@ def betting(
             wealth.change_leader(int(errors.argmin()))
             law = None
         if not (need := wealth.need).any():
-            return wealth.leader
+            yield Step(wealth.leader, need)
+            return
 
         may_bisect = bisections < BISECTIONS_PER_BIT * math.log2(len(hypotheses))
         if may_bisect and sample.posterior @ (wealth.distances > WIDTH * epsilon) > DOUBT:
             sample, bisections = _bisected(sample), bisections + 1
+            yield Step(wealth.leader, need)
             continue
 
         agreement = np.where(wealth.labels > 0, positive, 1 - positive)
@@ -79,7 +113,7 @@ def betting(
         agreed = np.where(wealth.labels > 0, positives, asked - positives)
         wealth.settle(agreement, law, sizes, asked, agreed)
         sample = Sample(task, sample.counts + asked, sample.positives + positives)
-    return dbal(task, epsilon, delta * FALLBACK_SHARE)
+        yield Step(wealth.leader, need, Batch(agreement, law, sizes, asked, positives))
 
 
 def _bisected(sample: Sample) -> Sample:

@@ -2,6 +2,7 @@
 
 from properties.checking.suites.accounts import ACCOUNTS
 from properties.checking.suites.algorithms import ALGORITHMS
+from properties.checking.suites.betting import BETTING
 from properties.checking.suites.classes import CLASSES
 from properties.checking.suites.coins import COINS
 from properties.checking.suites.continuous import CONTINUOUS
@@ -36,7 +37,7 @@ GROUPS: dict[str, dict[str, tuple[Property, ...]]] = {
         "accounts": ACCOUNTS,
         "tilts": (*TILTS, *COINS),
         "phases": PHASES,
-        "decisions": (*DECISIONS, *EPOCHS, *LITTLE_NOISE),
+        "decisions": (*DECISIONS, *EPOCHS, *LITTLE_NOISE, *BETTING),
         "selection": SELECTION,
         "published": PUBLISHED,
         "halfspaces": HALFSPACES,

@@ -56,3 +56,9 @@ def test_fanos_bound_counts_the_targets_that_share_no_answer():
     problem = load_problem("thresholds:n=100").problem
     bits = 0.95 * math.log2(34) + 0.05 * math.log2(0.05) + 0.95 * math.log2(0.95)
     assert worst_target_floor(problem, 0.01, 0.05) == pytest.approx(bits)
+
+
+@pytest.mark.medium
+@pytest.mark.parametrize("n", [1000, 10_000])
+def test_the_agnostic_floor_does_not_fall_as_the_grid_grows(n):
+    assert 38 <= floor(f"thresholds:n={n},target=0.37,flip=0.1", "agnostic", 0.001) <= 42

@@ -158,6 +158,18 @@ FAULTS = {
         "impl.sphere_tilt:TiltedSphereSampler._add",
         argument(3, np.zeros_like),
     ),
+    "betting-stops-as-the-spec": (
+        "impl.learners.betting.wealth:log_factors",
+        result(lambda factors: (factors[0], 0.9 * factors[1])),
+    ),
+    "a-bet-against-the-optimum-is-fair": (
+        "spec.learners.betting:break_even",
+        argument(2, lambda bet: 2 * bet),
+    ),
+    "stratified-draws-follow-their-law": (
+        "properties.checking.suites.betting:stratified_counts",
+        argument(1, lambda law: law**2 / (law**2).sum()),
+    ),
     "dbal-decides-as-the-spec": ("impl.learners.tight:union_nats", argument(0, lambda size: 2)),
     "cbal-decides-as-the-spec": ("impl.learners.tight:_nats_per_label", argument(2, lambda _: 0)),
     "race-bounds-as-the-spec": (f"{RACE}._upper_bounds", argument(2, lambda flips: 0.99 * flips)),
@@ -315,3 +327,42 @@ def test_a_slip_in_a_proof_changes_a_decision(slip, plant, assert_caught):
     learner, *fault = SLIPS[slip]
     plant(*fault)
     assert_caught(PROPERTIES[f"{learner}-decides-as-the-spec"])
+
+
+def with_the_first_part_again(real):
+    def top_up(wealth):
+        wealth._top_ups = 0
+        real(wealth)
+
+    return top_up
+
+
+def with_the_stakes_kept_whole(real):
+    def top_up(wealth):
+        stakes = wealth._stakes
+        real(wealth)
+        wealth._stakes = stakes
+
+    return top_up
+
+
+def at_any_distance(wealth):
+    return sum(wealth._stakes.values(), np.zeros(len(wealth.distances))) * wealth._epsilon
+
+
+WEALTH = "impl.learners.betting.wealth:Wealth"
+BETTING_SLIPS = {
+    "wealth that a rounded price flatters": (
+        f"{WEALTH}._over_disagreement",
+        result(lambda gains: gains + 0.001),
+    ),
+    "full credit for a distant leader": (f"{WEALTH}._credit", instead(at_any_distance)),
+    "top-ups beyond the reserve": (f"{WEALTH}._top_up", with_the_first_part_again),
+    "a top-up that keeps the stakes": (f"{WEALTH}._top_up", with_the_stakes_kept_whole),
+}
+
+
+@pytest.mark.parametrize("slip", BETTING_SLIPS)
+def test_a_slip_in_the_wealth_of_betting_is_caught(slip, plant, assert_caught):
+    plant(*BETTING_SLIPS[slip])
+    assert_caught(PROPERTIES["betting-stops-as-the-spec"])
