@@ -85,7 +85,7 @@ class _Search:
         for answer in list(self._answers)[-ANSWERS:] if self._open.any() else ():
             labels = problem.hypotheses.row(answer)
             agreement = np.where(labels == self._star, self._agreement, 1 - self._agreement)
-            known = labels, agreement, self._distances_from(answer), 1.0 * self._open
+            known = labels, agreement, self._distances_from(answer), self._open.astype(float)
             standing = Standing(self._task, self._epsilon, *known, None)
             growth = best_bets(standing, self._density * problem.mass, overshoot=0).growth
             tested[self._open] = np.maximum(tested[self._open], growth)

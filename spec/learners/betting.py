@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from spec.problem import Point, Problem, Sample, distance
+from spec.disagreement import distance
+from spec.problem import Point, Problem, Sample
 from spec.reals import exp, ln, rounded, sqrt
 
 RESERVE = Fraction(1, 20)

@@ -72,11 +72,12 @@ def best_bets(
     ratios = masses / shares
     largest = min(6 / epsilon, 3 / ratios.min())
     # With less, even a rival that ties with the leader is slower than it need be.
-    least = epsilon * min(1, 1 / (masses @ ratios)) / 2
+    least = epsilon * min(1, 1 / float(masses @ ratios)) / 2
     grid = largest / RATIO ** np.arange(MOST_BETS)
     grid = grid[: max(1, np.count_nonzero(grid >= least))]
     sizes, growth = np.zeros((2, len(standing.rivals)))
-    information, step = {}, max(1, BLOCK_CELLS // len(at))
+    information: dict[float, Floats] = {}
+    step = max(1, BLOCK_CELLS // len(at))
     for block in np.split(grid[:, None], range(step, len(grid), step)):
         fair = break_even(agreement, odds := block * ratios)
         win, loss = log_factors(fair, odds)

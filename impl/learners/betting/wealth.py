@@ -42,6 +42,7 @@ class Wealth:
         self._stakes: dict[int, Floats] = {}
         """For each leader, the latest last: the sum of each rival's bets while it led."""
         self._top_ups = 0
+        self.credit: Floats
         self._lead(leader)
 
     @property
