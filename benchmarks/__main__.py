@@ -5,9 +5,10 @@ import os
 import platform
 from importlib.metadata import version
 
-from benchmarks import cores, crp, labels, overhead, scale, selection
+from benchmarks import agnostic, cores, crp, labels, overhead, scale, selection
 
 SECTIONS = {
+    "agnostic": agnostic.tables,
     "labels": labels.tables,
     "overhead": overhead.tables,
     "selection": selection.tables,

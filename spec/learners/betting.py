@@ -65,7 +65,7 @@ def credit(problem: Problem, account: Account, leader: int, epsilon: Fraction) -
     """Σ S_h·(ε − ρ(h, a))₊."""
     a, total = problem.hypotheses[leader], Fraction(0)
     for h, stake in account.stakes.items():
-        total += stake * max(epsilon - distance(problem, problem.hypotheses[h], a), 0)
+        total += stake * max(epsilon - distance(problem, problem.hypotheses[h], a), Fraction(0))
     return total
 
 
