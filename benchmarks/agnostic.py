@@ -7,7 +7,7 @@ from statistics import fmean
 from benchmarks.labels import DELTA, RUNS, count
 from benchmarks.measuring import against, apart, duration, markdown, memory, timed
 
-SEED = 101
+SEED = 102
 """No run with these seeds guided the constants of `betting`."""
 PENGUINS = "Stumps on the penguins, Chinstrap"
 CASES = (

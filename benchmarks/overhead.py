@@ -15,7 +15,7 @@ from impl.problem import Problem
 from impl.running import run_learner
 from impl.task import Conditions
 
-LEARNERS = ("passive", "dbal", "cbal", "a2", "dhm", "iwal")
+LEARNERS = ("passive", "dbal", "cbal", "betting", "a2", "dhm", "iwal")
 LEARNERS += ("robust_cal", "rademacher", "iwal_loss", "active_cover")
 DELTA = 0.05
 STARTS, STEPS, SEARCH_RUNS, FINAL_RUNS = 60, 90, 3, 51

@@ -8,7 +8,7 @@ from spec.disagreement import distance
 from spec.problem import Point, Problem, Sample
 from spec.reals import exp, ln, rounded, sqrt
 
-RESERVE = Fraction(1, 20)
+RESERVE = Fraction(2, 25)
 FALLBACK_SHARE = Fraction(1, 100)
 """Of δ, for the learner that takes over if the bets are slow."""
 

@@ -22,12 +22,12 @@ FALLBACK_SHARE, PATIENCE = 0.01, 2.0
 """After so many times the labels of one-shot ERM, DBAL takes over with this share of δ."""
 SURE = 1e-3
 """No guess is taken to be nearer than this to 0 or 1, so that one label cannot ruin a bet."""
-LEAD = 0.5
+LEAD = 0.4
 """The leader changes only for one that seems better by this share of ε."""
 DOUBT, WIDTH = 0.35, 2.0
 """The posterior is bisected while so much of it lies more than so many ε from the leader."""
 BISECTIONS_PER_BIT = 4
-CAUTION = 0.1
+CAUTION = 0.04
 """Bets take the guess so much of the way to 1/2. The run lasts as long as its unluckiest rival."""
 BATCH_SHARE, MOST_GROWTH, LEAST_GROWTH = 0.2, 0.5, 0.02
 

@@ -7,7 +7,7 @@ import numpy as np
 from impl.arrays import Counts, Floats
 from impl.classes.base import HypothesisClass, rough_distances
 
-RESERVE = 0.05
+RESERVE = 0.08
 """The share of the capital that is kept back, to top up the wealth when the leader changes."""
 REMEMBERED = 16
 """Stakes are kept for so many leaders. Each takes as much memory as the class."""
