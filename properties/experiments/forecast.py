@@ -22,6 +22,8 @@ from properties.problems.loaded import LoadedProblem
 
 RUNS_BY_SIZE = ((50_000, 9), (300_000, 3))
 """Runs of each learner, up to a size of the problem. A larger problem gets one."""
+BETTING_SIZE = 300_000
+"""`betting` makes many more passes over the class than DBAL, so a larger one goes without it."""
 TABLE_CELLS_PER_UNIT = 32
 """A pass over this many cells of a table costs about what a point does in another class."""
 SPHERE_DIMENSION, SPHERE_WORK = 100, 1_500_000
@@ -86,8 +88,7 @@ def forecast(
         # CBAL samples as DBAL does unless its predictor more than halves the region.
         if found.sigma < found.theta / 2 and runs > 1:
             rivals.append("cbal")
-        # It makes many more passes over the class than DBAL, which the largest cannot afford.
-        if runs > 1:
+        if _size(loaded.problem) <= BETTING_SIZE:
             rivals.append("betting")
 
     problem, rows, stands_for, share = loaded.problem, None, 1.0, 1.0
@@ -163,11 +164,15 @@ def _require_runnable(sphere: Sphere, epsilon: float, delta: float) -> None:
 
 
 def _runs(problem: Problem) -> int:
+    return next((runs for most, runs in RUNS_BY_SIZE if _size(problem) <= most), 1)
+
+
+def _size(problem: Problem) -> int:
     hypotheses, points = problem.hypotheses.shape
     size = hypotheses + points
     if isinstance(problem.hypotheses, Table):
         size += hypotheses * points // TABLE_CELLS_PER_UNIT
-    return next((runs for most, runs in RUNS_BY_SIZE if size <= most), 1)
+    return size
 
 
 def _pool(problem: Problem) -> int | None:

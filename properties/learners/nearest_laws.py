@@ -21,13 +21,15 @@ from impl.problem import Problem
 from impl.task import Conditions, Task
 from properties.learners.alternatives import SLACK, answer_test, divergence_row, slack
 
-MOST_CELLS, MOST_ROWS = 1000, 220
+MOST_CELLS, MOST_ROWS = 600, 220
 """Of the program. Points that all rivals so far treat alike make one cell."""
 MARGIN_BINS, HALVINGS = 12, 15
 RIVALS_A_ROUND, ALIKE, ANSWERS = 30, 0.3, 4
 STEP = 0.16
 """The plan moves only so far towards the program's, which would swing from round to round."""
-STALL, STALL_ROUNDS = 1.003, 6
+WORK = 10**8
+"""Of all the programs together, as entries times rows. It is about a second."""
+STALL, STALL_ROUNDS = 1.006, 4
 
 
 def by_nearest_laws(problem: Problem, epsilon: float, delta: float, rounds: int) -> float:
@@ -38,7 +40,10 @@ def by_nearest_laws(problem: Problem, epsilon: float, delta: float, rounds: int)
             if not search.rows:
                 break
             floors.append(max(floors[-1], search.solve()))
-            if len(floors) > STALL_ROUNDS and floors[-1] <= STALL * floors[-1 - STALL_ROUNDS]:
+            has_stalled = (
+                len(floors) > STALL_ROUNDS and floors[-1] <= STALL * floors[-1 - STALL_ROUNDS]
+            )
+            if has_stalled or search.work > WORK:
                 break
     return floors[-1]
 
@@ -66,6 +71,7 @@ class _Search:
         bins = np.sign(margins) * np.round(MARGIN_BINS * np.log2(1 + np.abs(margins) / epsilon))
         self._cells = _numbered(np.where(problem.mass > 0, 100 * bins + scales, np.inf))
         self.rows: list[Floats] = []
+        self.work = 0
 
     def add_alternatives(self) -> None:
         """For the rivals that the plan tests least, of which no two are much alike."""
@@ -152,6 +158,7 @@ class _Search:
         table, order = np.array(self.rows), self._cells.argsort(kind="stable")
         starts = np.flatnonzero(np.diff(self._cells[order], prepend=-1))
         worth = np.maximum.reduceat(table[:, order], starts, axis=1)
+        self.work += int(np.count_nonzero(worth)) * len(worth)
         scales = worth.max(axis=1)
         limits = [(column.nonzero()[0], column[column > 0]) for column in (worth.T / scales)]
         with solving():

@@ -38,22 +38,22 @@ def one_sample(task, epsilon, delta):
 
 
 CASES = {
-    "a clean cut": (lambda: data(1500, first), "dbal", ["Yes:"]),
-    "a noisy cut": (lambda: data(1500, first, 0.1), "dbal", ["Yes:"]),
-    "noisy thresholds": (lambda: "thresholds:n=1000,flip=0.2", "dbal", ["Yes:", "asked for"]),
-    "spurs": (lambda: "spurs:n=1000,line=0.05", "cbal", ["Yes:", "cbal"]),
-    "twelve rows": (lambda: data(12, first), "dbal", ["No:", "too few rows"]),
-    "random labels": (lambda: data(300, first, 0.5), "dbal", ["No:", "coin flip"]),
-    "fair coins": (lambda: "thresholds:n=50,flip=0.5", "dbal", ["No:", "are coin flips"]),
-    "a poor class": (lambda: data(150, crossed, 0.1), "dbal", ["No:", "is too high"]),
-    "a star": (lambda: "singletons:n=50", "dbal", ["No:", "θ = 50"]),
+    "a clean cut": (lambda: data(1500, first), ["Yes:"]),
+    "a noisy cut": (lambda: data(1500, first, 0.1), ["Yes:"]),
+    "noisy thresholds": (lambda: "thresholds:n=1000,flip=0.2", ["Yes:", "asked for"]),
+    "spurs": (lambda: "spurs:n=1000,line=0.05", ["Yes:", "betting"]),
+    "twelve rows": (lambda: data(12, first), ["No:", "too few rows"]),
+    "random labels": (lambda: data(300, first, 0.5), ["No:", "coin flip"]),
+    "fair coins": (lambda: "thresholds:n=50,flip=0.5", ["A little:", "are coin flips"]),
+    "a poor class": (lambda: data(150, crossed, 0.1), ["A little:", "is too high"]),
+    "a star": (lambda: "singletons:n=50", ["No:", "θ = 50"]),
 }
 
 
 @pytest.mark.parametrize("case", CASES)
 @pytest.mark.medium
 def test_the_advice_agrees_with_fresh_runs_and_gives_the_reason(case):
-    source, rival, phrases = CASES[case]
+    source, phrases = CASES[case]
     loaded = load_problem(source())
     found, problem = measure(loaded), loaded.problem
     is_pool = set(problem.positive) <= {0, 1}
@@ -65,7 +65,8 @@ def test_the_advice_agrees_with_fresh_runs_and_gives_the_reason(case):
         ]
         return median(run.distinct_labels if is_pool else run.labels for run in runs)
 
-    saving = min(cost(passive), cost(one_sample)) / cost(BUILT_IN[rival]["finite"])
+    active = min(cost(BUILT_IN[name]["finite"]) for name in ("dbal", "betting"))
+    saving = min(cost(passive), cost(one_sample)) / active
     assert found.saves_labels == (saving > 1.25)
     assert 1 / 2 < found.passive_labels / found.active_labels / saving < 2
     assert [phrase for phrase in phrases if phrase not in found.advice] == []
@@ -119,6 +120,8 @@ def test_a_best_constant_is_said_first_and_rare_labels_are_no_coin_flips():
 
 def test_runs_on_a_part_of_a_long_table_cost_about_what_those_on_all_of_it_do(monkeypatch):
     loaded = data(6000, first, 0.1)
+    # A table that is long enough to be sampled is too large for betting.
+    monkeypatch.setattr("properties.experiments.forecast.BETTING_SIZE", 0)
     whole = measure(loaded, epsilon=0.1)
     monkeypatch.setattr("properties.experiments.forecast.SAMPLED_ROWS", 1500)
     part = measure(loaded, epsilon=0.1)

@@ -70,7 +70,7 @@ def test_each_domain_has_its_own_default_learners():
     def names(problem):
         return [row.algorithm for row in compare(problem, epsilons=[0.25], trials=1).rows]
 
-    assert names(COIN) == ["passive", "dbal", "cbal"]
+    assert names(COIN) == ["passive", "dbal", "cbal", "betting"]
     assert names("sphere:d=2") == ["passive", "dbal", "margin"]
 
 
