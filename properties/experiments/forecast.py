@@ -42,6 +42,8 @@ class Cost:
     """What one pays: where no label is random, a point counts once however often it is asked."""
     calls: int
     """Calls to the oracle: the cost on an endless supply of such points."""
+    most_labels: int = 0
+    """What the costliest run paid."""
 
 
 @dataclass(frozen=True)
@@ -57,8 +59,12 @@ class Forecast:
 
     @property
     def active(self) -> Cost:
-        """The cheapest active learner that was run."""
-        return min(self.actives, key=lambda cost: cost.labels)
+        """The cheapest of those that saved in every run, or else the first.
+
+        Where runs vary widely, the least of several medians would show a saving by luck.
+        """
+        steady = [cost for cost in self.actives if cost.most_labels < self.passive.labels]
+        return min(steady or self.actives[:1], key=lambda cost: cost.labels)
 
     @property
     def saving(self) -> float:
@@ -118,7 +124,8 @@ def forecast(
                 distinct = round(stands_for * float((1 - (1 - 1 / stands_for) ** asked).sum()))
             accounts.append((run.transcript.labels, distinct))
         calls, distinct = map(median_low, zip(*accounts, strict=True))
-        return Cost(name, calls if pool is None else distinct, calls)
+        most = max(account[pool is not None] for account in accounts)
+        return Cost(name, calls if pool is None else distinct, calls, most)
 
     passive, actives = cost("passive"), tuple(map(cost, rivals))
     if loaded.domain == "finite":

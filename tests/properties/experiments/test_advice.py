@@ -44,7 +44,7 @@ CASES = {
     "spurs": (lambda: "spurs:n=1000,line=0.05", ["Yes:", "betting"]),
     "twelve rows": (lambda: data(12, first), ["No:", "too few rows"]),
     "random labels": (lambda: data(300, first, 0.5), ["No:", "coin flip"]),
-    "fair coins": (lambda: "thresholds:n=50,flip=0.5", ["A little:", "are coin flips"]),
+    "fair coins": (lambda: "thresholds:n=50,flip=0.5", ["No:", "are coin flips"]),
     "a poor class": (lambda: data(150, crossed, 0.1), ["A little:", "is too high"]),
     "a star": (lambda: "singletons:n=50", ["No:", "θ = 50"]),
 }
@@ -67,7 +67,7 @@ def test_the_advice_agrees_with_fresh_runs_and_gives_the_reason(case):
 
     active = min(cost(BUILT_IN[name]["finite"]) for name in ("dbal", "betting"))
     saving = min(cost(passive), cost(one_sample)) / active
-    assert found.saves_labels == (saving > 1.25)
+    assert found.saves_labels == (saving >= 1.1)
     assert 1 / 2 < found.passive_labels / found.active_labels / saving < 2
     assert [phrase for phrase in phrases if phrase not in found.advice] == []
     assert ("coin flip" in found.advice) == any("coin flip" in phrase for phrase in phrases)
