@@ -22,6 +22,8 @@ from properties.problems.loaded import LoadedProblem
 
 RUNS_BY_SIZE = ((50_000, 9), (300_000, 3))
 """Runs of each learner, up to a size of the problem. A larger problem gets one."""
+BETTING_SIZE = 300_000
+"""`betting` makes many more passes over the class than DBAL, so a larger one goes without it."""
 TABLE_CELLS_PER_UNIT = 32
 """A pass over this many cells of a table costs about what a point does in another class."""
 SPHERE_DIMENSION, SPHERE_WORK = 100, 1_500_000
@@ -40,19 +42,29 @@ class Cost:
     """What one pays: where no label is random, a point counts once however often it is asked."""
     calls: int
     """Calls to the oracle: the cost on an endless supply of such points."""
+    most_labels: int = 0
+    """What the costliest run paid."""
 
 
 @dataclass(frozen=True)
 class Forecast:
     passive: Cost
     """The cheaper of the built-in learner and the ERM on one sample."""
-    active: Cost
-    """The cheapest active learner that was run."""
+    actives: tuple[Cost, ...]
     runs: int
     pool: int | None
     """The number of points that have mass, if labelling each once tells everything."""
     sampled_rows: int | None = None
     """The number of rows that the runs were made on, if it is not all of them."""
+
+    @property
+    def active(self) -> Cost:
+        """The cheapest of those that saved in every run, or else the first.
+
+        Where runs vary widely, the least of several medians would show a saving by luck.
+        """
+        steady = [cost for cost in self.actives if cost.most_labels < self.passive.labels]
+        return min(steady or self.actives[:1], key=lambda cost: cost.labels)
 
     @property
     def saving(self) -> float:
@@ -82,6 +94,8 @@ def forecast(
         # CBAL samples as DBAL does unless its predictor more than halves the region.
         if found.sigma < found.theta / 2 and runs > 1:
             rivals.append("cbal")
+        if _size(loaded.problem) <= BETTING_SIZE:
+            rivals.append("betting")
 
     problem, rows, stands_for, share = loaded.problem, None, 1.0, 1.0
     if isinstance(problem, Problem) and (fewer := _on_fewer_rows(problem, epsilon, seed)):
@@ -110,9 +124,10 @@ def forecast(
                 distinct = round(stands_for * float((1 - (1 - 1 / stands_for) ** asked).sum()))
             accounts.append((run.transcript.labels, distinct))
         calls, distinct = map(median_low, zip(*accounts, strict=True))
-        return Cost(name, calls if pool is None else distinct, calls)
+        most = max(account[pool is not None] for account in accounts)
+        return Cost(name, calls if pool is None else distinct, calls, most)
 
-    passive, active = cost("passive"), min(map(cost, rivals), key=lambda cost: cost.labels)
+    passive, actives = cost("passive"), tuple(map(cost, rivals))
     if loaded.domain == "finite":
         # A test that holds at every size costs a little more, so one sample can be cheaper.
         size = _one_sample_size(len(loaded.problem.hypotheses), assumption, epsilon, delta)
@@ -120,7 +135,7 @@ def forecast(
             calls = math.ceil(size)
             reached = round(float((1 - (1 - loaded.problem.mass) ** calls).sum()))
             passive = Cost("passive", calls if pool is None else reached, calls)
-    return Forecast(passive, active, runs, pool, rows)
+    return Forecast(passive, actives, runs, pool, rows)
 
 
 def _one_sample_size(size: int, assumption: Assumption, epsilon: float, delta: float) -> float:
@@ -156,11 +171,15 @@ def _require_runnable(sphere: Sphere, epsilon: float, delta: float) -> None:
 
 
 def _runs(problem: Problem) -> int:
+    return next((runs for most, runs in RUNS_BY_SIZE if _size(problem) <= most), 1)
+
+
+def _size(problem: Problem) -> int:
     hypotheses, points = problem.hypotheses.shape
     size = hypotheses + points
     if isinstance(problem.hypotheses, Table):
         size += hypotheses * points // TABLE_CELLS_PER_UNIT
-    return next((runs for most, runs in RUNS_BY_SIZE if size <= most), 1)
+    return size
 
 
 def _pool(problem: Problem) -> int | None:
