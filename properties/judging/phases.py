@@ -40,7 +40,7 @@ class Phase:
             OF_CANDIDATES & {*names},
         )
         return (quantities.enclosures if rigorous else quantities.floats)(wanted) | {
-            "size_V": int(np.count_nonzero(report.candidates)),
+            "size_V": quantities.size_V,
             "epsilon_k": rounded(report.excess) if rigorous else report.excess,
             "labels_k": report.labels,
         }

@@ -61,7 +61,7 @@ class Structure:
         meanings: dict[str, Callable[..., object]] = {
             "err": lambda g: spec.error(problem, h(g)),
             "rho": lambda f, g: spec.distance(problem, h(f), h(g)),
-            "mass": lambda region: spec.probability(problem, {*map(self.point, region)}),
+            "mass": lambda region: spec.probability(problem, {*problem.points} & region),
             "DIS": lambda members: spec.disagreement_region(problem, among(members)),
             "B": lambda center, r: spec.ball(problem, h(center), r),
             "theta_of": lambda center, r: spec.disagreement_coefficient(problem, h(center), r),
@@ -178,7 +178,7 @@ class _Evaluation:
             case "massart" | "rcn" | "tsybakov", parameters:
                 numbers = [self.number(parameter) for parameter in parameters]
                 if not all(
-                    isinstance(x, Fraction) and (x.denominator < 10**4 or len(numbers) == 1)
+                    isinstance(x, Fraction) and (max(x.as_integer_ratio()) < 1000 or len(numbers) == 1)
                     for x in numbers
                 ):
                     raise Imprecise

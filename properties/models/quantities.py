@@ -23,6 +23,7 @@ class Quantities:
         self._problem, self._center = problem, center
         self._members = np.ones(len(problem.hypotheses), bool) if members is None else members
         self.hypotheses, self.points = problem.hypotheses.shape
+        self.size_V = int(np.count_nonzero(self._members))
         self.sigma = cache(self._sigma)
 
     def floats(self, names: Collection[str]) -> dict[str, Any]:

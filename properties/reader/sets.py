@@ -629,5 +629,7 @@ def as_noise_model(condition: Relation, free: frozenset[str]) -> Term:
                 and power.parts[0] == Name(t)
                 and t not in c.names | power.parts[1].names
             ):
-                return call("tsybakov", 1 / power.parts[1], c)
+                exponent = power.parts[1]
+                is_inverse = exponent.parts[1:] and exponent == 1 / exponent.parts[1]
+                return call("tsybakov", exponent.parts[1] if is_inverse else 1 / exponent, c)
     return condition

@@ -2,6 +2,7 @@
 
 from properties.checking.suites.accounts import ACCOUNTS
 from properties.checking.suites.algorithms import ALGORITHMS
+from properties.checking.suites.axioms import AXIOMS
 from properties.checking.suites.betting import BETTING
 from properties.checking.suites.classes import CLASSES
 from properties.checking.suites.coins import COINS
@@ -46,6 +47,7 @@ GROUPS: dict[str, dict[str, tuple[Property, ...]]] = {
     },
     "invariants": {
         "facts": FACTS,
+        "axioms": AXIOMS,
         "symmetries": SYMMETRIES,
         "guarantees": GUARANTEES,
         "algorithms": ALGORITHMS,
