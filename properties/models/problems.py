@@ -178,7 +178,8 @@ class _Evaluation:
             case "massart" | "rcn" | "tsybakov", parameters:
                 numbers = [self.number(parameter) for parameter in parameters]
                 if not all(
-                    isinstance(x, Fraction) and (max(x.as_integer_ratio()) < 1000 or len(numbers) == 1)
+                    isinstance(x, Fraction)
+                    and (max(x.as_integer_ratio()) < 1000 or len(numbers) == 1)
                     for x in numbers
                 ):
                     raise Imprecise

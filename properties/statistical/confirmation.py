@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Generic
 
 from impl.tilt import Tilt
+from properties.core.shrinking import shrunk
 from properties.statistical.experiment import Case
 from properties.statistical.runner import Record, Runner
 from properties.statistical.totals import Totals
@@ -73,9 +74,9 @@ class Confirmer(Generic[Case]):
         self.runner.doing = f"shrinking {claim}"
         symptom = confirmation.totals.examples[claim].symptom
         smallest = self._shrink(suspect, claim, confirmation.totals, symptom)
-        shrunk = None if smallest is suspect else self._confirm(smallest, claim)
-        is_alike = shrunk and shrunk.totals.examples[claim].symptom == symptom
-        self.refuted[claim] = shrunk if shrunk and is_alike else confirmation
+        again = None if smallest is suspect else self._confirm(smallest, claim)
+        is_alike = again and again.totals.examples[claim].symptom == symptom
+        self.refuted[claim] = again if again and is_alike else confirmation
 
     def _confirm(self, suspect: Record[Case], claim: str) -> Confirmation[Case] | None:
         case, delta = (
@@ -116,17 +117,23 @@ class Confirmer(Generic[Case]):
             needed = 6 * (SHRINKING_NATS + 3) / sample.gain(delta)
             runs = int(min(max(LEAST_RUNS, needed), self._most_runs(current) / 5))
         end = self.runner.spent + 0.6 * self._allowance
-        while True:
-            for case in self.runner.experiment.smaller(current.case):
-                if self.runner.spent > end or self.runner.stalled:
-                    return current
-                smaller = self._test(case, current, claim, SHRINKING_NATS, most=runs)
-                fails = self.evidence(smaller, claim) >= SHRINKING_NATS
-                if fails and smaller.totals.examples[claim].symptom == symptom:
-                    current = smaller
-                    break
-            else:
-                return current
+
+        def fails(case: Case) -> bool:
+            nonlocal current
+            smaller = self._test(case, current, claim, SHRINKING_NATS, most=runs)
+            is_clear = self.evidence(smaller, claim) >= SHRINKING_NATS
+            if is_alike := is_clear and smaller.totals.examples[claim].symptom == symptom:
+                current = smaller
+            return is_alike
+
+        runner = self.runner
+        shrunk(
+            current.case,
+            runner.experiment.smaller,
+            fails,
+            lambda: runner.spent > end or runner.stalled,
+        )
+        return current
 
     def _test(
         self,

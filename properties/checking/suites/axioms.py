@@ -39,7 +39,9 @@ def holds_on(statement: Term, problem: spec.Problem, rng: Random) -> Comparison:
     statement = statement.rewrite(_with_function)
     for _ in range(_TRIES):
         larger, other = (frozenset(c for c in codes if rng.randrange(4)) for _ in _SETS)
-        sets = dict(zip(_SETS, (other & larger if rng.randrange(3) else other, larger), strict=True))
+        sets = dict(
+            zip(_SETS, (other & larger if rng.randrange(3) else other, larger), strict=True)
+        )
         values: dict[str, Any] = {
             name: rng.choice([*sets["S"], rng.choice(codes)] if name in _MEMBERS else numbers)
             for name in sorted(statement.names - sets.keys())
@@ -82,7 +84,9 @@ def short_names_agree(problem: spec.Problem, pick: int, r: Fraction) -> Comparis
         found = approximate(call(name, *arguments) if arguments else Name(name), values)
         wanted = enclose(meaning(*arguments), exact)
         assert isinstance(wanted, Fraction)
-        comparisons.append(close(float(found), wanted, name, within=100 * SOLVER_GAP * max(1, wanted)))
+        comparisons.append(
+            close(float(found), wanted, name, within=100 * SOLVER_GAP * max(1, wanted))
+        )
     return all_of(comparisons)
 
 

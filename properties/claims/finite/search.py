@@ -20,6 +20,7 @@ from properties.claims.computed.judging import (
 )
 from properties.claims.computed.parameters import Parameters, plainer
 from properties.claims.finite.cases import Case
+from properties.core.shrinking import shrunk
 from properties.core.text import counted
 
 MODERATE = 16
@@ -146,13 +147,18 @@ class Examiner:
     def _descended(
         self, example: Example, simpler: Callable[[Example], Iterator[Example]]
     ) -> Example:
-        steps = cells = 0
-        options = simpler(example)
-        while (option := next(options, None)) and steps < SHRINK_STEPS and cells < SHRINK_CELLS:
-            steps, cells = steps + 1, cells + option.cells
-            if self._fails(option):
-                example, options = option, simpler(option)
-        return example
+        cells: list[int] = []
+
+        def fails(option: Example) -> bool:
+            cells.append(option.cells)
+            return self._fails(option)
+
+        return shrunk(
+            example,
+            simpler,
+            fails,
+            lambda: len(cells) >= SHRINK_STEPS or sum(cells) >= SHRINK_CELLS,
+        )
 
     def _simpler(self, example: Example) -> Iterator[Example]:
         for name, value in example.parameters.items():
