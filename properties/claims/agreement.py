@@ -16,7 +16,8 @@ def agreed(claim: Claim, result: Result, context: Context, audit: Audit, search:
     """`result` is that of the first reading. `search` is a quick audit that tries no proof."""
     is_refuted = result.verdict is Verdict.REFUTED
     if is_refuted and claim.doubts:
-        advice = f"the remark “{claim.doubts[0]}” may put a condition on it: state that as an assumption, or leave the remark out"
+        advice = f"the remark “{claim.doubts[0]}” may put a condition on it: "
+        advice += "state that as an assumption, or leave the remark out"
         return claim.result(
             Verdict.UNDECIDED, f"{advice}\nwithout the remark it fails {result.evidence}"
         )

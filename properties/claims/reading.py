@@ -120,12 +120,11 @@ def _claim_of(step: Step, statement: Statement, blank: Claim) -> Claim:
     relation, right = bound.relation, bound.relation.right
     if bound.takes_floor:
         relation = Relation(relation.left, "<=", floored(right, domain, blank.subject.computed))
-    if "vc" in statement.computed and "d" not in {*statement.computed, *blank.subject.parameters}:
-        if (
-            not any("d" in assumption.names for assumption in domain.assumptions)
-            and "d" not in texts.scope.declared
-        ):
-            relation = relation.substitute({"d": Name("vc")})
+    taken = {*statement.computed, *blank.subject.parameters, *texts.scope.declared}
+    if "vc" in statement.computed and "d" not in taken.union(
+        *(a.names for a in domain.assumptions)
+    ):
+        relation = relation.substitute({"d": Name("vc")})
     names = relation.names.union(*(term.names for term in (*domain.assumptions, *domain.general)))
     constants = _constants(blank.table, statement, blank.place)
     if bound.hidden and constants is USUAL_CONSTANTS and set() < relation.names <= constants:

@@ -52,7 +52,8 @@ def with_short_names(claim: Claim) -> Claim:
     terms = (short.relation, *short.assumptions)
     if claim.over != "problems" and has_field_terms(*terms):
         raise InputError(
-            f"{claim.place}: over {claim.over}, a term on sets must be one that has a short name, such as P[DIS(B(h*, r))]"
+            f"{claim.place}: over {claim.over}, a term on sets must have a short name, "
+            "such as P[DIS(B(h*, r))]"
         )
     free = frozenset[str]().union(*(term.names for term in terms))
     return replace(

@@ -20,7 +20,7 @@ _RUN = dict.fromkeys(
 
 
 def _numbers() -> Auditor:
-    from properties.claims.numbers import audit
+    from properties.claims import over_numbers as audit
 
     return audit
 

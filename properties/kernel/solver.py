@@ -258,7 +258,7 @@ def script(goal: Term, premises: Sequence[Term], method: str, translation: Trans
     """SMT-LIB that is unsatisfiable only if the goal follows from the premises."""
     for premise in premises:
         translation.define(premise)
-    for premise in (part for premise in premises for part in conjuncts(premise)):
+    for premise in (part for whole in premises for part in conjuncts(whole)):
         translation.mark_integer(premise)
         translation.mark_nonzero(premise)
     asserted = [translation.formula(p) for p in (*premises, call("not", goal))]

@@ -70,7 +70,7 @@ class Range:
 
     def conditions(self, name: str) -> list[Term]:
         """That a name lies in it, as propositions."""
-        return [Call("integer", (Name(name),))] * self.integer + [*self.relations(name)]
+        return [*[Call("integer", (Name(name),))] * self.integer, *self.relations(name)]
 
     def is_within(self, name: str) -> bool:
         """Whether it lies in the usual range of this name."""

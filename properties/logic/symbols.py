@@ -430,15 +430,17 @@ BINDERS = {
     ),
 }
 
+
+def _law(count: int, domain: Callable[..., Term]) -> Symbol:
+    return Symbol((Binds(), *(NUMBER,) * count), PROPOSITION, domain=domain)
+
+
 LAWS = {
-    name: Symbol((Binds(), *(NUMBER,) * count), PROPOSITION, domain=domain)
-    for name, count, domain in [
-        ("Binomial", 2, lambda _, n, p: conjunction(_indices(n, ZERO, INF), within(p, 0, 1))),
-        ("Poisson", 1, lambda _, mean: _positive(mean)),
-        ("Uniform", 2, lambda _, low, high: Relation(low, "<", high)),
-        ("Exponential", 1, lambda _, rate: _positive(rate)),
-        ("Normal", 2, lambda _, mean, variance: _positive(variance)),
-    ]
+    "Binomial": _law(2, lambda _, n, p: conjunction(_indices(n, ZERO, INF), within(p, 0, 1))),
+    "Poisson": _law(1, lambda _, mean: _positive(mean)),
+    "Uniform": _law(2, lambda _, low, high: Relation(low, "<", high)),
+    "Exponential": _law(1, lambda _, rate: _positive(rate)),
+    "Normal": _law(2, lambda _, mean, variance: _positive(variance)),
 }
 """That a random variable has a law with these parameters, and takes no value outside it."""
 

@@ -5,7 +5,7 @@ stored in it. It has one reading, and no defaults.
 """
 
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from fractions import Fraction
 
 from properties.logic.symbols import SYMBOLS, Binds
@@ -28,7 +28,7 @@ _TOKEN = re.compile(
     r"\s*(\d+(?:\.\d+)?(?:e-?\d{1,4})?|\|\w+\|'*|_\{|[^\W\d](?:[^\W_]|_(?!\{)|')*|=>|[<>=!]=|\S)"
 )
 _NAME = re.compile(r"\|\w+\|'*|[^\W\d][\w']*")
-ABBREVIATIONS = {
+ABBREVIATIONS: dict[str, Callable[[Term], Term]] = {
     "E": expectation,
     "P": probability,
     "Var": lambda value: expectation((value - expectation(value)) ** 2),

@@ -87,7 +87,8 @@ def _latex(expression: Term, context: int = _SUM, *, inline: bool = False) -> st
                 radius != Number(Fraction(0))
             )
         case Relation():
-            latex = f"{part(expression.left)} {_RELATIONS[expression.operator]} {part(expression.right)}"
+            sign = _RELATIONS[expression.operator]
+            latex = f"{part(expression.left)} {sign} {part(expression.right)}"
         case Call(connective, operands) if connective in _CONNECTIVES:
             latex = _CONNECTIVES[connective].join(map(part, operands))
         case Lambda():

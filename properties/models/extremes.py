@@ -113,6 +113,8 @@ def _keeps_sign(
                 continue
         ends = [Fraction(end) for end in (low, high) if end is not None]
         outward = (1 if high is None else -1) * (1 + abs(ends[0])) if ends else 0
-        cut = sum(ends) / 2 if len(ends) == 2 else ends[0] + outward if ends else Fraction(0)
+        cut = (
+            Fraction(sum(ends), 2) if len(ends) == 2 else ends[0] + outward if ends else Fraction(0)
+        )
         waiting += [(low, cut), (cut, high)]
     return False

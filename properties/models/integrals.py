@@ -3,6 +3,7 @@
 import math
 from contextlib import suppress
 from fractions import Fraction
+from itertools import pairwise
 from typing import Any
 
 from flint import acb, ctx
@@ -51,7 +52,7 @@ def enclose_integral(whole: Call, values: Values, arithmetic: Arithmetic) -> Val
         start = _NEAR * min(1, bounds(stop)[0] or 1) if not isinstance(stop, float) else _NEAR
         pieces.append(_beyond(integrand, start, between(0, start), -1))
     if isinstance(stop, float):
-        reach = max(1, abs(bounds(start)[1] or 1))
+        reach = max(Fraction(1), abs(Fraction(bounds(start)[1] or 1)))
         tails = [(reach * far, _tail(integrand, Fraction(reach * far))) for far in _FAR]
         known = [(cut, tail) for cut, tail in tails if tail is not None]
         if not known:
@@ -151,7 +152,7 @@ def _quadrature(integrand: Summand, start: Real, stop: Real) -> Real:
         stop,
     ]
     total = acb(0)
-    for left, right in zip(cuts, cuts[1:], strict=False):
+    for left, right in pairwise(cuts):
         ctx.prec, limits = _BITS, (_ball(left), _ball(right))
         total += acb.integral(
             lambda x, analytic: at(integrand.term, x, analytic), *limits, eval_limit=_EVALUATIONS

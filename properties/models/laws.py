@@ -1,6 +1,6 @@
 """The mean of a function of a variable with a named law, as a formula in numbers."""
 
-from functools import reduce
+from functools import partial, reduce
 
 from properties.logic.terms import (
     INF,
@@ -51,7 +51,7 @@ def mean(law: Call, function: Lambda, domain: Domain) -> Term:
 
 
 def _chance(law: Call, event: Term, x: Name, domain: Domain) -> Term:
-    """Of an interval, or of |u| against a bound. A closed form stays precise far out in the tail."""
+    """Of an interval, or of |u| against a bound. A closed form stays precise in the tail."""
     if (
         isinstance(event, Relation)
         and event.operator not in ("==", "!=")
@@ -63,7 +63,7 @@ def _chance(law: Call, event: Term, x: Name, domain: Domain) -> Term:
             call("and", side, event.replaced({sizes[-1]: value})) for side, value in halves
         )
         return _chance(law, one, x, domain) + _chance(law, other, x, domain)
-    is_discrete, lows, highs = law.function in ("Binomial", "Poisson"), [], []
+    is_discrete, lows, highs = law.function in ("Binomial", "Poisson"), list[Term](), list[Term]()
     for part in conjuncts(event):
         if not isinstance(part, Relation) or part.operator == "!=":
             raise Unsupported
@@ -91,9 +91,9 @@ def _chance(law: Call, event: Term, x: Name, domain: Domain) -> Term:
                 end = call("floor", end) + 1 if is_rising else call("ceil", end) - 1
             (lows if is_rising else highs).append(end)
     low, high = (
-        reduce(lambda a, b, pick=pick: call(pick, a, b), ends) if ends else None
+        reduce(partial(call, pick), ends) if ends else None
         for pick, ends in (("max", lows), ("min", highs))
-    )  # type: ignore[misc]
+    )
     if low is None or high is None:
         return _at_least(law, low) if low is not None else _at_most(law, high or ZERO)
     between = _at_least(law, low) - _at_least(law, high + 1 if is_discrete else high)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache, reduce
+from typing import Any
 
 import spec
 from properties.logic.calculus import definition
@@ -40,7 +41,7 @@ class Structure:
     def point(self, code: int) -> int:
         return code % len(self.problem.mass)
 
-    def _from_spec(self, symbol: str, *arguments: object) -> object:
+    def _from_spec(self, symbol: str, *arguments: object) -> Any:
         problem, h = self.problem, self.hypothesis
         best = h(self.best)
 
@@ -110,7 +111,7 @@ class _Evaluation:
     def code(self, term: Term) -> int:
         return int(bounds(self.number(term))[0] or 0)
 
-    def monotone(self, symbol: str, first: object, term: Term) -> list[object]:
+    def monotone(self, symbol: str, first: object, term: Term) -> list[Any]:
         """Its values at the two ends of an argument that may not be negative."""
         low, high = bounds(self.number(term))
         if high is not None and high < 0:
@@ -135,11 +136,11 @@ class _Evaluation:
                 )
             case Call("DIS", (inner,)):
                 region = self.known("DIS", self.members(inner))
-                return frozenset(c for c in self.codes if structure.point(c) in region)  # type: ignore[operator]
-        inner, *outer = self.monotone("B", self.code(term.parts[0]), term.parts[1])
-        if outer and outer[0] != inner:
+                return frozenset(c for c in self.codes if structure.point(c) in region)
+        ball, *outer = self.monotone("B", self.code(term.parts[0]), term.parts[1])
+        if outer and outer[0] != ball:
             raise Imprecise
-        return frozenset(c for c in self.codes if structure.hypothesis(c) in inner)  # type: ignore[operator]
+        return frozenset(c for c in self.codes if structure.hypothesis(c) in ball)
 
     def value(self, term: Call) -> Real | bool:
         structure, a = self.structure, self.arithmetic
@@ -165,16 +166,21 @@ class _Evaluation:
             case "outside", (one, other):
                 return Fraction(min(self.members(one) - self.members(other), default=0))
             case "voter", (members, x, label):
-                x, y = structure.point(self.code(x)), self.number(label)  # type: ignore[assignment]
+                point, vote = structure.point(self.code(x)), self.number(label)
                 return Fraction(
                     min(
-                        (h for h in self.members(members) if structure.hypothesis(h)[x] == y),
+                        (
+                            h
+                            for h in self.members(members)
+                            if structure.hypothesis(h)[point] == vote
+                        ),
                         default=0,
                     )
-                )  # type: ignore[call-overload]
+                )
             case "theta_of" | "sigma_of" | "Phi" | "theta_radius" | "sigma_radius", (first, last):
                 own = self.members(first) if term.function == "Phi" else self.code(first)
-                return reduce(a.hull, map(Fraction, self.monotone(term.function, own, last)))  # type: ignore[arg-type]
+                ends = self.monotone(term.function, own, last)
+                return a.hull(Fraction(ends[0]), Fraction(ends[-1]))
             case "massart" | "rcn" | "tsybakov", parameters:
                 numbers = [self.number(parameter) for parameter in parameters]
                 if not all(
@@ -185,8 +191,8 @@ class _Evaluation:
                     raise Imprecise
                 return bool(self.known(term.function, *numbers))
             case "err" | "rho" | "flip_at", members:
-                return Fraction(self.known(term.function, *map(self.code, members)))  # type: ignore[arg-type]
-        return Fraction(self.known(term.function, self.members(term.arguments[0])))  # type: ignore[arg-type]
+                return Fraction(self.known(term.function, *map(self.code, members)))
+        return Fraction(self.known(term.function, self.members(term.arguments[0])))
 
     def _chance(self, event: Term) -> Fraction:
         problem = self.structure.problem
@@ -211,7 +217,7 @@ class _Evaluation:
         codes = sorted({code % count for code in members} if "total" in binder else members)
         terms = [self.number(function.parts[0], self.at(function, code)) for code in codes]
         if "total" in binder:
-            return reduce(self.arithmetic.add, terms, Fraction(0))
+            return reduce(self.arithmetic.add, [Fraction(0), *terms])
         if binder == "attained":
             return Fraction(max(zip(terms, codes, strict=True), default=(0, 0))[1])
         if not terms:

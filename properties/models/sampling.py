@@ -140,7 +140,8 @@ class _Coordinate:
         end, way = (span.high, -1) if upwards else (span.low, 1)
         if end is None or span.is_empty:
             return Fraction(1) if 1 in span and self._fits(Fraction(1)) else None
-        if end not in span or (length(Fraction(end)) > 300 and span.low != span.high):
+        end = Fraction(end)
+        if end not in span or (length(end) > 300 and span.low != span.high):
             end = (
                 Fraction(float(end + way * (abs(end) or 1) * Fraction(1, 10**12)))
                 if 1e-200 < abs(end) < 1e200

@@ -185,7 +185,8 @@ class _Splitting:
             weight * sympy.bernoulli(degree + 1, self.j) / (degree + 1)
             for (degree,), weight in term.as_poly(self.j).terms()
         )
-        return Piece(ONE, *(self._of_index(self.algebra.expression(t)) for t in (term, primitive)))
+        function, whole = (self._of_index(self.algebra.expression(t)) for t in (term, primitive))
+        return Piece(ONE, function, whole)
 
     def _curve(self, weight: Term, base: Term, power: Term | None) -> Piece:
         """A power of something linear in the index, or its logarithm for no power."""

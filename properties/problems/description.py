@@ -28,7 +28,7 @@ def describe_problem(problem: spec.Problem) -> str:
 def marked(
     problem: spec.Problem, best: int, marks: Marks
 ) -> tuple[list[str], dict[str, Collection[int]]]:
-    """What to write beside each hypothesis, and the sets of points to show, DIS of each set among them."""
+    """What to write beside each hypothesis, and the sets of points to show."""
     notes, regions = (
         [["h*"] * (h == best) for h in range(len(problem.hypotheses))],
         dict[str, Collection[int]](),

@@ -210,15 +210,20 @@ def _declared(
             tuple(reader.membership(INDEX, group)[1]) if is_set else (reader.formula(rest[1]),)
         )
         rest = rest[2:]
-    elif rest[:1] == ["in"] and len(rest) == 2 and kind_of(item := sole(rest[1])) == "item":
+    elif (
+        rest[:1] == ["in"]
+        and len(rest) == 2
+        and kind_of(item := sole(rest[1])) == "item"
+        and is_bracket(item.children[0])
+        and item.children[1].children[0] == "^"
+    ):
         # A vector in [0, 1]^d.
-        if is_bracket(item.children[0]) and item.children[1].children[0] == "^":
-            kinds, arguments = ["vector"], (reader.atom(item.children[1].children[1]),)
-            reader.scope.sequences.update(map(stem_of, subjects))
-            for subject in subjects:
-                bounds = reader.membership(call("entry", subject, INDEX), item.children[0])[1]
-                found.comparisons += [Comparison(bound, reader.source, at) for bound in bounds]
-            rest = []
+        kinds, arguments = ["vector"], (reader.atom(item.children[1].children[1]),)
+        reader.scope.sequences.update(map(stem_of, subjects))
+        for subject in subjects:
+            bounds = reader.membership(call("entry", subject, INDEX), item.children[0])[1]
+            found.comparisons += [Comparison(bound, reader.source, at) for bound in bounds]
+        rest = []
     for kind in (kind for kind in kinds if kind not in ("real", "integer")):
         own = arguments if kind == kinds[-1] else ()
         found.declarations.append(Declaration(tuple(subjects), kind, own, reader.source, at))

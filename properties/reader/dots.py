@@ -24,7 +24,7 @@ class Progression:
 def progressions(before: Sequence[Term], after: Sequence[Term]) -> list[Progression]:
     """The readings that cover most of the written terms. More than one is an ambiguity."""
     k = Name(unused("i", frozenset().union(*(term.names for term in (*before, *after)))))
-    found = {}
+    found: dict[object, Progression] = {}
     for function, start, stop, step in _candidates(before, after, k):
         covered = [
             next(
@@ -40,8 +40,9 @@ def progressions(before: Sequence[Term], after: Sequence[Term]) -> list[Progress
                 _plain(start - step * (covered[0] - 1)),
                 stop if stop == INF else _plain(stop + step * (covered[1] - 1)),
             ]
+            first, last = ends[::step]
             found.setdefault(
-                _plain(function(start + step)), Progression(function, *ends[::step], *covered)
+                _plain(function(start + step)), Progression(function, first, last, *covered)
             )
     most = max((p.before + p.after for p in found.values()), default=0)
     return [p for p in found.values() if p.before + p.after == most]

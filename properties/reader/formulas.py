@@ -29,6 +29,7 @@ from properties.logic.terms import (
     signed_chain,
     unused,
 )
+from properties.logic.typesetting import GREEK
 from properties.models.exact import PRECISIONS, decide, rational
 from properties.reader import operators
 from properties.reader.dots import DOTS, progressions
@@ -48,7 +49,7 @@ from properties.reader.products import Product
 from properties.reader.scope import Scope
 from properties.reader.sets import Sets
 from properties.reader.source import MAX_DEPTH, TOO_DEEP, Source
-from properties.reader.spelling import ACCENTS, GREEK, ORDERS
+from properties.reader.spelling import ACCENTS, ORDERS
 
 MAX_DIGITS = 3000
 """Of a numeral, and of a constant power. Python converts no more than 4300."""
@@ -388,7 +389,11 @@ class Reader:
         """Where they need not group, [n/2] may be a floor and \\{x\\} a fractional part."""
         opening, inner, _ = group.children
         value, text = self.atom(group), self.text(inner)
-        if opening not in ("[", "\\{") or kind_of(sole(inner)) == "sum" or "(" in tokens_of(inner):
+        if (
+            opening not in ("[", "\\{")
+            or kind_of(sole(inner)) == "sum"
+            or "(" in map(str, tokens_of(inner))
+        ):
             return value
         floor = rf"\lfloor {text} \rfloor"
         other = floor if opening == "[" else f"({text} - {floor})"
@@ -454,16 +459,20 @@ class Reader:
         whole = (
             f"{token}_{subscript}" if isinstance(subscript, Token) else token * (subscript is None)
         )
-        if (marked := _MARKED_TERM.fullmatch(whole)) and marked[2] + marked[3] not in self.indices:
+        marked = _MARKED_TERM.fullmatch(whole)
+        if (
+            marked
+            and marked[2] + marked[3] not in self.indices
+            and (marked[2] in self.indices or marked[1] + marked[3] in self.scope.sequences)
+        ):
             # The star of w_i^* is on w, and not on its index.
-            if marked[2] in self.indices or marked[1] + marked[3] in self.scope.sequences:
-                token, subscript = (
-                    Token(kind, text, token.start_pos, end_pos=token.end_pos)
-                    for kind, text in (
-                        ("NAME", marked[1] + marked[3]),
-                        ("NUMBER" if marked[2].isdecimal() else "NAME", marked[2]),
-                    )
+            token, subscript = (
+                Token(kind, text, token.start_pos, end_pos=token.end_pos)
+                for kind, text in (
+                    ("NAME", marked[1] + marked[3]),
+                    ("NUMBER" if marked[2].isdecimal() else "NAME", marked[2]),
                 )
+            )
         stem, _, label = token.rpartition("_") if subscript is None else (token, "", "")
         label = label if subscript is None else self.label(subscript)
         name = str(token) if subscript is None else f"{token}_{label}"

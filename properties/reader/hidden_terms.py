@@ -78,9 +78,13 @@ def bounds_of(comparison: Comparison, domain: Domain) -> list[Bound]:
             Bound(Relation(below, "<=", size), hidden, "lower", is_written),
         ]
     gap, operator = (above, operator) if signs == {1} else (below, relation.mirrored.operator)
-    if (kind, operator) == ("O", "==") and not domain.plainly(Relation(gap, ">=", ZERO)):
-        if comparison.source.takes_second(comparison.at, f"{gap} <= O(…)", f"|{gap}| <= O(…)"):
-            gap = call("abs", gap)
+    may_be_negative = (kind, operator) == ("O", "==") and not domain.plainly(
+        Relation(gap, ">=", ZERO)
+    )
+    if may_be_negative and comparison.source.takes_second(
+        comparison.at, f"{gap} <= O(…)", f"|{gap}| <= O(…)"
+    ):
+        gap = call("abs", gap)
     upper = Bound(Relation(gap, "<=", size), hidden, takes_floor=is_written and kind == "O")
     lower = Bound(Relation(size, "<=", gap), hidden)
     is_upper, is_lower = (
@@ -182,7 +186,7 @@ def outside_logarithms(part: Term) -> frozenset[str]:
 
 
 def _can_grow(argument: Term, domain: Domain, computed: Mapping[str, int]) -> bool:
-    """Whether it is seen to be huge somewhere in the domain, once its own logarithms are left out."""
+    """Whether it is seen to be huge somewhere in the domain, without its own logarithms."""
 
     def plain(part: Term) -> Term:
         function = getattr(part, "function", "")

@@ -20,7 +20,10 @@ _QUALIFIERS = (
     r"otherwise|unless|except|only|assum\w+|suppos\w+|some|even|odd|large|small|enough"
     r"|eventually|asymptotically|almost|up\s+to|sufficiently|w\.?h\.?p"
 )
-_UNSEEN = "nonumber|notag|IEEEnonumber|IEEEyesnumber|displaybreak|boxed|[bx]?cancel|mathopen|mathclose|qedhere|allowbreak|limits|nolimits"
+_UNSEEN = (
+    "nonumber|notag|IEEEnonumber|IEEEyesnumber|displaybreak|boxed|[bx]?cancel|"
+    "mathopen|mathclose|qedhere|allowbreak|limits|nolimits"
+)
 _DEPENDENCE = r"(?P<kept>\\(?:lesssim|gtrsim|asymp))\s*_\s*(\{[^{}]*\}|\\[a-zA-Z]+|\w)"
 _FONTS = rf"(?:{TEXT}|\\(?:mathrm|mathclap|rm|tiny|scriptsize)(?![a-zA-Z])|[\s{{$])*"
 _DEFINED = rf"\\(?:overset|stackrel){_FONTS}(?:[dD]ef\.?|\\Delta|\\triangle)[\s}}$]*\{{\s*=\s*\}}"
@@ -45,7 +48,10 @@ _REMARKS = (
     r"\s*\{(?P<kept>\s*(?:\\[a-z]+|[<=>])\s*)\}",
 )
 _RELATION = r"(?:[<>=]|\\(?:[lg]eq?(?:slant)?|neq?|in)(?![a-zA-Z]))"
-_WORDS = rf"{CONDITION}|and|then|implies|or|otherwise|else|there|such|s\.t\.|in|realizable|is|are|be|an?|on|over|-?Lipschitz"
+_WORDS = (
+    rf"{CONDITION}|and|then|implies|or|otherwise|else|there|such|s\.t\.|"
+    "in|realizable|is|are|be|an?|on|over|-?Lipschitz"
+)
 _WORDS += rf"|real|integers?|positive|non-?negative|{'|'.join(ADJECTIVES.values())}"
 _LIMIT = r"(?:[-+\d./]+|\\[a-zA-Z]+|[a-zA-Z])"
 _ROW_CONDITION = re.compile(

@@ -6,12 +6,13 @@ from typing import Any, NoReturn
 from lark import Token
 
 from properties.logic.terms import Term, call, expectation, number, signed_chain
+from properties.logic.typesetting import GREEK
 from properties.reader.dots import DOTS
 from properties.reader.events import drawn_in, event, of_events
 from properties.reader.grammar import Node, extent, is_bracket, kind_of, opening_of, sole, tokens_of
 from properties.reader.operators import operator_of
 from properties.reader.scope import suggestion
-from properties.reader.spelling import GREEK, ORDERS
+from properties.reader.spelling import ORDERS
 
 LOGARITHMS = ("ln", "log", "log2", "log10")
 _WITHOUT_BRACKETS = (

@@ -62,7 +62,7 @@ def quantified(
     lengths: Mapping[str, tuple[Term, Term]],
     statement: Source,
 ) -> tuple[list[Condition], list[Term]]:
-    """The conditions on single numbers, and the others, each with a quantifier where it needs one."""
+    """The conditions on single numbers, and the others, quantified where they need it."""
     free = frozenset[str]().union(*(relation.names for relation in asserted))
     running = [(c, _running(c, conditions, asserted, free, statement)) for c in conditions]
     all_running = {name for _, names in running for name in names}

@@ -90,7 +90,7 @@ def at_outcome(term: Term, random: Collection[str]) -> Term:
 
 
 def finite_means(relation: Relation, with_laws: Collection[str]) -> Term:
-    """That each expectation which it names is finite, unless a law or the claim itself decides that,
+    """That each expectation in it is finite, unless a law or the claim itself decides that,
     and that each event on which it conditions can happen."""
 
     def inside(term: Term) -> Term:
@@ -100,11 +100,9 @@ def finite_means(relation: Relation, with_laws: Collection[str]) -> Term:
             }
             own = TRUE if is_known else call("converges", term)
             return conjunction(inside(term.binder.body), own)
-        if getattr(term, "function", "") == "/" and all(
-            getattr(part, "function", "") == "E" for part in term.parts
-        ):
-            if is_conditional(*term.parts):
-                return conjunction(*map(inside, term.parts), Relation(term.parts[1], ">", 0))
+        match term:
+            case Call("/", (Call("E") as top, Call("E") as bottom)) if is_conditional(top, bottom):
+                return conjunction(inside(top), inside(bottom), Relation(bottom, ">", 0))
         if isinstance(term, Call) and term.parts and isinstance(function := term.parts[0], Lambda):
             x, over = function.variables[0], SYMBOLS[term.function].over
             each = inside(function.body)

@@ -1,4 +1,4 @@
-"""Read the notation of the field: hypotheses, points, sets of each, and the numbers that they give."""
+"""Read the notation of the field: hypotheses, points, sets of each, and their numbers."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -31,7 +31,8 @@ WORDS = frozenset(
 )
 """A run of these letters is one word."""
 SIGNS_OF_FIELD = re.compile(
-    r"DIS|\berr\b|\\(?:in|subset\w*)\W*(?:\\math\w+\W*)?H\b|[∈⊆]\s*[Hℋ]|\b(?:in|subset) H\b|h\^\W*(?:\*|star)|(?:Phi|Φ|sigma|σ|\bB|\bR)\s*(?:\\left)?\("
+    r"DIS|\berr\b|\\(?:in|subset\w*)\W*(?:\\math\w+\W*)?H\b|[∈⊆]\s*[Hℋ]|"
+    r"\b(?:in|subset) H\b|h\^\W*(?:\*|star)|(?:Phi|Φ|sigma|σ|\bB|\bR)\s*(?:\\left)?\("
 )
 _DISTRIBUTION = r"(?:cal|[DPXYxy_,~(){}])*"
 _SET_OF = {HYPOTHESIS: HYPOTHESES, POINT: POINTS}
@@ -47,7 +48,7 @@ Clauses = Sequence[tuple[str, Node]]
 
 
 def kinds_of(sources: Sequence[Source]) -> dict[str, str]:
-    """What each name is, from a membership or an inclusion, or else from its letter and its place."""
+    """What each name is, from an ∈ or a ⊆, or else from its letter and its place."""
     kinds: dict[str, str] = {}
     tokens = [token for source in sources for token in (*source.tokens, None)]
     for at, this in enumerate(tokens):
@@ -234,7 +235,7 @@ class Sets:
         return (chosen if whole == EVERYTHING else call("intersection", whole, chosen)), kind
 
     def _range(self, clauses: Clauses) -> tuple[list[str], Term, str, int] | None:
-        """The names, the set and its kind in a leading `h, g ∈ V`, and how many clauses that takes."""
+        """The names, the set and its kind in a leading `h, g ∈ V`, and its count of clauses."""
         for count, (_, clause) in enumerate(clauses, 1):
             first, *rest = clause.children
             if kind_of(sole(first)) != "NAME" or rest[:1] not in ([], ["in"]):
@@ -422,10 +423,10 @@ class Sets:
         if (
             group is not None
             and following
-            and (value := self._called(head.item, stem, group)) is not None
+            and (called := self._called(head.item, stem, group)) is not None
         ):
             return reader.scripted(
-                reader.scripted(value, head.atom, scripts), head.atom, following.scripts
+                reader.scripted(called, head.atom, scripts), head.atom, following.scripts
             ), at + 2
         if (named := self._named(head.atom)) and named[1] != "label":
             reader.fail(head.item, f"a {named[1] or 'set'} stands where a number must")

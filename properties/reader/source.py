@@ -215,7 +215,7 @@ class _Lexer:
         elif match["operator"]:
             self._add("NAME", {"P": "Pr", "E": "Mean"}.get(match["operator"], "indicator"))
         elif match["side"] and "to" in self.tokens[-4:]:
-            at = len(self.tokens) - 1 - self.tokens[::-1].index("to")
+            at = len(self.tokens) - 1 - [*map(str, self.tokens[::-1])].index("to")
             self.tokens[at] = token(
                 "RELATION", "down to" if "+" in text else "up to", *span(self.tokens[at])
             )
@@ -447,7 +447,9 @@ class _Lexer:
         while start < len(self.tokens) and self.tokens[start].type in ("SUB", "POWER"):
             start = after_atom(self.tokens, start + 1)
         inside = self.tokens[start:]
-        if not inside or sum((t.type == "OPEN") - (t.type == "CLOSE") for t in inside):
+        if not inside or sum(t.type == "OPEN" for t in inside) != sum(
+            t.type == "CLOSE" for t in inside
+        ):
             # As in dx/x, it stands for 1.
             self.tokens += [token("TIMES", "*", self.start, self.start)] * (
                 bool(inside) and self._after_value
@@ -505,7 +507,7 @@ class _Lexer:
     def _is_double(self) -> bool:
         """Whether || is one sign, as in ||x||, and not two, as in ||x| − |y||."""
         if self._opened and self._opened[-1][0] in "|‖":
-            return self._opened[-1][0] == "‖"
+            return str(self._opened[-1][0]) == "‖"
         return self._in_divergence() or bool(re.match(r"\|[^|]+\|\|", self.text[self.end :]))
 
     def _bars_left(self) -> int:

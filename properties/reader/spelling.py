@@ -118,17 +118,25 @@ SIGNS = {
 ADVICE = {
     spelling: advice
     for spellings, advice in {
-        r"\approx \simeq \ll \gg \propto ≈ ≪ ≫": "an approximation has no exact meaning: use ≤, ≲ or O(…)",
+        r"\approx \simeq \ll \gg \propto ≈ ≪ ≫": (
+            "an approximation has no exact meaning: use ≤, ≲ or O(…)"
+        ),
         r"\nabla ∇ \partial ∂": "a gradient or a partial derivative is not in the language",
-        r"\preceq \succeq \prec \succ \det \otimes \tr \Tr \top \dagger": "a matrix is not in the language",
+        r"\preceq \succeq \prec \succ \det \otimes \tr \Tr \top \dagger": (
+            "a matrix is not in the language"
+        ),
         r"\limsup \liminf": "an upper or a lower limit is not in the language",
         r"\iint \iiint \oint": "such an integral is not in the language",
         r"\substack": "a sum with several conditions is not in the language",
         r"\pm \mp ±": "make one claim for each sign",
         r"\overset \stackrel": "this mark may change the comparison: use ≤, ≲ or O(…)",
-        r"\subset \subseteq \supset \supseteq \emptyset \varnothing \notin \mathbb ⊂ ⊆ ∅ ∉": "a set is not in the language here",
+        r"\subset \subseteq \supset \supseteq \emptyset \varnothing \notin \mathbb ⊂ ⊆ ∅ ∉": (
+            "a set is not in the language here"
+        ),
         r"\arg \argmin \argmax": "a minimiser is not in the language",
-        r"\text \textrm \textit \textbf \textup \mbox \intertext \mathrm \operatorname": "these words cannot be read as a part of the formula",
+        r"\text \textrm \textit \textbf \textup \mbox \intertext \mathrm \operatorname": (
+            "these words cannot be read as a part of the formula"
+        ),
         r"\begin \end": "a matrix or an array is not in the language",
         r"\equiv \mod \bmod \pmod": "a congruence is not in the language",
         r"\circ \mapsto": "an operation on functions is not in the language",

@@ -1,4 +1,4 @@
-"""Read what a claim asserts: each of its steps as a proposition, with the domain on which it must hold."""
+"""Read what a claim asserts: each step as a proposition, with its domain."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -108,8 +108,8 @@ def read_statement(
         domain = domains[key]
         finite = conjuncts(finite_means(link.relation, stems_in(meaning_of.declarations, LAWS)))
         domain = domain.given(*(part for part in finite if isinstance(part, Relation)))
-        general = (part for part in (*domain.general, *finite) if not isinstance(part, Relation))
-        domain = replace(domain, general=tuple(dict.fromkeys(general)))
+        others = (part for part in (*domain.general, *finite) if not isinstance(part, Relation))
+        domain = replace(domain, general=tuple(dict.fromkeys(others)))
         steps += [
             Step(bound, domain, link, number * (len(links) > 1)) for bound in _bounds(link, domain)
         ]

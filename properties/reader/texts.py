@@ -91,7 +91,7 @@ def read_texts(
 
 
 def _with_rows(text: str, place: str, choices: Choices) -> tuple[Source, dict[Source, Span]]:
-    """The statement without the conditions at the ends of its rows, and those, each with its row."""
+    """The statement without the conditions that end its rows, and those, each with its row."""
     kept, rows = text, {}
     for row, (start, end) in row_conditions(text):
         rows[Source(text, place, choices, (" " * start + text[start:end]).ljust(len(text)))] = row
@@ -204,12 +204,12 @@ def _uses_index(source: Source, stem: str, index: str) -> bool:
 def _is_only_compared(name: str, sources: Sequence[Source], assumptions: Sequence[Source]) -> bool:
     """A function's name is a variable if an assumption bounds it, and nothing calls it."""
     pairs = [
-        (source, *source.tokens[at : at + 2])
+        (source, source.tokens[at + 1 : at + 2])
         for source in sources
         for at, t in enumerate(source.tokens)
         if t == name
     ]
-    following = [(source, after[0].type if after else "") for source, _, *after in pairs]
+    following = [(source, after[0].type if after else "") for source, after in pairs]
     is_bounded = any(source in assumptions and kind == "RELATION" for source, kind in following)
     return is_bounded and not any(kind == "OPEN" for _, kind in following)
 

@@ -6,12 +6,12 @@ from fractions import Fraction
 
 from properties.logic.ranges import Range
 from properties.logic.terms import APPLICATIONS, Call, Name, Number, Relation, Term
+from properties.logic.typesetting import GREEK
 from properties.models.domains import narrowed
 from properties.models.exact import rational
 from properties.models.unrolling import INDEXED, limits_of
 from properties.reader.quantifiers import Condition, indices_in
 from properties.reader.scope import suggestion
-from properties.reader.spelling import GREEK
 from properties.reader.texts import Texts
 
 _COUNT = Range(1, integer=True)
@@ -150,7 +150,7 @@ def _guessed_integer(
 
 
 def counts_in(terms: Sequence[Term], *, strictly: bool = False) -> Iterator[str]:
-    """The names that stand where an integer is meant, or `strictly` where nothing else has a value."""
+    """The names that stand where an integer is meant, or `strictly` where one is needed."""
     for term in terms:
         places = [index for _, index in indices_in(term)]
         places += [x for whole in term.calls("binom") for x in whole.parts]

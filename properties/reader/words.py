@@ -9,9 +9,10 @@ from collections.abc import Collection, Sequence
 
 from lark import Token
 
+from properties.logic.typesetting import GREEK
 from properties.reader.functions import ARITIES
 from properties.reader.source import Source, span, token
-from properties.reader.spelling import GREEK, LAWS, spelled
+from properties.reader.spelling import LAWS, spelled
 
 BUILT_IN = frozenset({*ARITIES, *(law for law in LAWS if len(law) > 1), "inf", "outcome"})
 _PIECE = re.compile(r"\d+|[^\W\d_](?:_(?:\d+|[^\W_]))?(?:'+|_star)?")

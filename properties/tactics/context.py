@@ -224,7 +224,7 @@ class Context:
 
 
 def conclude(conditional: Theorem, context: Context, prove: Prove) -> Theorem:
-    """The conclusion of an implication, once its condition is proved. Any other theorem as it is."""
+    """The conclusion of an implication, once its condition is proved, or any other theorem."""
     if not is_call(conditional.conclusion, "=>"):
         return conditional
     return rules.modus_ponens(conditional, [prove(conditional.conclusion.parts[0], context)])

@@ -102,9 +102,9 @@ def _steps(both: Term, m: Name, context: Context, quickly: Prove) -> Iterator[Th
         whole = uses[min(uses)]
         with suppress(ArithmeticError):
             yield from Indexed(whole, context, quickly).signs()
-        for offset in range(min(uses) + 1, max(uses) + 1):
-            later = Call(whole.function, (*whole.arguments[:2], m + offset, *whole.arguments[3:]))
-            yield Indexed(uses.get(offset, later), context, quickly).last_step()
+        for step in range(min(uses) + 1, max(uses) + 1):
+            later = Call(whole.function, (*whole.arguments[:2], m + step, *whole.arguments[3:]))
+            yield Indexed(uses.get(step, later), context, quickly).last_step()
 
 
 def recurrence_sign(whole: Call, context: Context, quickly: Prove) -> list[Theorem]:

@@ -36,7 +36,6 @@ from properties.tactics.context import (
     is_call,
     opaque_parts,
 )
-from properties.tactics.instances import with_instances
 from properties.tactics.naming import outside
 from properties.tactics.trials import is_plausible
 
@@ -107,7 +106,7 @@ class Space:
     def compare(
         self, body: Term, operator: str, others: Combination, prove: Prove, *at_point: Theorem
     ) -> Theorem:
-        """That the total of the body stands in this relation to the weighted totals of the others."""
+        """That the body's total stands in this relation to the others' weighted totals."""
         weights, functions = [c for c, _ in others], [Lambda((self.x.name,), g) for _, g in others]
         rule = rules.linearity(self.total(body), operator, weights, functions)
         goal = Relation(body, operator, chained("+", [c * g for c, g in others]))
@@ -150,7 +149,7 @@ class Space:
     def monomials(self, body: Term) -> Combination:
         """The body as a sum of constants times products of the parts that vary."""
         algebra = Algebra()
-        value = algebra.value(self.simplified(body).rewrite(_normal))
+        value = algebra.value(body.rewrite(_normal))
         content, factors = algebra.factors(algebra.term(value.bottom))
         below = {part: n for part, n in factors if self.varies(part)}
         divisor = product(content, {part: n for part, n in factors if part not in below})
@@ -171,44 +170,6 @@ class Space:
         return [(tidy(chained("+", weights) / divisor), m) for m, weights in found.items()] or [
             (ZERO, ONE)
         ]
-
-    def simplified(self, body: Term) -> Term:
-        """With what is known of the expectations in it at each index. This only proposes."""
-        values = {
-            p: value_of(p, self.inside, self.quickly)
-            for p in opaque_parts(body)
-            if self.varies(p) and is_call(p, "E")
-        }
-        return outside(body, dict(values.items()))
-
-
-def value_of(whole: Call, context: Context, quickly: Prove) -> Term:
-    """A plainer term that is likely to be provably equal."""
-    from properties.tactics.probability import equations_on
-
-    space, terms = Space.of(whole, context, quickly), []
-    for weight, monomial in space.monomials(whole.binder(space.x)):
-        value: Term = space.size if monomial == ONE else space.total(monomial)
-        for _ in range(2):
-            known = with_instances(value, context, quickly)
-            found = [
-                t.conclusion
-                for part in opaque_parts(value)
-                for t in equations_on(part, known, quickly)
-            ]
-            facts = [
-                f for whole in (*known.facts, *found) for f in conjuncts(whole) if is_call(f, "==")
-            ]
-            sides = [
-                pair
-                for fact in facts
-                for pair in (fact.parts, fact.parts[::-1])[: 2 - is_linear(fact.parts[0])]
-            ]
-            value = outside(
-                value, {left: right for left, right in reversed(sides) if is_linear(left)}
-            )
-        terms.append(weight * value)
-    return tidy(chained("+", terms))
 
 
 def _normal(part: Term) -> Term:

@@ -38,7 +38,7 @@ from properties.tactics.context import (
 )
 from properties.tactics.instances import with_instances
 from properties.tactics.linear import Space, is_free
-from properties.tactics.probability import equations_on, with_supports
+from properties.tactics.probability import equations_on, simplified, with_supports
 from properties.tactics.sums import Indexed
 
 _MOST_TOTALS = 30
@@ -152,7 +152,9 @@ class _Space:
 
     def _not_negative(self, body: Term, *at_point: Theorem) -> Theorem:
         space = self.space
-        space = space.knowing(split := space.equation(body, space.monomials(body)))
+        space = space.knowing(
+            split := space.equation(body, space.monomials(simplified(body, space)))
+        )
         sign = space.compare(body, ">=", [(ZERO, body)], space.quickly, *at_point)
         return space.context.derive(
             Relation(split.conclusion.calls("==")[-1].parts[1], ">=", 0), split, sign
@@ -309,7 +311,7 @@ class _Space:
                         )
 
     def cells(self) -> None:
-        """Cut the outcomes by each event g ≥ 0. In each cell g has one sign, and Cauchy–Schwarz holds."""
+        """Cut the outcomes by each event g ≥ 0, and use Cauchy–Schwarz in each cell."""
         if self.space.function != "E":
             return
         for event in [

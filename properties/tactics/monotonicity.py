@@ -44,9 +44,9 @@ class Plan:
     def slope(self, side: str, context: Context) -> tuple[Name, Term, Relation]:
         """A place between the pivot and x, and what must hold there."""
         y = context.fresh(self.x.name, self.goal)
-        ends = (self.pivot, self.x) if side == ">" else (self.x, self.pivot)
+        low, high = (self.pivot, self.x) if side == ">" else (self.x, self.pivot)
         operator = "==" if self.goal.operator == "==" else side + "=" * (not self.is_strict)
-        return y, within(y, *ends, "<"), Relation(derivative(self.gap(y), y.name), operator, 0)
+        return y, within(y, low, high, "<"), Relation(derivative(self.gap(y), y.name), operator, 0)
 
     def is_plausible(self, context: Context) -> bool:
         slopes = (self.slope(side, context) for side in self.sides)
@@ -94,8 +94,8 @@ class Plan:
         inside = inside.knowing(inside.derive(slope, prove(tidy, inside)))
         whole = quickly(conjunction(smooth.conclusion, slope), inside)
         everywhere = rules.generalize(rules.discharge(whole, between), y.name)
-        ends = (self.pivot, self.x) if side == ">" else (self.x, self.pivot)
-        rule = rules.monotone(self.gap, *ends, slope.operator)
+        low, high = (self.pivot, self.x) if side == ">" else (self.x, self.pivot)
+        rule = rules.monotone(self.gap, low, high, slope.operator)
         return conclude(rule, context.knowing(everywhere), quickly)
 
 

@@ -8,6 +8,7 @@ from properties.kernel import rules
 from properties.kernel.boxes import Uncovered
 from properties.kernel.theorems import Theorem
 from properties.logic.calculus import defined
+from properties.logic.ranges import Range
 from properties.logic.terms import (
     Call,
     Lambda,
@@ -66,9 +67,9 @@ class Numeric:
     def __call__(self, goal: Term, context: Context) -> Theorem:
         if found := attempt(context.derive, goal) or attempt(self._boxes, goal, context, 1):
             return found
-        if any(is_call(part, *_BY_CASES) and part.names for part in goal.outside_binders()):
-            if found := attempt(by_written_cases, goal, context, self._quickly, self):
-                return found
+        has_cases = any(is_call(part, *_BY_CASES) and part.names for part in goal.outside_binders())
+        if has_cases and (found := attempt(by_written_cases, goal, context, self._quickly, self)):
+            return found
         ways = [partial(in_logarithms, goal, context, self._quickly, self._by_solver)]
         ways += [partial(self._by_solver, goal, context)]
         if not self._thorough:
@@ -150,11 +151,11 @@ class Numeric:
             self._splits_left += 1
         raise NoProof
 
-    def _coarse(self, goal: Term, context: Context) -> list[dict[str, object]]:
+    def _coarse(self, goal: Term, context: Context) -> list[dict[str, Range]]:
         try:
             self._boxes(goal, context, 3 * FEW_BOXES)
         except Uncovered as left:
-            return left.boxes  # type: ignore[return-value]
+            return left.boxes
         raise NoProof
 
 

@@ -37,7 +37,7 @@ from properties.tactics.context import (
     opaque_parts,
 )
 from properties.tactics.instances import with_instances
-from properties.tactics.linear import Space, is_linear, value_of
+from properties.tactics.linear import Space, is_linear
 from properties.tactics.naming import outside
 
 _PARAMETERS = {
@@ -212,6 +212,39 @@ def equations_on(whole: Term, context: Context, quickly: Prove) -> list[Theorem]
     return found
 
 
+def simplified(body: Term, space: Space) -> Term:
+    """With what is known of the expectations in it at each index. This only proposes."""
+    means = (part for part in opaque_parts(body) if space.varies(part) and is_call(part, "E"))
+    return outside(body, {mean: value_of(mean, space.inside, space.quickly) for mean in means})
+
+
+def value_of(whole: Call, context: Context, quickly: Prove) -> Term:
+    """A plainer term that is likely to be provably equal."""
+    space, terms = Space.of(whole, context, quickly), []
+    for weight, monomial in space.monomials(simplified(whole.binder(space.x), space)):
+        value: Term = space.size if monomial == ONE else space.total(monomial)
+        for _ in range(2):
+            known = with_instances(value, context, quickly)
+            found = [
+                t.conclusion
+                for part in opaque_parts(value)
+                for t in equations_on(part, known, quickly)
+            ]
+            facts = [
+                f for whole in (*known.facts, *found) for f in conjuncts(whole) if is_call(f, "==")
+            ]
+            sides = [
+                pair
+                for fact in facts
+                for pair in (fact.parts, fact.parts[::-1])[: 2 - is_linear(fact.parts[0])]
+            ]
+            value = outside(
+                value, {left: right for left, right in reversed(sides) if is_linear(left)}
+            )
+        terms.append(weight * value)
+    return tidy(chained("+", terms))
+
+
 def _by_law(law: Call, body: Term, space: Space) -> list[Theorem]:
     context, quickly, x = space.context, space.quickly, law.binder(space.x)
     if is_call(body, "exp"):
@@ -384,7 +417,7 @@ class _Independent:
             )
         variance, centre = (
             self._summed(outcomes.total(self.term**2) - mean**2),
-            self.indices.simplified(mean),
+            simplified(mean, self.indices),
         )
         ends = [slope * end + start for end in (low, high) if end is not None]
         sizes = [s * (end - centre) for end in ends] + [b - a for a, b in pairwise(ends)]

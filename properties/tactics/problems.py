@@ -1,4 +1,4 @@
-"""Prove a claim about hypotheses and sets: take the definitions and the axioms at the terms that occur."""
+"""Prove a claim about hypotheses and sets, from the axioms at the terms that occur."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -46,7 +46,7 @@ def _saturated(goal: Term, context: Context, is_wide: bool, rounds: int) -> Theo
     new = stated
     for _ in range(rounds):
         check_time()
-        found = []
+        found: list[Theorem] = []
         for atom in new:
             found += _about(atom, seen, atom in stated, is_wide)
             seen.append(atom)

@@ -174,7 +174,7 @@ class Prover:
         is_main = thorough or suspect is not None
         if is_main and not is_order:
             plain = partial(self._finish, numeric=Numeric(self.quickly, thorough))
-            # The brief search has tried the sums already, so the thorough one starts with induction.
+            # The brief search has tried the sums, so the thorough one starts with induction.
             place = 0 if thorough else len(ways)
             ways[place:place] = [
                 partial(by_induction, goal, n, context, self.quickly, again, plain)

@@ -85,7 +85,7 @@ def short_names_agree(problem: spec.Problem, pick: int, r: Fraction) -> Comparis
         wanted = enclose(meaning(*arguments), exact)
         assert isinstance(wanted, Fraction)
         comparisons.append(
-            close(float(found), wanted, name, within=100 * SOLVER_GAP * max(1, wanted))
+            close(float(found), wanted, name, within=100 * SOLVER_GAP * (1 + wanted))
         )
     return all_of(comparisons)
 

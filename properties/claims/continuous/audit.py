@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import replace
 
+from properties.claims import over_numbers as numbers
 from properties.claims.claim import Claim, Context
 from properties.claims.computed.judging import computed_names
 from properties.claims.computed.witness import saved_parameters
@@ -14,7 +15,6 @@ from properties.claims.continuous.substitution import (
     on_part,
     with_bounds,
 )
-from properties.claims.numbers import audit as numbers
 from properties.core.errors import InputError
 from properties.core.results import Json, Result, Verdict
 from properties.logic.intervals import Imprecise, Undefined

@@ -136,7 +136,7 @@ def with_bounds(claim: Claim, part: Part, *, harder: bool) -> Claim:
 def is_defined_within_bounds(claim: Claim, part: Part) -> bool:
     """Whether both sides have a value, wherever between its bounds each computed value lies."""
     closed = tuple(given for given in claim.assumptions if not computed_names(claim, given))
-    domain, names = Domain(claim.parameters, closed), {}
+    domain, names = Domain(claim.parameters, closed), dict[Term, Term]()
     sides = [
         s for s in (claim.relation.left, claim.relation.right) if name_of(s) not in part.bounds
     ]

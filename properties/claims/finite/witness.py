@@ -85,4 +85,5 @@ def _tell_members(name: str, members: Sequence[int], case: Certified) -> str:
         return f"{name} is the whole class"
     if len(members) > LISTED:
         return f"{name} has {len(members):,} members"
-    return f"{name} holds only {'numbers' if len(members) > 1 else 'number'} {', '.join(map(str, members))}"
+    noun = "numbers" if len(members) > 1 else "number"
+    return f"{name} holds only {noun} {', '.join(map(str, members))}"

@@ -223,7 +223,7 @@ class Audit:
                 gaps = abs(approximate(self.goal.left - self.goal.right, values)) + np.zeros(3)
                 if gaps[-1] >= gaps[-2] > 0 and gaps[-1] - gaps[-2] >= (gaps[-2] - gaps[0]) / 4:
                     continue  # The sides move apart, though their ratio nears 1.
-                # A margin that falls like a power of the size has a ratio below 3/4, and never runs out.
+                # A margin that falls like a power of the size never runs out.
                 ratio = (
                     (second - last) / (first - second) if first - 1e-9 > second > last > 0 else 0
                 )
@@ -233,7 +233,10 @@ class Audit:
                     and limit < (last / 2 if ratio > 0.75 else -last / 2)
                     and not self._is_settled({**point, name: Fraction(10**9)})
                 ):
-                    evidence = f"no proof was found, and the margin still shrinks at {name} = {_SIZES[-1]}, beyond which it could not be followed"
+                    evidence = (
+                        "no proof was found, and the margin still shrinks at "
+                        f"{name} = {_SIZES[-1]}, beyond which it could not be followed"
+                    )
                     return self.claim.result(Verdict.UNDECIDED, evidence)
         return None
 

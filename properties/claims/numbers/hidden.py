@@ -146,7 +146,10 @@ class OrderAudit(Audit):
         if not rate:
             return ""
         if rate == VANISHES:
-            return f"the left side is positive and the bound is not, for every large s along {describe(direction)}"
+            return (
+                "the left side is positive and the bound is not, "
+                f"for every large s along {describe(direction)}"
+            )
         evidence = f"left/right grows like {rate} as s → ∞, along {describe(direction)}"
         if self.claim.hidden == "Otilde":
             evidence += ": faster than the logarithms that Õ allows"

@@ -5,7 +5,10 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
+from itertools import count
 
+from properties.core.shrinking import shrunk
 from properties.logic.intervals import Undefined, bounds, length
 from properties.logic.terms import Number, Relation, Term, call, number
 from properties.models.domains import Domain
@@ -17,7 +20,7 @@ from properties.tactics.prover import shows
 EXACT_TIES = 12
 """How often a tie that intervals cannot break is put to the prover."""
 FINAL_PRECISIONS = (*PRECISIONS, 12_000)
-_LONGEST_BITS = 7000
+_LONGEST_BITS, _SHRINKS = 7000, 3000
 _AGREEMENT, _ORDINARY = Fraction(1, 10**6), 30
 _SIMPLE, _CLOSE = 12, 1e-4
 
@@ -98,12 +101,11 @@ class Judge:
 
     def simplified(self, point: Constants) -> Constants:
         """A counterexample with the roundest coordinates that still fail."""
+        tries = count()
         for name in (*point, *point):
-            for simpler in _simpler(rational(point[name])):
-                trial = {**point, name: number(simpler)}
-                if self.fails(trial):
-                    point = trial
-                    break
+            point = shrunk(
+                point, partial(_rounder, name), self.fails, lambda: next(tries) > _SHRINKS
+            )
         return point
 
     def fails(self, point: Constants) -> bool:
@@ -180,6 +182,10 @@ def _closed_forms(x: Fraction) -> Iterator[Term]:
             y = Fraction(inner).limit_denominator(_SIMPLE)
             if abs(y - inner) < _CLOSE and 0 < abs(y) < 1000:
                 yield number(y) ** Fraction(1, 3) if function == "cbrt" else call(function, y)
+
+
+def _rounder(name: str, point: Constants) -> Iterator[Constants]:
+    return ({**point, name: number(value)} for value in _simpler(rational(point[name])))
 
 
 def _simpler(x: Fraction | None) -> Iterator[Fraction]:

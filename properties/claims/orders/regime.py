@@ -19,7 +19,7 @@ _FAR = 10**9
 
 
 class Regime:
-    """The parameters that go to their limits: True for one that grows, False for one that vanishes."""
+    """The parameters that go to their limits. Each grows, or else vanishes."""
 
     def __init__(self, domain: Domain, names: frozenset[str]) -> None:
         self.grows: dict[str, bool] = {}

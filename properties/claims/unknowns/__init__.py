@@ -1,1 +1,1 @@
-"""Claims about unknown sequences, functions and random variables, and the instances on which they are tried."""
+"""Claims about unknown sequences, functions and random variables."""

@@ -1,4 +1,4 @@
-"""Try a claim on instances of its unknowns, the smallest first, and look for a proof of the whole."""
+"""Try a claim on instances of its unknowns, the smallest first, and look for a proof."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -22,6 +22,7 @@ from properties.models.exact import rational
 from properties.models.points import as_constants
 from properties.models.polynomials import Unsupported
 from properties.models.sampling import extreme_point
+from properties.reader.quantifiers import indices_in
 from properties.tactics.context import OutOfTime, check_time, time_limit
 
 FIRST_CASES, CASES = 3, 40
@@ -71,7 +72,7 @@ class Plan:
 def _plans(claim: Claim) -> Iterator[Plan]:
     """Each kind of unknown grows in turn, so that a limit on the cases leaves none untried."""
     is_random, sizes = laws.has_randomness(claim), sequences.short_sizes(claim)[:12]
-    is_family = any(sequences.indices_in(term) for term in sequences.terms_of(claim))
+    is_family = any(indices_in(term) for term in sequences.terms_of(claim))
     laws_to_try = (
         [(2, False), (2, True), (3, False), (4, False), (1, False)] if is_random else [(2, False)]
     )
@@ -142,7 +143,7 @@ class Search:
         """Make each term as large, or as small, as the terms before it allow."""
         claim, names = self.claim, sequences.size_names(self.claim)
         is_recursive = any(
-            len({index for _, index in sequences.indices_in(term)}) > 1 for term in claim.general
+            len({index for _, index in indices_in(term)}) > 1 for term in claim.general
         )
         points = [audit.points[:2] for instance, audit in self.audits if not instance.saved]
         for length in ITERATED if is_recursive and not claim.hidden else ():
@@ -218,7 +219,7 @@ def described(instance: Instance, audit: Audit, result: Result) -> Result:
         **point,
         **{name: formula.substitute(point) for name, formula in audit.defined.items()},
     }
-    words = []
+    words: list[str] = []
     for describe in instance.words:
         with suppress(ArithmeticError, KeyError):
             words += filter(None, [describe(whole)])

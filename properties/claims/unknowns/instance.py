@@ -64,7 +64,7 @@ class Instance:
         )
 
     def solved(self, names: Iterable[str]) -> "Instance":
-        """With each equation solved for one of these names, which a random draw would never meet."""
+        """With each equation solved for one of these names, since no random draw would meet it."""
         free, assumptions, values = (
             [n for n in names if not self.claim.parameters[n].integer],
             [],

@@ -229,7 +229,7 @@ def _blocks(claim: Claim, atoms: int, coupled: bool) -> tuple[list[_Block], dict
 def with_long_family(instance: Instance, independent: bool, extreme: bool) -> Instance:
     """One random sequence of any length, whose terms take two values.
 
-    They are independent with one law, so that a sum of them is binomial. Or else they are all equal.
+    They are independent with one law, so that their sum is binomial, or else they are all equal.
     If `extreme`, the two values are the least and the greatest that are allowed.
     """
     claim = instance.claim
@@ -311,9 +311,8 @@ def with_long_family(instance: Instance, independent: bool, extreme: bool) -> In
 
     if extreme:
         rising = [assumption.ascending for assumption in found.claim.assumptions]
-        ends = [(r.right, r.left) for r in rising if r.right == low] + [
-            (r.left, r.right) for r in rising if r.left == high
-        ]
+        ends: list[tuple[Term, Term]] = [(low, r.left) for r in rising if r.right == low]
+        ends += [(high, r.right) for r in rising if r.left == high]
         ends += [
             (r.left.parts[0], -r.right if r.left.parts[0] == low else r.right)
             for r in rising
@@ -323,7 +322,8 @@ def with_long_family(instance: Instance, independent: bool, extreme: bool) -> In
 
     def words(point: Constants) -> str:
         a, b, chance = (show(enclose(x, point)) for x in (low, high, p))
-        return f"{'independent' if independent else 'all equal'} {stem}_i = {b} with probability {chance}, or else {a}"
+        kind = "independent" if independent else "all equal"
+        return f"{kind} {stem}_i = {b} with probability {chance}, or else {a}"
 
     saved = instance.saved | {
         "law": {"long": "independent" if independent else "equal", "extreme": extreme}

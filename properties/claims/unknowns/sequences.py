@@ -187,7 +187,7 @@ def formula_choices(claim: Claim) -> Iterator[dict[str, Term]]:
         for whole in term.calls(*INDEXED)
         if whole.entries
     )
-    i = INDEX + 1 if 0 in starts else INDEX
+    i = INDEX + 1 if Fraction(0) in starts else INDEX
     formulas = [ONE, 1 / i, i, 1 / call("sqrt", i), 1 / i**2, number(2) ** -i, ONE / 2, -ONE]
     formulas += [1 / Name(name) for name in size_names(claim)]
     options = [(formula,) * len(stems) for formula in formulas]
@@ -254,11 +254,11 @@ def _starts(term: Term, claim: Claim) -> Iterator[int]:
 
 def without_constant_sum(part: Term) -> Term:
     """A sum of equal terms is a product, which is exact at any length."""
-    if isinstance(part, Call) and part.function == "sum" and part.parts[2] != INF:
-        if part.binder.variables[0] not in part.binder.body.names:
+    match part:
+        case Call("sum", (Lambda((index,), body), _, last)) if (
+            last != INF and index not in body.names
+        ):
             count = call("max", 0, call("floor", part.parts[2]) - call("ceil", part.parts[1]) + 1)
             is_plain = part.parts[1] == ONE and isinstance(part.parts[2], Name)
-            return (
-                call("max", 0, call("floor", part.parts[2])) if is_plain else count
-            ) * part.binder.body
+            return (call("max", 0, call("floor", part.parts[2])) if is_plain else count) * body
     return part

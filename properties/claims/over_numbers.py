@@ -1,4 +1,4 @@
-"""The auditor of claims over numbers."""
+"""The auditor of claims over numbers, and over unknown sequences, functions and laws."""
 
 from contextlib import suppress
 from random import Random
@@ -8,6 +8,7 @@ from properties.claims.numbers.hidden import audit_of
 from properties.claims.numbers.judge import Counterexample
 from properties.claims.orders.directions import VARIABLE
 from properties.claims.unknowns import audit as unknowns
+from properties.claims.unknowns.instance import Instance
 from properties.core.errors import InputError
 from properties.core.results import Json, Result, Verdict
 from properties.kernel.certificates import hypotheses
@@ -69,9 +70,7 @@ def search_claim(claim: Claim, context: Context) -> Result:
 def replay(claim: Claim, witness: Json, context: Context) -> Result:
     """Check a saved counterexample again, with no search."""
     instance = (
-        unknowns.instance_of(claim, witness)
-        if unknowns.has_unknowns(claim)
-        else unknowns.Instance(claim)
+        unknowns.instance_of(claim, witness) if unknowns.has_unknowns(claim) else Instance(claim)
     )
     if instance is None:
         return claim.result(Verdict.UNDECIDED, "the saved instance does not meet the assumptions")
