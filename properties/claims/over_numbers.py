@@ -74,7 +74,7 @@ def replay(claim: Claim, witness: Json, context: Context) -> Result:
     )
     if instance is None:
         return claim.result(Verdict.UNDECIDED, "the saved instance does not meet the assumptions")
-    audit = audit_of(instance.claim, context)
+    audit = unknowns.admitting(instance, audit_of(instance.claim, context))
     if "direction" not in witness:
         return unknowns.described(instance, audit, audit.refuted(audit.read(witness, "values")))
     with suppress(Counterexample):

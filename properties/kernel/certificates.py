@@ -7,7 +7,7 @@ from typing import Any
 from properties.kernel import rules, solver
 from properties.kernel.theorems import RULES, Rejected, Theorem, require
 from properties.logic.calculus import defined
-from properties.logic.terms import INF, INFINITIES, Relation, Term, conjunction, conjuncts
+from properties.logic.terms import FALSE, INF, INFINITIES, Relation, Term, conjunction, conjuncts
 from properties.logic.text import parse, random_names
 
 MOST_LINES = 20_000
@@ -22,9 +22,11 @@ def obligation(statement: Term) -> Term:
 def hypotheses(assumptions: Sequence[Term]) -> list[Term]:
     """What a proof may take for granted: that each assumption has a value, and is true.
 
-    A term here is a real number, so an assumption that a sum is infinite cannot be used.
+    A term here is a real number, so an assumption that a sum is infinite cannot be used. Nor can
+    one of which the tables cannot say when it has a value.
     """
     usable = [a for a in assumptions if not any(map(_says_infinite, a.walk()))]
+    usable = [a for a in usable if FALSE not in defined(a).walk()]
     return conjuncts(conjunction(*map(obligation, usable)))
 
 

@@ -12,7 +12,16 @@ from properties.kernel.theorems import Judgement, Theorem, require, rule
 from properties.logic import calculus
 from properties.logic.calculus import defined
 from properties.logic.sorts import argument_sorts, has_sort
-from properties.logic.symbols import END, NUMBER, PROPOSITION, START, SYMBOLS, Binds, within
+from properties.logic.symbols import (
+    END,
+    HYPOTHESIS_PLACES,
+    NUMBER,
+    PROPOSITION,
+    START,
+    SYMBOLS,
+    Binds,
+    within,
+)
 from properties.logic.terms import (
     INFINITIES,
     TRUE,
@@ -84,7 +93,11 @@ def substitute(theorem: Theorem, values: Mapping[str, Term]) -> Judgement:
 def axiom(name: str, values: Mapping[str, Term]) -> Judgement:
     """A row of the table of axioms, with terms for its names."""
     require(name in axioms(), f"no axiom is called {name}")
-    return [], _substituted(axioms()[name].statement, values)
+    statement = _substituted(row := axioms()[name].statement, values)
+    for whole in statement.calls("largest") if row.calls("largest") else ():
+        fault = "what is maximized must depend on its variable only as on a hypothesis"
+        require(_is_of_a_hypothesis(whole.binder.body, whole.binder.variables[0]), fault)
+    return [], statement
 
 
 @rule
@@ -235,6 +248,15 @@ def _supremum(whole: Call, point: Term) -> tuple[Lambda, Lambda]:
     function, condition = whole.arguments
     assert isinstance(function, Lambda) and isinstance(condition, Lambda)
     return function, condition
+
+
+def _is_of_a_hypothesis(term: Term, name: str) -> bool:
+    """Every number stands for some hypothesis, so only then has a finite class a largest value."""
+    places = HYPOTHESIS_PLACES.get(term.function, 0) if isinstance(term, Call) else 0
+    others = (part for at, part in enumerate(term.parts) if at >= places or part.parts)
+    return name not in term.names or (
+        bool(term.parts) and all(_is_of_a_hypothesis(part, name) for part in others)
+    )
 
 
 def _is_call(term: Term, function: str) -> bool:

@@ -535,6 +535,10 @@ FIELD = {
     ),
 }
 """The terms about one learning problem. `models/problems.py` gives each its value by `spec`."""
+HYPOTHESIS_PLACES = {"rho": 2, "same": 2} | dict.fromkeys(
+    ("err", "plus", "says", "B", "theta_of", "sigma_of"), 1
+)
+"""How many of the first arguments of each are hypotheses."""
 
 SYMBOLS: dict[str, Symbol] = {
     **FIELD,

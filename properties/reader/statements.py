@@ -227,6 +227,10 @@ class _Meaning:
             stated, self.definitions.rest, said, fixed - said, is_open=vocabulary.is_open
         )
         self._check_subscripts(terms)
+        for d in self.declarations:
+            for name in sorted(self._random & {n for x in d.arguments for n in x.names}):
+                cause = "conditioning on a random variable is not in the language"
+                d.source.fail(f"this law depends on {name}, and {cause}", d.at)
 
     def _check_subscripts(self, terms: Sequence[Term]) -> None:
         """E_X[XY] holds Y fixed, and so is a conditional expectation."""

@@ -531,6 +531,10 @@ def _bounds_on_half_line(value: Term, s: Term, x: Term, space: Space) -> Iterato
         )
     for theorem in filter(None, found):
         yield from (arithmetic(part, [theorem]) for part in conjuncts(theorem.conclusion))
+    if is_call(value, "apply"):
+        t = tidy(x - s * space.total(value))
+        row = axiom("cantelli", X=Lambda((space.x.name,), value), s=s, x=x, t=t)
+        yield from filter(None, [attempt(conclude, row, context, quickly)])
 
 
 def _of_tail(law: Call, topic: str, space: Space, s: Term, x: Term) -> Theorem:

@@ -174,7 +174,11 @@ class Audit:
         return next(filter(None, map(self.along, curves)), None)
 
     def along(self, direction: Direction) -> Result | None:
-        if (self.goal.sums and not self.is_defined) or not self._assumes_defined_sums:
+        if (
+            self.judge.doubtful
+            or (self.goal.sums and not self.is_defined)
+            or not self._assumes_defined_sums
+        ):
             return None
         try:
             evidence = self.failure_along(direction)

@@ -38,6 +38,10 @@ class Judge:
         self.held = self.unresolved = self._imprecise = 0
         self.is_decisive: Callable[[Constants], bool] = lambda _: True
         """Whether a failure at this point refutes the claim."""
+        self.is_admitted: Callable[[Constants], bool] = lambda _: True
+        """Whether a point meets the assumptions that are too costly to ask of every point."""
+        self.doubtful: Constants | None = None
+        """A point where the goal fails, and which is not known to be admitted."""
         self.ordinary = {True: 0, False: 0}
         """How many points of moderate size were settled, and how many were not."""
         self.undefined: tuple[Constants, str] | None = None
@@ -58,6 +62,9 @@ class Judge:
         except Undefined as reason:
             if not self.undefined or len(describe(point)) < len(describe(self.undefined[0])):
                 self.undefined = point, str(reason)
+            return
+        if truth is False and not self.is_admitted(point):
+            self.doubtful = self.doubtful or point
             return
         if truth is False and self.is_decisive(point):
             raise Counterexample(point)
@@ -96,7 +103,11 @@ class Judge:
         """A fresh and thorough check, for a witness."""
         self._ties = EXACT_TIES
         with suppress(Undefined):
-            return self.contains(point) and self._truth(self.goal, point, False, True) is False
+            return (
+                self.contains(point)
+                and self._truth(self.goal, point, False, True) is False
+                and self.is_admitted(point)
+            )
         return False
 
     def simplified(self, point: Constants) -> Constants:
@@ -110,7 +121,11 @@ class Judge:
 
     def fails(self, point: Constants) -> bool:
         with suppress(Undefined):
-            return self.contains(point) and self._truth(self.goal, point, False) is False
+            return (
+                self.contains(point)
+                and self._truth(self.goal, point, False) is False
+                and self.is_admitted(point)
+            )
         return False
 
     def sides(self, point: Constants) -> tuple[str, str]:

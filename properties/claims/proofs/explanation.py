@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from properties.kernel.certificates import premises_of
 from properties.kernel.table import axioms
 from properties.kernel.theorems import Theorem
-from properties.logic.terms import TRUE, Term, conjunction, conjuncts, written
+from properties.logic.terms import TRUE, Call, Lambda, Number, Term, conjunction, conjuncts, written
 
 _REASONS = {
     "definition": "its definition",
@@ -40,16 +40,21 @@ def summary(theorems: Sequence[Theorem]) -> str:
 
 
 def numbered(theorems: Sequence[Theorem], assumed: Sequence[Term]) -> list[str]:
-    """One line for each step that says something new. The rest is bookkeeping."""
+    """One line for each step that says something new, apart from that a term has a value."""
+    needed = {theorems[-1]}
+    for theorem in reversed(theorems):
+        needed.update(p for p in premises_of(theorem) if theorem in needed and not _is_routine(p))
     lines: list[str] = []
     cited: dict[Theorem, list[int]] = {}
     known: dict[tuple[Term, frozenset[Term]], int] = {}
     conditionals = {t.arguments[0] for t in theorems if t.rule == "modus_ponens"}
-    for theorem in theorems:
-        uses = sorted({n for premise in premises_of(theorem) for n in cited[premise]})
+    for theorem in (theorem for theorem in theorems if theorem in needed):
+        uses = sorted({n for premise in premises_of(theorem) for n in cited.get(premise, ())})
         reason = _reason(theorem, assumed)
-        if not reason or (
-            theorem in conditionals and not premises_of(theorem) and theorem.rule != "assume"
+        if (
+            not reason
+            or _is_routine(theorem)
+            or (theorem in conditionals and not premises_of(theorem) and theorem.rule != "assume")
         ):
             cited[theorem] = uses
             continue
@@ -62,9 +67,28 @@ def numbered(theorems: Sequence[Theorem], assumed: Sequence[Term]) -> list[str]:
                 else ""
             )
             others = f", from {', '.join(map(str, uses))}" if uses else ""
-            lines.append(f"{len(lines) + 1}. {case}{theorem.conclusion}  ({reason}{others})")
+            said = written(_essence(theorem.conclusion))
+            lines.append(f"{len(lines) + 1}. {case}{said}  ({reason}{others})")
         cited[theorem] = [known[key]]
     return lines
+
+
+def _essence(proposition: Term) -> Term:
+    """Without the parts that only say that something has a value."""
+
+    def is_routine(part: Term) -> bool:
+        match part:
+            case Call("all" | "=>", (*_, last)):
+                return _essence(last.body if isinstance(last, Lambda) else last) == TRUE
+            case Call("!=", (_, Number(0))) | Call("converges" | "integer"):
+                return True
+        return False
+
+    return conjunction(*(part for part in conjuncts(proposition) if not is_routine(part)))
+
+
+def _is_routine(theorem: Theorem) -> bool:
+    return _essence(theorem.conclusion) == TRUE
 
 
 def _reason(theorem: Theorem, assumed: Sequence[Term]) -> str:
@@ -74,7 +98,7 @@ def _reason(theorem: Theorem, assumed: Sequence[Term]) -> str:
     if rule == "axiom":
         return axioms()[arguments[0]].source
     if rule == "modus_ponens":
-        return _reason(arguments[0], assumed) if not premises_of(arguments[0]) else ""
+        return _reason(arguments[0], assumed) if not premises_of(arguments[0]) else "logic"
     if rule == "substitute":
         return "with " + ", ".join(f"{name} = {value}" for name, value in arguments[1].items())
     if rule == "arithmetic":

@@ -15,7 +15,7 @@ from properties.kernel import certificates, solver
 from properties.kernel.theorems import Rejected, Theorem
 from properties.logic.calculus import defined
 from properties.logic.problems import as_proposition
-from properties.logic.terms import Name, Term, call, conjuncts
+from properties.logic.terms import INFINITIES, Name, Relation, Term, call, conjuncts
 from properties.tactics import context as tactics
 from properties.tactics import sizes
 from properties.tactics.numeric import ignore
@@ -67,6 +67,25 @@ def statement_of(claim: Claim) -> Term:
     return call("order", *claim.relation.parts, allowance(claim), call("constants", 0, *fixed))
 
 
+def _usable(assumption: Term, statement: Term) -> bool:
+    """The kernel takes each sum in an assumption to be finite, which a lower bound does not say.
+
+    Expectations are finite by the reading, unless the claim is about that very question.
+    """
+    kinds = {
+        "sum",
+        "prod",
+        "integral",
+        "sup",
+        *["E"] * (not {*INFINITIES}.isdisjoint(statement.parts)),
+    }
+    for relation in (part.ascending for part in assumption.walk() if isinstance(part, Relation)):
+        endless = [c.parts[0] for c in defined(relation.right).calls("converges")]
+        if relation.operator != "==" and any(tactics.is_call(whole, *kinds) for whole in endless):
+            return False
+    return True
+
+
 class Proving:
     """The search for a proof of one claim, which remembers what it has shown."""
 
@@ -77,10 +96,9 @@ class Proving:
         suspect: tactics.Suspect = ignore,
         observe: Callable[[sizes.Sizes, dict[str, Fraction]], None] = lambda *_: None,
     ) -> None:
-        self._statement, self._assumptions = (
-            statement_of(claim),
-            [*map(as_proposition, claim.domain.propositions)],
-        )
+        self._statement = statement_of(claim)
+        assumed = map(as_proposition, claim.domain.propositions)
+        self._assumptions = [each for each in assumed if _usable(each, self._statement)]
         self._effort, self._explains = context.effort, context.explains
         self._prover = Prover(suspect, context.effort, partial(sizes.by_orders, observe=observe))
 

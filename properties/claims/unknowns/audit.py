@@ -19,7 +19,7 @@ from properties.core.results import Json, Result, Verdict
 from properties.logic.terms import APPLICATIONS, Term
 from properties.logic.text import parse
 from properties.models.exact import rational
-from properties.models.points import as_constants
+from properties.models.points import Constants, as_constants
 from properties.models.polynomials import Unsupported
 from properties.models.sampling import extreme_point
 from properties.reader.quantifiers import indices_in
@@ -29,6 +29,7 @@ FIRST_CASES, CASES = 3, 40
 """How many instances are searched before the search for a proof, and in all."""
 SEARCH_SECONDS = 10
 """CPU time for each of the three rounds of the search."""
+MOST_CONTINUATIONS = 25
 ITERATED = (5, 10, 20, 40, 80, 160, 300)
 """The lengths to which a recursive inequality is followed at equality."""
 
@@ -119,6 +120,21 @@ def instances(claim: Claim) -> Iterator[Instance]:
                 yield found
 
 
+def admitting(instance: Instance, audit: Audit) -> Audit:
+    """The audit, which now refutes only by terms that can be continued."""
+    missed = 0
+
+    def is_admitted(point: Constants) -> bool:
+        nonlocal missed
+        defined = {name: formula.substitute(point) for name, formula in audit.defined.items()}
+        found = missed < MOST_CONTINUATIONS and instance.continues({**point, **defined})
+        missed += not found
+        return found
+
+    audit.judge.is_admitted = is_admitted
+    return audit
+
+
 class Search:
     def __init__(self, claim: Claim, context: Context) -> None:
         self.claim, self.context = claim, context
@@ -131,7 +147,9 @@ class Search:
                 is_long = len(instance.claim.parameters) > MANY_PARAMETERS + 3
                 is_formula = "sequences" in instance.saved
                 effort = self.context.effort * (0.2 if is_long or is_formula else 1)
-                audit = audit_of(instance.claim, replace(self.context, effort=effort))
+                audit = admitting(
+                    instance, audit_of(instance.claim, replace(self.context, effort=effort))
+                )
                 self.audits.append((instance, audit))
                 has_curves = is_formula or bool(self.claim.hidden)
                 if found := audit.searched(closely=not is_long, curves=has_curves):
@@ -149,7 +167,9 @@ class Search:
         for length in ITERATED if is_recursive and not claim.hidden else ():
             with suppress(ArithmeticError):
                 instance = Plan(sizes=dict.fromkeys(names, Fraction(length))).instance(claim)
-                audit = Audit(instance.claim, self.context, instance.claim.parameters)
+                audit = admitting(
+                    instance, Audit(instance.claim, self.context, instance.claim.parameters)
+                )
                 for start in [point for some in points[:3] for point in some] or [{}]:
                     for upwards in (True, False):
                         given = {
@@ -168,12 +188,21 @@ class Search:
     def is_sound(self) -> bool:
         """Whether the assumptions can be met, and no side was seen to lack a value."""
         audits = [audit for _, audit in self.audits]
-        return any(a.is_inhabited() for a in audits) and not any(a.judge.undefined for a in audits)
+        return any(a.is_inhabited() for a in audits) and not any(
+            a.judge.undefined or a.judge.doubtful for a in audits
+        )
 
     def evidence(self) -> Result:
         claim, audits = self.claim, [audit for _, audit in self.audits]
         for instance, audit in (pair for pair in self.audits if pair[1].judge.undefined):
             return described(instance, audit, audit.undefined())
+        for audit in (audit for audit in audits if audit.judge.doubtful):
+            assert audit.judge.doubtful
+            reason = f"it fails {audit.at(audit.judge.doubtful)}but no endless sequence was found that starts so "
+            reason += (
+                "and meets the conditions. If the sequence ends, give its conditions a last index"
+            )
+            return claim.result(Verdict.UNDECIDED, reason)
         tested = [audit for audit in audits if audit.is_tested]
         if not tested:
             reason = "no instance was found that meets the assumptions"

@@ -50,6 +50,13 @@ def choices(claim: Claim) -> Iterator[dict[str, Term]]:
         Name(name) for name in claim.parameters if any(name in term.names for term in on_functions)
     ]
     shapes = [(parse(shape), parse(slope)) for shape, slope in _SHAPES.items()]
+    if any(
+        name.endswith("'")
+        for term in (claim.relation, *claim.assumptions, *claim.general)
+        for name in term.names
+    ):
+        # One with a corner has no slope there.
+        shapes = [(shape, slope) for shape, slope in shapes if not slope.calls("cases")]
     shapes += [(-shape, -slope) for shape, slope in shapes]
     shapes = [
         (c * shape, c * slope) for c in scales[:2] for shape, slope in shapes if c != X

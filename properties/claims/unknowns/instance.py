@@ -23,6 +23,8 @@ class Instance:
     """Each says what some unknown is, at given values of the parameters."""
     own: frozenset[str] = frozenset()
     """The parameters that those words speak of."""
+    continues: Callable[[Constants], bool] = lambda _: True
+    """Whether the terms at a point are the start of sequences that meet the conditions."""
 
     def changed(self, change: Callable[[Term], Term]) -> "Instance":
         claim, relation = self.claim, change(self.claim.relation)

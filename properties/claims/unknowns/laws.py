@@ -163,6 +163,16 @@ def _blocks(claim: Claim, atoms: int, coupled: bool) -> tuple[list[_Block], dict
         for fact in facts
         if fact.function == "identical"
     ]
+    classes: list[set[str]] = []
+    for pair in map(set, pairs):
+        joined = pair.union(*(same for same in classes if same & pair))
+        classes = [*(same for same in classes if not same & pair), joined]
+    firsts = [min(same & named.keys() or same) for same in classes]
+    pairs = [
+        [first, other]
+        for first, same in zip(firsts, classes, strict=True)
+        for other in sorted(same - {first})
+    ]
     copies = {other: first for first, other in pairs}
     names = random_names(*terms_of(claim))
     if len(named) < sum(fact.function in LAWS for fact in facts) or not apart >= {
@@ -172,7 +182,8 @@ def _blocks(claim: Claim, atoms: int, coupled: bool) -> tuple[list[_Block], dict
         raise Unsupported
     for first, other in pairs:
         if first in named:
-            if named.setdefault(other, named[first]).parts[1:] != named[first].parts[1:]:
+            own = named.setdefault(other, named[first])
+            if (own.function, own.parts[1:]) != (named[first].function, named[first].parts[1:]):
                 raise Unsupported
         elif other in named:
             raise Unsupported
@@ -211,14 +222,14 @@ def _blocks(claim: Claim, atoms: int, coupled: bool) -> tuple[list[_Block], dict
         return Name(name)
 
     for group in groups:
-        own, left, rows = [copies.get(name, name) for name in group], ONE, []
+        stems, left, rows = [copies.get(name, name) for name in group], ONE, []
         for atom in range(1, atoms + 1):
-            share = parameter(f"p_{own[0]}_{atom}", PROBABILITY) if atom < atoms else ONE
+            share = parameter(f"p_{stems[0]}_{atom}", PROBABILITY) if atom < atoms else ONE
             spans = [Range(0, 1, integer=True) if name in is_event else Range() for name in group]
             rows.append(
                 (
                     share if left == ONE else left if share == ONE else left * share,
-                    [parameter(f"{n}_at_{atom}", s) for n, s in zip(own, spans, strict=True)],
+                    [parameter(f"{n}_at_{atom}", s) for n, s in zip(stems, spans, strict=True)],
                 )
             )
             left = 1 - share if left == ONE else left * (1 - share)

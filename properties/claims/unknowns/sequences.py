@@ -3,9 +3,11 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from itertools import islice, product
 
 from properties.claims.claim import Claim
+from properties.claims.unknowns.continuation import continues, links_indices
 from properties.claims.unknowns.instance import Instance
 from properties.logic.ranges import Range
 from properties.logic.terms import (
@@ -98,6 +100,9 @@ def with_terms(instance: Instance, sizes: Mapping[str, Fraction]) -> Instance:
         raise Unsupported
     indices = range(low, high + 1)
     blank = replace(fixed, claim=replace(claim, general=()))
+    if any(map(links_indices, instance.claim.general)):
+        endless = [term for term in claim.general if term.entries and _is_about_indices(term)]
+        blank = replace(blank, continues=partial(continues, endless, indices))
     named = blank.given(_at_indices(term, indices) for term in claim.general).changed(
         lambda t: t.rewrite(_named)
     )

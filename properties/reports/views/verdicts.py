@@ -15,6 +15,7 @@ from properties.reports.document import (
     Entries,
     Formula,
     Series,
+    Table,
     Toned,
 )
 from properties.reports.views.rates import multiples_chart
@@ -121,6 +122,8 @@ def _figures(result: Result, number: int) -> Iterator[Block]:
     """Their files are numbered as the rows of the verdicts, since an id is no safe name."""
     if result.witness and (picture := picture_of(result.witness, f"{number}-witness")):
         yield picture
+    if proof := result.details.get("proof"):
+        yield Table(f"{number}-proof", f"Proof of {result.id}", ["step"], [[x] for x in proof])
     rates, title = result.details.get("failure_rates", ()), f"Failure rate against δ: {result.id}"
     if chart := multiples_chart(f"{number}-failures", title, rates):
         yield chart
