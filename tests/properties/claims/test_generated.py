@@ -13,7 +13,7 @@ from random import Random
 import pytest
 
 from properties.claims.claim import Context
-from properties.claims.numbers.audit import audit_of
+from properties.claims.numbers.hidden import audit_of
 from properties.claims.reading import read_claim
 from properties.logic.symbols import FUNCTIONS
 
@@ -41,6 +41,7 @@ sin(X) <= X | X >= 0
 1 - X^2/2 <= cos(X) |
 0 <= arccos(X) | X >= -1; X <= 1
 1/2 <= normal_cdf(X) | X >= 0
+arctan(X) <= X | X >= 0
 """
 SPECIAL = """
 entropy(X) <= 1 | X >= 0; X <= 1
@@ -50,6 +51,9 @@ kl(X, 1/2) <= ln(2) | X >= 0; X <= 1
 1 <= Gamma(X) | X >= 2
 1 <= factorial(X) | X >= 1
 (X - 1)^2*(binet(X) - 1) <= 0 | X > 0
+lambertW(X) <= X | X >= 0
+digamma(X) <= digamma(2) | X > 0; X <= 2
+polygamma(1, X) <= polygamma(1, 2) | X >= 2
 binomial_cdf(1, 3, X) <= 1 | X >= 0; X <= 1
 1 - normal_cdf(X) <= exp(-X^2/2)/2 | X >= 0
 """

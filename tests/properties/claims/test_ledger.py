@@ -8,6 +8,7 @@ import sympy
 
 from properties.claims.command import audit
 from properties.claims.files import read_ledger
+from properties.logic.terms import Lambda, Relation
 from properties.models.floats import approximate
 from spec import bounds
 
@@ -86,10 +87,11 @@ def test_a_claim_has_the_formula_that_spec_has(id, formula):
     expected = float(formula.subs({symbol: POINT[symbol.name] for symbol in formula.free_symbols}))
     claim = LEDGER[id]
     point = POINT | {"labels": POINT["t"], "labels_k": POINT["n"]}
-    point |= {total.arguments[1].name: POINT["k"] for total in claim.relation.sums}
+    point |= {total.binder.variables[0]: POINT["k"] for total in claim.relation.sums}
     if claim.over != "numbers":
         point |= {"sigma": lambda _: POINT["sigma"], "phi_V": lambda _: 0}
     parts = [part for relation in (claim.relation, *claim.assumptions) for part in relation.walk()]
+    parts = [part for part in parts if not isinstance(part, Lambda | Relation)]
     values = [float(approximate(part, point)) for part in parts if part.names <= point.keys()]
     assert pytest.approx(expected, rel=1e-12) in values
 

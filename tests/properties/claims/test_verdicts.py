@@ -1,19 +1,14 @@
 """Claims of known truth, beyond the ledger. Many fail only in a corner, or hold with equality."""
 
 import json
-from itertools import islice
 from pathlib import Path
-from random import Random
 
 import pytest
-from properties.claims.proofs.prover import Prover
 
 from properties.claims.claim import Context
 from properties.claims.numbers.audit import audit_claim, replay
-from properties.claims.numbers.hidden import OrderAudit
+from properties.claims.proofs.proving import Proving
 from properties.claims.reading import read_claim
-from properties.models.domains import Domain
-from properties.models.sampling import samples
 
 
 def cases(name, only=None):
@@ -48,22 +43,17 @@ def test_the_verdict_is_right_and_a_witness_replays(verdict, table):
 
 @pytest.mark.parametrize(("_", "table"), cases("number_claims.txt", "refuted"))
 def test_the_prover_alone_shows_no_false_claim(_, table):
-    claim, prover = read_claim(table, "test"), Prover()
-    assert not prover.shows(claim.relation, Domain(claim.parameters, claim.assumptions))
+    assert not Proving(read_claim(table, "test"), Context(effort=0.25)).proof(thorough=False)
 
 
 @pytest.mark.parametrize(("_", "table"), cases("number_claims.txt", "undecided"))
 def test_the_prover_alone_calls_no_undefined_side_defined(_, table):
-    claim = read_claim(table, "test")
-    assert not Prover().is_defined(claim.relation.left, Domain(claim.parameters, claim.assumptions))
+    assert not Proving(read_claim(table, "test"), Context()).is_defined
 
 
 @pytest.mark.parametrize(("_", "table"), cases("order_claims.txt", "refuted"))
 def test_orders_of_magnitude_alone_show_no_false_claim(_, table):
-    claim = read_claim(table, "test")
-    audit = OrderAudit(claim, Context())
-    audit.points = list(islice(samples(audit.domain.parameters, (), Random(0)), 1))
-    assert audit.by_orders() is None
+    assert not Proving(read_claim(table, "test"), Context(effort=0.25)).proof(thorough=False)
 
 
 @pytest.mark.parametrize(

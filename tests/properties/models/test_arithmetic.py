@@ -1,4 +1,4 @@
-"""What the verdicts rest on: enclosures, formulas for sums, and the lemmas given to z3."""
+"""What the verdicts rest on: exact values, enclosures, and formulas for sums."""
 
 from fractions import Fraction
 
@@ -6,10 +6,9 @@ import mpmath
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from properties.claims.proofs.lemmas import LEMMAS
 
 from properties.logic.intervals import Undefined, between, bounds
-from properties.logic.terms import ZERO, Relation, call, number
+from properties.logic.terms import Relation
 from properties.models.domains import LENIENT
 from properties.models.exact import decide, enclose, evaluate
 from properties.reader.syntax import parse_formula
@@ -107,17 +106,15 @@ def test_a_divergent_series_is_not_taken_for_finite():
 def test_the_blocks_of_a_long_sum_enclose_its_terms(term, first):
     total, values = formula(f"sum({term}, k, {first}, n)"), {"x": Fraction(7, 4), "n": 70}
     low, high = bounds(enclose(total, values))
-    added = sum(
-        (total.arguments[0].substitute({total.arguments[1].name: number(k)}))
-        for k in range(first, 71)
-    )
+    added = sum(total.binder(k) for k in range(first, 71))
     least, most = bounds(enclose(added, values, 300))
     assert low <= least and most <= high
 
 
-@pytest.mark.parametrize("name", LEMMAS)
-def test_a_lemma_holds_at_every_scale_and_at_one(name):
-    sizes = [Fraction(m) * Fraction(10) ** p for m in (1, 2, 5) for p in range(-20, 3)]
-    for x in (Fraction(0), *sizes, *(-size for size in sizes)):
-        clause = LEMMAS[name](call("exp", x), number(x))
-        assert any(decide(Relation(v, op, ZERO), {}) for v, op in clause), x
+def test_a_far_binomial_tail_encloses_its_value(monkeypatch):
+    tail = parse_formula("binomial_cdf(k, 500, 1/3)", "k", "test")
+    exact = {k: bounds(enclose(tail, {"k": k})) for k in (0, 100, 166, 167, 200, 499)}
+    monkeypatch.setattr("properties.logic.special._MOST_TRIALS", 100)
+    for k, (least, most) in exact.items():
+        low, high = bounds(enclose(tail, {"k": k}))
+        assert low <= most and least <= high and (k != 100 or high < 3 * low)
