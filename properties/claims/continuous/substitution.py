@@ -63,6 +63,8 @@ def on_part(claim: Claim, part: Part) -> Claim | None:
 
     relation = claim.relation.rewrite(by_regions).rewrite(closed)
     assumptions = [given.rewrite(by_regions).rewrite(closed) for given in claim.assumptions]
+    if relation.right == INF:
+        claim = replace(claim, hidden="")  # No constant changes an infinite bound.
     if claim.hidden == "Otilde" and (theta := part.exact.get("theta", ONE)).names:
         # Õ allows logarithms of θ, so the number engine has to know it by name.
         ranges["theta"] = PARAMETERS["theta"]
