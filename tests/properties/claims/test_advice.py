@@ -15,21 +15,20 @@ def audited(statement, **keys):
 @pytest.mark.parametrize(
     ("statement", "verdict", "said"),
     [
-        ("exp(-t^2) <= exp(-t)", "proved", "holds for integer t; fails at t = 1/2"),
-        ("n k >= n if 0 <= k", "proved", "holds for integer k ≥ 1; fails at k = 0"),
+        ("exp(-t^2) <= exp(-t)", "undecided", "with  let t real  it fails at t = 1/2"),
+        ("n k >= n if 0 <= k", "refuted", "it holds for k ≥ 1, which is proved"),
         ("epsilon^2 <= epsilon", "proved", "holds for 0 < epsilon < 1; fails at epsilon = 2"),
-        ("1 <= O(ln(n))", "proved", "holds with the floor, but not without it; fails at n = 1"),
-        ("n - d = O(n)", "proved", "holds from above, but not in absolute value; fails along d"),
+        ("n - d = O(n)", "undecided", "with  |n - d| <= O(…)  it fails"),
         ("log(x) <= x - 1 if x > 0", "proved", "holds with log as ln, but not as log2; fails at"),
         ("2^log(n) >= n", "refuted", "it is proved with log as log2"),
-        ("floor(T) >= T if T >= 1", "refuted", "it is proved for integer T"),
-        ("n*ln(n) <= Otilde(n)", "refuted", "it is proved if Otilde also hides the logarithm of n"),
+        ("floor(T) >= T if T >= 1", "undecided", "with  let T integer  it holds"),
+        ("n*ln(n) <= Otilde(d)", "refuted", "faster than the logarithms that Õ allows"),
         ("beta n <= O(n)", "proved", "holds with a constant that depends on beta; fails along"),
         ("kappa n <~ n if kappa > 1", "refuted", "proved if the constant may depend on kappa"),
         ("n^2 <= 2^n", "refuted", "it holds for n ≥ 4, which is proved"),
         ("nu^2 < nu", "refuted", "it holds for nu > 0, which is proved"),
         ("d/n <= 1", "refuted", "it holds for n ≥ d, which is proved"),
-        ("n <= O(n - 1)", "refuted", "it holds for n ≥ 2, which is proved"),
+        ("n <= O(n - 1)", "proved", "for n ≥ 2"),
     ],
 )
 def test_the_evidence_says_what_the_verdict_hangs_on(statement, verdict, said):
@@ -37,7 +36,9 @@ def test_the_evidence_says_what_the_verdict_hangs_on(statement, verdict, said):
     assert (result.verdict, said in result.evidence) == (verdict, True), result.evidence
 
 
-@pytest.mark.parametrize(("statement", "let"), [("t <= t + 1", []), ("t <= t^2", "t integer")])
+@pytest.mark.parametrize(
+    ("statement", "let"), [("t <= t + 1", []), ("t <= t^2", "t integer"), ("1 <= O(ln(n))", [])]
+)
 def test_nothing_is_said_of_a_default_that_does_not_matter(statement, let):
     assert "defaults" not in audited(statement, let=let).details
 

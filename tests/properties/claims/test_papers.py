@@ -50,7 +50,7 @@ def test_the_verdict_is_the_truth_and_a_witness_replays(id):
 def test_each_is_accepted_as_written_unless_it_is_ambiguous():
     for id, table in TABLES.items():
         if id in AMBIGUOUS:
-            with pytest.raises(InputError, match=r"two readings|unknown function"):
+            with pytest.raises(InputError, match=r"two readings|unknown function|is a function"):
                 read_claim(table, id)
         else:
             assert read_claim(table, id).reading["reading"].startswith("read as")

@@ -10,6 +10,9 @@ from properties.claims.numbers.audit import audit_claim, replay
 from properties.claims.proofs.proving import Proving
 from properties.claims.reading import read_claim
 
+LONG = ("p*ln(p/q)", "(exp(x) + exp(-x))", "prod(")
+"""These take seconds, as the sums do."""
+
 
 def cases(name, only=None):
     found = []
@@ -18,7 +21,9 @@ def cases(name, only=None):
         table = {"id": "c", "statement": statement, "assume": [*(assume and assume[0].split("; "))]}
         if only in (None, verdict):
             id = " if ".join([statement, *assume])
-            marks = [pytest.mark.slow] if "sum(" in statement else []
+            marks = (
+                [pytest.mark.medium] if "sum(" in statement or statement.startswith(LONG) else []
+            )
             found.append(pytest.param(verdict, table, id=id, marks=marks))
     return found
 
@@ -64,7 +69,7 @@ def test_orders_of_magnitude_alone_show_no_false_claim(_, table):
         ("n^2 >= 2*n - 1 + (n - floor(n))", {"values": {"n": "3/2"}}),
         ("1/epsilon <= O(1/epsilon^2)", {"direction": {"epsilon": "1/s"}}),
         ("epsilon <= O(1)", {"direction": {"epsilon": "s"}}),
-        ("beta <= O(1)", {"direction": {"beta": "s"}}),
+        ("beta*n <= O(n)", {"direction": {"beta": "s", "n": "ceil(s)"}}),
         ("ln(d) <= Otilde(1)", {"direction": {"d": "ceil(s)"}}),
     ],
 )

@@ -12,7 +12,6 @@ import pytest
 from properties.logic.intervals import Imprecise, Undefined, bounds
 from properties.logic.symbols import LAWS, SYMBOLS
 from properties.logic.terms import (
-    INF,
     INFINITIES,
     OUTCOME,
     TRUE,
@@ -30,10 +29,11 @@ from properties.models import laws
 from properties.models.domains import Domain
 from properties.models.exact import PRECISIONS, decide, enclose
 
-NUMBERS = [
-    *map(parse, "0 0 1 1 1 -1 -1 2 2 3 4 5 9 -2 -3 -4 1/2 1/2 -1/2 1/3 3/4 1/10 1/100".split()),
-    *map(parse, "-1/10 9/10 3/2 -3/2 5/2 7/3 -7/3 pi pi/2".split()),
-]
+CONSTANTS = (
+    "0; 0; 1; 1; 1; -1; -1; 2; 2; 3; 4; 5; 9; -2; -3; -4; 1/2; 1/2; -1/2; 1/3; 3/4; 1/10; 1/100;"
+    " -1/10; 9/10; 3/2; -3/2; 5/2; 7/3; -7/3; pi; pi/2"
+)
+NUMBERS = [*map(parse, CONSTANTS.split(";"))]
 FORMULAS = {
     1: "0; 1; 1/2; 1/3; 1/4; k; -k; k/3; k^2; 2*k + 1; 2^k; 2^-k; 1/(1 + k^2); exp(1/(1 + k^2));"
     " 1 + 2^-k; 1 - k; abs(k - 2); cases(k == 1, 1/4, 3/4); cases(k == 1, 1, 0)",
@@ -47,13 +47,17 @@ FUNCTIONS = {
 INDICES = [*range(-4, 11), 30]
 REALS = [*INDICES, *(Fraction(n, 4) for n in range(-15, 40, 2)), Fraction(1, 200), 10**3]
 """Where a premise about all values is tried. Between and beyond them the formulas are monotone."""
-MARGINALS = [[Fraction(1, 2)] * 2, [Fraction(9, 10), Fraction(1, 10)], [Fraction(1, 3), Fraction(2, 3)]]
+MARGINALS = [
+    [Fraction(1, 2)] * 2,
+    [Fraction(9, 10), Fraction(1, 10)],
+    [Fraction(1, 3), Fraction(2, 3)],
+]
 SUPPORTS = [(0, 1), (0, 1), (-1, 1), (1, 3), (Fraction(1, 2), 1), (-2, Fraction(1, 2))]
 AGREEMENT = Fraction(1, 10**5)
 
 
 class Space:
-    """Three variables with two values each. X is the first, Y the second, and X_i the i-th mod 3."""
+    """Three variables with two values each. X is the first, Y the second, X_i the i-th mod 3."""
 
     def __init__(self, rng):
         laws = [(rng.choice(MARGINALS), rng.choice(SUPPORTS)) for _ in range(3)]
@@ -62,7 +66,9 @@ class Space:
         for bits in [(0, 0, 0), (1, 1, 1)] if is_coupled else product((0, 1), repeat=3):
             pairs = list(zip(laws, bits, strict=True))
             self.rows.append([Fraction(support[bit]) for (_, support), bit in pairs])
-            self.masses.append(math.prod(mass[bit] for (mass, _), bit in pairs[: 1 if is_coupled else 3]))
+            self.masses.append(
+                math.prod(mass[bit] for (mass, _), bit in pairs[: 1 if is_coupled else 3])
+            )
         self.values = {"drawn": lambda i, outcome: self.rows[int(outcome)][int(i) % 3]}
         self.outcomes = range(len(self.rows))
 
@@ -109,7 +115,9 @@ class NamedLaw:
         if self.law.function != "Binomial":
             return laws.mean(self.law, function, Domain({}))
         n, p = self.law.parts[1:]
-        terms = [call("binom", n, k) * p**k * (1 - p) ** (n - k) * function(k) for k in self.outcomes]
+        terms = [
+            call("binom", n, k) * p**k * (1 - p) ** (n - k) * function(k) for k in self.outcomes
+        ]
         return chained("+", terms)
 
 

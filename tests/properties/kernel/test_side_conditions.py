@@ -1,4 +1,4 @@
-"""Disable each side condition in the kernel's source in turn. A test of the rules must then fail."""
+"""Disable each side condition in the kernel's source in turn. A test must then fail."""
 
 import ast
 import inspect
@@ -42,7 +42,9 @@ def conditions(function):
             yield from ((operand, "True or ({})") for operand in node.values)
         elif is_call(node, "conjunction") or is_built(node, "and"):
             for part in node.args[is_built(node, "and") :]:
-                yield (part.value, "[]") if isinstance(part, ast.Starred) else (part, "conjunction()")
+                yield (
+                    (part.value, "[]") if isinstance(part, ast.Starred) else (part, "conjunction()")
+                )
         elif is_call(node, "implication") or is_built(node, "=>"):
             yield node.args[-2], "conjunction()"
         elif is_rule and isinstance(node, ast.Return) and ast.unparse(node.value.elts[0]) != "[]":
@@ -52,7 +54,9 @@ def conditions(function):
 def mutants():
     for module in MODULES:
         tree = ast.parse(inspect.getsource(module))
-        members = (n for top in tree.body for n in (top.body if type(top) is ast.ClassDef else [top]))
+        members = (
+            n for top in tree.body for n in (top.body if type(top) is ast.ClassDef else [top])
+        )
         for function in (member for member in members if isinstance(member, ast.FunctionDef)):
             for node, disabled in conditions(function):
                 if (id := f"{function.name}: {ast.unparse(node)}") not in NOT_FOR_SOUNDNESS:

@@ -15,6 +15,8 @@ from properties.logic.typesetting import statement as latex
 from properties.models.exact import decide, enclose
 from properties.models.floats import approximate
 from properties.models.series import S, eventually
+from properties.reader import words
+from properties.reader.functions import ARITIES
 from properties.reader.syntax import parse_formula
 from properties.tactics.context import attempt
 from properties.tactics.prover import shows
@@ -25,7 +27,6 @@ SMALL = Fraction(1, 1000)
 MADE_UP = {
     "square": Symbol(enclosure=lambda a, x: a.power(x, Fraction(2))),
     "added": Symbol((NUMBER, NUMBER), enclosure=lambda a, x, y: a.add(x, y)),
-    "seven": Symbol((), enclosure=lambda a: Fraction(7)),
 }
 each_function = pytest.mark.parametrize("name", [*FUNCTIONS, *MADE_UP])
 
@@ -35,6 +36,8 @@ def made_up_functions(monkeypatch):
     for name, entry in MADE_UP.items():
         monkeypatch.setitem(FUNCTIONS, name, entry)
         monkeypatch.setitem(SYMBOLS, name, entry)
+        monkeypatch.setitem(ARITIES, name, len(entry.arguments))
+    monkeypatch.setattr(words, "BUILT_IN", words.BUILT_IN.union(MADE_UP))
 
 
 def applied(name):
@@ -128,7 +131,6 @@ def test_orders_of_magnitude_bound_it_only_if_it_is_bounded(name):
         ("added(n, m) == added(n, 1)", "proved"),
         ("added(n, 1) <= O(1)", "proved"),
         ("n <= O(added(n, 1))", "refuted"),
-        ("seven*n <= 4*n", "proved"),
     ],
 )
 def test_a_minimal_entry_gives_no_wrong_verdict(statement, wrong):

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from properties.claims.reading import read_claim
 from properties.core.errors import InputError
-from properties.logic.terms import Relation, number
+from properties.logic.terms import Relation, number, written
 from properties.logic.typesetting import statement as typeset
 from properties.models.exact import enclose
 from properties.models.floats import approximate
@@ -89,8 +89,8 @@ def test_a_mistake_is_named_and_placed(statement, column, cause):
 @pytest.mark.parametrize(
     ("assume", "cause"),
     [
-        (["epsilon > 1"], "assumption 1.*no value of epsilon"),
-        (["n > 2", "n < 3"], "assumption 2.*no value of n"),
+        (["epsilon < 0"], "assumption 1.*no value of epsilon"),
+        (["n > 3", "n < 2"], "assumption 2.*no value of n"),
         (["epsilom < 1/2"], "assumption 1.*Did you mean epsilon"),
         (["n >= 1/epsilom"], "assumption 1.*Did you mean epsilon"),
     ],
@@ -153,6 +153,6 @@ def test_the_reading_and_its_latex_read_back_with_the_same_value(text):
         assert "too large" in str(error)
         return
     latex = typeset([([], Relation(formula, "<", number(0)))], []).removesuffix("< 0")
-    for written in (formula.bracketed, latex):
-        value = approximate(parse_formula(written, point, "here"), point)
-        assert value == pytest.approx(approximate(formula, point), nan_ok=True), written
+    for text in (written(formula, fully=True), latex):
+        value = approximate(parse_formula(text, point, "here"), point)
+        assert value == pytest.approx(approximate(formula, point), nan_ok=True), text

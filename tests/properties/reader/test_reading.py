@@ -40,7 +40,7 @@ def reading(statement, **keys):
         (r"\sum_{i=1}^n \sum_{0 \le j < i} ij", "sum(sum(i*j, j, 0, i - 1), i, 1, n)"),
         (r"\mathrm{KL}(x \| \delta) + \operatorname{kl}(x||\delta)", "kl(x, delta) + kl(x, delta)"),
         (r"10\,000 n + 1{,}000.5 + \frac{d}{2d}", "10000*n + 1000.5 + d/(2*d)"),
-        (r"[\frac{n}{2}]^2 + n [n+1] + \exp\{x\}", "(n/2)^2 + n*(n + 1) + exp(x)"),
+        (r"[n + d]^2 + n [n+1] + \exp\{x\}", "(n + d)^2 + n*(n + 1) + exp(x)"),
         ("2d ln n + k(k + 1) + dn + n² x⁻¹ + √d", "2*d*ln(n) + k*(k+1) + d*n + n^2*x^-1 + sqrt(d)"),
         ("2^-k*3 + 2^ceil(x)^2 - x^2d + 2n!", "(2^(-k))*3 + 2^(ceil(x)^2) - (x^2)*d + 2*(n!)"),
         ("ln(x)^2 + 1/2*n + 2e-3 + εδ", "(ln(x))^2 + (1/2)*n + 0.002 + epsilon*delta"),
@@ -61,6 +61,7 @@ def test_a_formula_reads_as_its_plain_form(written, plain):
         (r"\ln\frac{1}{\delta}(n+1)", r"\ln(\frac{1}{\delta}(n+1))", r"\ln(\frac{1}{\delta})(n+1)"),
         (r"\log(1/\delta)^2", r"(\log(1/\delta))^2", r"\log((1/\delta)^2)"),
         (r"\binom{n}{[n/2]}", "(n/2)", r"\lfloor n/2 \rfloor"),
+        (r"[\frac{n}{2}]^2", r"(\frac{n}{2})", r"\lfloor \frac{n}{2} \rfloor"),
         (r"\{x\}", "(x)", r"(x - \lfloor x \rfloor)"),
         ("2^2k", "2^(2k)", "(2^2)*k"),
         (r"\sum_{k=1}^n 1 + k", r"\sum_{k=1}^n (1 + k)", r"(\sum_{k=1}^n 1) + k"),
@@ -82,7 +83,7 @@ def test_two_readings_are_both_shown_and_each_is_accepted(text, one, other):
         (r"\eta \le t \quad \forall t \in [0, 1]", {"let": "eta > 0"}, "eta > 0, real t in [0, 1]"),
         ("j <= 2^j", {"let": "j integer"}, "for integer j"),
         (r"\sum_{t=1}^T 1 = T", {}, "for integer T ≥ 1"),
-        ("sum(1, t, 1, T) <= T", {"assume": "T >= 1"}, "for real T ≥ 1"),
+        ("sum(1, t, 1, T) <= T", {"assume": "T >= 1"}, "for integer T ≥ 1"),
         ("1/2*n <= a^b^n", {"assume": "a, b > 1"}, "(1/2)*n <= a^(b^n)"),
         ("x^2 >= 0 for all x", {}, "for real x"),
         ("if x > 1, then x^2 > x", {}, "x^2 > x\nfor real x > 1"),
@@ -93,26 +94,58 @@ def test_two_readings_are_both_shown_and_each_is_accepted(text, one, other):
         ("n >= d - O(k)", {}, "d - n <= O(k)"),
         ("n = d(1 + O(epsilon))", {}, "n - 1*d <= O(epsilon*d); 1*d - n <= O(epsilon*d)"),
         (r"n \le e^{-\Omega(d)}", {}, "d <= O(-ln(n))"),
-        ("x^2 <~ x - ln(1 + x) + 1/ln(1 + x)", {"let": "x > 0"}, "O(x - ln(1 + x) + 1/ln(1 + x))"),
+        (
+            "x^2 <~ x - ln(1 + x) + 1/ln(1 + x)",
+            {"let": "x > 0"},
+            "O(x - ln(1 + x) + (1/ln(1 + x)))",
+        ),
         ("1 <= O(n/ln(n))", {}, "O(n/max(1, ln(n)))"),
         (r"n \gtrsim \kappa", {"assume": "kappa > 1", "constants": [r"\kappa"]}, "depend on kappa"),
         (r"n \le O_n(1)", {}, "depend on n"),
         (r"n \ln n = \tilde{O}(n)", {}, "hides any power of ln(e + n)"),
-        ("n*ln(n) = Otilde(n*d)", {}, "hides any power of ln(e + d)"),
-        ("a_n <= 1", {"let": ["a_0 = 1", "a_k = a_{k-1}/k"]}, "a_{k + 1} == a_k/(k + 1)"),
+        ("n*ln(n) = Otilde(n*d)", {}, "hides any power of ln(e + d*n)"),
+        (
+            "a_n <= 1",
+            {"let": ["a_0 = 1", "a_k = a_{k-1}/k"]},
+            "recurrence(a_k/(k + 1), k, a_k, 0, n, 1)",
+        ),
         ("h(n) <= m", {"let": ["h(n) = n^2 + m", "m = 2n"]}, "n^2 + 2*n <= 2*n"),
-        ("sum(a_i, i, 1, n) >= 0", {"assume": "a_n > 1"}, "if a_n > 1"),
-        (r"\sum_{j=1}^n a_j \ge 0", {"assume": r"a_j > 0, j \in [n]"}, "if a_i > 0\nfor integer n"),
-        ("a_t <= a_0", {"assume": ["a_{t+1} <= a_t", "a_0 > 0"]}, "a_{i + 1} <= a_i"),
+        ("sum(a_i, i, 1, n) >= 0", {"assume": "a_n > 1"}, "if a_{n} > 1"),
+        (
+            r"\sum_{j=1}^n a_j \ge 0",
+            {"assume": r"a_j > 0, j \in [n]"},
+            "j >= 1 and j <= n => a_{j} > 0, j)",
+        ),
+        (
+            "a_t <= a_0",
+            {"assume": ["a_{t+1} <= a_t", "a_0 > 0"]},
+            "0 <= t => a_{t + 1} <= a_{t}, t)",
+        ),
         ("a_t <= 1 => a_{t+1} <= 2 a_t", {"let": "a_t = 2^-t"}, "if 2^(-t) <= 1"),
-        ("sum(a_i, i, 1, n) >= 1", {"assume": "a_n = 1"}, "sum(a_i, i, 1, n) >= 1, if a_n == 1"),
+        (
+            "sum(a_i, i, 1, n) >= 1",
+            {"assume": "a_n = 1"},
+            "sum(a_{i}, i, 1, n) >= 1, if a_{n} == 1",
+        ),
         (r"\sum_{i=1}^{\alpha n} 1 \le n", {"assume": "0 < alpha <= 1"}, "real alpha in (0, 1]"),
         (r"\binom{n}{\le d} \le 2^n", {}, "sum(binom(n, i), i, 0, d) <= 2^n"),
         (r"L \le \mathcal{L}", {"let": [r"L, \mathcal{L} > 0"]}, "L <= L_cal"),
         (r"$x \le 2x$ $x > 0$", {}, "x <= 2*x\nfor real x > 0"),
         (r"x \le e^x \;\; x < 1", {}, "x <= exp(x)\nfor real x < 1"),
-        ("theta((nu + epsilon)) <= 1", {"over": "problems"}, "theta(nu + epsilon) <= 1"),
-        ("theta(r) <= |H|", {"over": "problems"}, "theta(r) <= hypotheses"),
+        ("theta((nu + epsilon)) <= 1", {"over": "problems"}, "theta_at(nu + epsilon) <= 1"),
+        ("theta(r) <= |H|", {"over": "problems"}, "theta_at(r) <= hypotheses"),
+        (r"\|x\| \le 1", {}, "sqrt(sum(x_{i}^2, i, 1, d)) <= 1"),
+        (r"n \le 1 + \dots + n", {}, "n <= sum(i, i, 1, n)"),
+        (
+            "sum(a_i, i, 1, n) > 0",
+            {"assume": r"a_i > 0 \text{ for } i \ge 2"},
+            "i >= 2 => a_{i} > 0, i)",
+        ),
+        (r"n^2 &\le 2^n, && n \ge 4 \\ n + d &\le 2n", {}, "n >= 1 => n + d <= 2*n"),
+        (r"\frac{d}{dt} e^t = e^t", {}, "derivative(exp(t), t, t) == exp(t)"),
+        (r"\max_{k \le n} k \le n", {}, "sup(k, k, integer(k) and k <= n, k) <= n"),
+        ("t <= 1", {"assume": "0 < t < 1"}, "for real t in (0, 1)"),
+        ("epsilon <= n", {"assume": "epsilon > 1"}, "for real epsilon > 1"),
         ("theta <= hypotheses", {"over": "problems"}, "also those that are equal"),
         ("epsilon_k <= 2^-k", {"over": "runs"}, "k is the number of the phase"),
         ("labels <= k", {"over": "runs", "assume": "k == ceil(1/epsilon)"}, "integer k ≥ 1"),
@@ -158,8 +191,6 @@ def test_a_remark_that_leaves_out_no_range_is_ignored(statement, assumed):
         ("x <= 1", {"assume": "x > 0 small"}, "used nowhere else"),
         (r"\epsilon \le 1/2", {"assume": "epsilom < 1/2"}, "Did you mean epsilon"),
         (r"n \approx d", {}, "no exact meaning"),
-        (r"\|x\| \le 1", {}, "a norm"),
-        (r"n \le 1 + \dots + n", {}, r"with \\sum"),
         (r"n \le 10^10", {}, "two readings"),
         (r"n^{O(1)} \ge d", {}, "as a term"),
         ("n <= d - O(1)", {}, "upper bound"),
@@ -167,7 +198,6 @@ def test_a_remark_that_leaves_out_no_range_is_ignored(statement, assumed):
         ("n <= O(d)", {"constants": ["kappa"]}, "has no 'kappa'"),
         ("sum(epsilon_k, k, 1, n) <= 1", {}, "nothing is known of the sequence"),
         (r"\sum_{i=1}^n x_{ij} \ge 0", {}, "one index"),
-        (r"\sum_{i=1}^n a_i \ge 0", {"assume": r"a_i > 0 \text{ for } i \ge 2"}, "every index"),
         ("sum(epsilon_k, k, 1, 3) <= 1", {"over": "runs"}, "cannot vary"),
         (r"\theta(\nu + \epsilon) \le 1", {"over": "problems"}, "two readings"),
         ("labels <= theta(d + 1)", {"over": "runs"}, "two readings"),
@@ -176,33 +206,20 @@ def test_a_remark_that_leaves_out_no_range_is_ignored(statement, assumed):
         (r"\ln n \le n \quad -1 < n", {}, "add a comma"),
         (r"1 \le n \, n > 0", {}, "turns round"),
         (r"1 &\le n \\ & d", {}, "join the rows"),
-        (r"1 &\le n && \text{since } n \le 4 \\ &\le 2", {}, "after a condition"),
-        (r"n^2 &\le 2^n, && n \ge 4 \\ n + d &\le 2n", {}, "after a condition"),
-        (r"n^2 &\le 2^n, && n \ge 4, \\ d &\le 2n, && d \ge 2", {}, "after a condition"),
         ("n^2 <= 2^n if n >= 4 and n^3 <= 2^n if n >= 5", {}, "after a condition"),
-        (r"n^2 \le 2^n \quad \text{(since $n \ge 4$)}", {}, "remark bounds n"),
-        (r"2\epsilon < 1 \quad \text{(using $0 < \epsilon < 1/2$)}", {}, "remark bounds epsilon"),
-        (r"n^2 \overset{n \ge 4}{\le} 2^n", {"assume": "d > 1"}, "remark bounds n"),
-        (r"n^2 \le 2^n \tag{for n>3}", {}, "remark bounds n"),
         (r"2n \stackrel{\cdot}{\le} n", {}, "may change the comparison"),
         (r"2n \overset{\text{w.h.p.}}{\le} n", {}, "may change the comparison"),
         (r"m \overset{\text{def}}{=} d/\epsilon \ge 1", {}, "a definition is no claim"),
-        (r"\frac{d}{dt} e^t = e^t", {}, "a derivative"),
         (r"\frac{\mathrm{d}^2 \ln t}{\mathrm{d}t^2} < 0", {}, "a derivative"),
         (r"{d \over d\epsilon} \epsilon = 1", {}, "a derivative"),
-        (r"n &\le 2n & d &\le n", {}, "two readings"),
         (r"n^2 \le 2^n \quad \text{eventually}", {}, "may qualify the claim"),
-        (r"2n \le n \quad \text{(by Lemma 2, up to constants)}", {}, r"unexpected \\text"),
         (r"2,500 n \ge n", {}, "not 0,5 or 1,000"),
         (r"\text{for } n \ge 4, \quad n^2 \le 2^n, \quad n \le 3^n", {}, "a condition or a claim"),
-        (r"n^2 \le 2^n, n \ge 4, \qquad n^3 \le 2^n, n \ge 5", {}, "a condition or a claim"),
         (r"n^2 &\le 2^n \\ n &\ge 10 \implies n^3 \le 2^n", {}, "premises, or claims"),
         (r"\min(1,000, n) \ge 1", {}, "no comma or space"),
-        (r"\max_{k \le n} k \le n", {}, "over a range"),
         ("theta <= O(1)", {"over": "intervals", "constants": ["theta"]}, "is computed"),
         ("a <= 1", {"let": ["a = b", "b = a"]}, "defined by itself"),
         ("f(" * 20 + "n" + ")" * 20 + " > 0", {"let": "f(x) = x + x"}, "too large"),
-        ("t <= 1", {"assume": "0 < t < 1"}, "`let` can change"),
     ],
     ids=lambda value: str(value)[:30],
 )
@@ -230,11 +247,32 @@ def test_a_reason_is_dropped(remark):
 
 
 @pytest.mark.parametrize(
-    "remark", ["($n$ even)", "(For large $n$)", "(otherwise)", "(" + " {a}" * 99 + "{"]
+    "statement",
+    [
+        r"1 &\le n && \text{since } n \le 4 \\ &\le 4",
+        r"n^2 &\le 2^n, && n \ge 4, \\ 4d &\le nd, && d \ge 2",
+        r"n^2 \le 2^n \quad \text{(since $n \ge 4$)}",
+        r"2\epsilon < 1 \quad \text{(using $0 < \epsilon < 1/2$)}",
+        r"n^2 \overset{n \ge 4}{\le} 2^n",
+        r"n^2 \le 2^n \tag{for n>3}",
+        r"d &\le 2n & d &\le n",
+        r"n^3 \le 3^n, n \ge 4, \qquad n^3 \le 2^n, n \ge 5",
+        r"2n \le n \quad \text{(by Lemma 2, up to constants)}",
+        *(
+            rf"n \le d \quad \text{{({said})}}"
+            for said in ("$n$ even", "For large $n$", "otherwise")
+        ),
+    ],
 )
-def test_a_remark_that_may_be_a_condition_is_not(remark):
+def test_what_may_be_a_condition_leaves_a_claim_that_needs_it_open(statement):
+    (result,) = audit(statement, jobs=0, effort=0.1)
+    assert result.verdict == "undecided", result.evidence
+    assert "two readings" in result.evidence or "may put a condition" in result.evidence
+
+
+def test_a_remark_that_is_never_closed_is_refused():
     with pytest.raises(InputError):
-        reading(rf"n \le d \quad \text{{{remark}}}")
+        reading(r"n \le d \quad \text{(" + " {a}" * 99 + "{}")
 
 
 def test_a_long_flat_sum_is_not_nested():

@@ -63,7 +63,7 @@ def test_a_series_with_a_slope_of_zero_gets_no_formula():
 
 def induction(goal, context, prover):
     def finish(step, known):
-        return by_naming(step, known, Numeric(prover.quickly, False))
+        return prover._finish(step, known, Numeric(prover.quickly, False))
 
     return by_induction(goal, Name("n"), context, prover.quickly, prover.quickly, finish)
 

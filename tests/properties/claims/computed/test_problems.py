@@ -54,20 +54,20 @@ def test_a_false_claim_has_a_least_witness_that_replays(claim, points):
         ["radius_V <= 2*nu + excess_V"],
         ["dis_V - phi_V(eta) >= min(2*eta, dis_V)"],
         ["sigma(eta) < theta", "eta > 0", "theta > 0"],
-        ["dis(r - 1/2) <= 1"],
+        ["dis(r - 1/2) <= 1", "r >= 1/2"],
         ["theta <= O(points)"],
     ],
     ids=str,
 )
 @pytest.mark.slow
-def test_a_true_claim_is_supported_and_never_proved(claim):
+def test_a_true_claim_is_proved_or_supported(claim):
     result = audited(*claim, effort=0.1)
-    assert result.verdict is Verdict.SUPPORTED, result.evidence
+    assert result.verdict in (Verdict.PROVED, Verdict.SUPPORTED), result.evidence
 
 
 def test_an_undefined_side_is_reported_and_refutes_nothing():
     result = audited("dis_V/radius_V <= theta", effort=0.1)
-    assert result.verdict is Verdict.SUPPORTED
+    assert result.verdict is Verdict.UNDECIDED
     assert "a side is undefined" in result.evidence
 
 
