@@ -45,8 +45,8 @@ FUNCTIONS = {
     for count, texts in FORMULAS.items()
 }
 INDICES = [*range(-4, 11), 30]
-REALS = [*INDICES, *(Fraction(n, 4) for n in range(-15, 40, 2)), Fraction(1, 200), 10**3]
-"""Where a premise about all values is tried. Between and beyond them the formulas are monotone."""
+REALS = [*INDICES, *(Fraction(n, 4) for n in range(-15, 40, 2)), Fraction(1, 200), 10**3, 10**600]
+"""Where a proposition about all values is tried."""
 MARGINALS = [
     [Fraction(1, 2)] * 2,
     [Fraction(9, 10), Fraction(1, 10)],
@@ -112,6 +112,13 @@ class NamedLaw:
         return range(5) if self.law.function == "Poisson" else [0, Fraction(1, 2), 40]
 
     def mean(self, function):
+        if self.law.function == "Normal" and function.calls("exp"):
+            # The models leave this mean open. The trapezoidal rule gives it to thirty digits.
+            centre, variance = self.law.parts[1:]
+            bell = parse("exp(-z^2/2)/sqrt(8*pi)") * function(
+                centre + call("sqrt", variance) * Name("z")
+            )
+            return chained("+", [bell.substitute({"z": number(z) / 2}) for z in range(-80, 81)])
         if self.law.function != "Binomial":
             return laws.mean(self.law, function, Domain({}))
         n, p = self.law.parts[1:]
@@ -173,6 +180,10 @@ def truth(claim, space, is_conclusion=False):
                 value = enclose(plain(whole, space), space.values)
                 return not isinstance(value, float) and (None not in bounds(value) or None)
             return None
+        case "order", (f, g, logarithm, _):
+            return of(
+                call("and", Relation(g, ">=", 0), Relation(f, "<=", 1000 * g * logarithm**1000))
+            )
         case "independent", variables:
             return space.are_independent(variables)
         case "identical", (one, other):

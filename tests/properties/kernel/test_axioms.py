@@ -1,5 +1,6 @@
 """Search each cited fact for a counterexample. The rows on problems are held against `spec`."""
 
+import re
 import tomllib
 from pathlib import Path
 
@@ -8,6 +9,7 @@ import pytest
 from properties.kernel import table
 from properties.logic.sorts import has_sort
 from properties.logic.symbols import PROPOSITION
+from properties.logic.terms import Name, Relation, bind, call, conjunction, conjuncts
 from properties.logic.text import parse
 
 FILES = sorted(Path(table.__file__).with_name("axioms").glob("*.toml"))
@@ -18,7 +20,12 @@ ROWS = {
     for name, row in document.items()
     if stem != "problems" and name != "random"
 }
-INSTANCES = 60
+SLOW_SERIES = ("bertrand-series", "telescoping-series")
+"""No enclosure of them is close enough, so they are tested one term at a time."""
+
+
+def instances(name):
+    return 60 if re.search(r"inf|all\(|Normal|Poisson|Exponential|Uniform", ROWS[name]) else 200
 
 
 def test_each_row_is_a_proposition_with_a_source_and_a_name_of_its_own():
@@ -29,9 +36,23 @@ def test_each_row_is_a_proposition_with_a_source_and_a_name_of_its_own():
 
 
 @pytest.mark.medium
-@pytest.mark.parametrize("name", ROWS)
+@pytest.mark.parametrize("name", [name for name in ROWS if name not in SLOW_SERIES])
 def test_a_row_has_no_counterexample_and_is_settled_on_some_instances(name, search):
-    counterexample, settled = search(table.axioms()[name].statement, INSTANCES)
+    counterexample, settled = search(table.axioms()[name].statement, instances(name))
+    assert counterexample is None
+    assert settled >= 3
+
+
+@pytest.mark.medium
+@pytest.mark.parametrize("name", SLOW_SERIES)
+def test_a_bound_on_a_slow_series_passes_from_term_to_term_and_tends_to_zero(name, search):
+    premise, conclusion = table.axioms()[name].statement.parts
+    (series,), a, steps = {*conclusion.calls("sum")}, Name("a"), []
+    for relation in (part for part in conjuncts(conclusion) if isinstance(part, Relation)):
+        (bound,) = {*relation.parts} - {series}
+        steps += [relation.replaced({series: series.binder(a) + bound.substitute({"a": a + 1})})]
+        steps += [Relation(bind("limit", "a", bound), "==", 0)]
+    counterexample, settled = search(call("=>", premise, conjunction(*steps)), instances(name))
     assert counterexample is None
     assert settled >= 3
 
@@ -68,4 +89,4 @@ def test_a_row_has_no_counterexample_and_is_settled_on_some_instances(name, sear
 def test_the_search_finds_a_planted_fault(name, right, wrong, search):
     assert right in ROWS[name]
     planted = parse(ROWS[name].replace(right, wrong), DOCUMENTS["probability"]["random"])
-    assert search(planted, INSTANCES)[0]
+    assert search(planted, instances(name))[0]

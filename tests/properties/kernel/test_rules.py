@@ -123,6 +123,11 @@ RIGHT = [
         "x >= 1/2 and x <= 3 and x > 0 => ln(x) < x",
         [],
     ),
+    (
+        lambda: enclosure("n*n >= n", "integer(n) and n >= 0 and n <= 3"),
+        "integer(n) and n >= 0 and n <= 3 => n*n >= n",
+        [],
+    ),
     (lambda: enclosure("sum(k, k, 1/2, 7/2) == 6"), "sum(k, k, 1/2, 7/2) == 6", []),
     (
         lambda: rules.induction(of("f(n) > 0", "n"), t("n")),
@@ -227,6 +232,7 @@ MISUSES = {
         lambda: arithmetic("2^(x/x) == 2"),
         lambda: arithmetic("x^(3/2) == x^3"),
         lambda: arithmetic("x^y == 1"),
+        lambda: arithmetic("x^1001 >= 0"),
         lambda: arithmetic("ln(x) == ln(y)"),
         lambda: arithmetic("x > inf"),
         lambda: arithmetic("integer(x)"),

@@ -13,8 +13,20 @@ from properties.kernel import boxes, certificates, rules, solver, theorems
 
 MODULES = (theorems, rules, certificates, solver, boxes)
 TESTS = runpy.run_path(str(Path(__file__).with_name("test_rules.py")))
-NOT_FOR_SOUNDNESS = {}
-"""Conditions that only choose between two sound ways, and so need no test."""
+NOT_FOR_SOUNDNESS = (
+    # Any cut leaves two boxes that cover the whole.
+    "middle: ",
+    # Only for the type checker, since the sort of the term was checked.
+    "_supremum: isinstance",
+    "_is_call: isinstance",
+    "mark_integer: isinstance",
+    # A bottom other than 1 comes with a divisor, which the next operand rules out.
+    "mark_integer: value.bottom.is_one()",
+    # It would make inf an unknown that stands in no divisor.
+    "mark_nonzero: {*premise.parts}.isdisjoint",
+    # It is true of the integers whether or not z3 is told.
+    "script: method == 'integers'",
+)
 
 
 def is_call(node, *names):
@@ -59,7 +71,9 @@ def mutants():
         )
         for function in (member for member in members if isinstance(member, ast.FunctionDef)):
             for node, disabled in conditions(function):
-                if (id := f"{function.name}: {ast.unparse(node)}") not in NOT_FOR_SOUNDNESS:
+                if not (id := f"{function.name}: {ast.unparse(node)}").startswith(
+                    NOT_FOR_SOUNDNESS
+                ):
                     yield pytest.param(module, function.name, node, disabled, id=id)
 
 
