@@ -18,6 +18,7 @@ from properties.claims.computed.judging import (
 )
 from properties.claims.computed.parameters import Parameters, constants_of, draw_parameters
 from properties.claims.runs.instances import Instance
+from properties.core.errors import InputError
 from properties.judging.judge import Lemma
 from properties.judging.phases import OF_RUN
 from properties.logic.ranges import PARAMETERS, Range
@@ -65,9 +66,14 @@ class Setting:
 
 
 def with_accuracy(claim: Claim) -> Claim:
-    """Every run needs an ε and a δ, whether or not the claim names them."""
-    usual = {name: PARAMETERS[name] for name in ("epsilon", "delta")}
-    return replace(claim, parameters={**usual, **claim.parameters})
+    """Every run needs an ε and a δ in (0, 1), whatever the claim says of them."""
+    own = {
+        name: claim.parameters.get(name, PARAMETERS[name]).narrowed(">", 0).narrowed("<", 1)
+        for name in ("epsilon", "delta")
+    }
+    if any(span.is_empty for span in own.values()):
+        raise InputError(f"{claim.place}: a learner runs only with epsilon and delta in (0, 1)")
+    return replace(claim, parameters={**own, **claim.parameters, **own})
 
 
 def setting_at(

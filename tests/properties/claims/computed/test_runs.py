@@ -124,3 +124,15 @@ def test_a_sweep_varies_delta(extra, verdict):
     claim = "labels <= O(ln(hypotheses/delta)/epsilon)"
     (result,) = audit(claim, over="runs", family="thresholds:n=1000", learner=learner)
     assert result.verdict == verdict and "δ" in result.details["varied"]
+
+
+def test_a_range_in_which_no_learner_runs_is_refused():
+    with pytest.raises(InputError, match=r"epsilon and delta in \(0, 1\)"):
+        audit(
+            "excess <= epsilon",
+            over="runs",
+            learner="dbal",
+            family="thresholds:n=9",
+            assume="epsilon >= 2",
+            jobs=0,
+        )
