@@ -177,6 +177,11 @@ def test_a_stored_witness_replays(path):
     assert result.verdict == ("supported" if "property" in path.stem else "refuted")
 
 
+@pytest.mark.parametrize("path", sorted(SAMPLES.glob("certificate-*")), ids=lambda path: path.stem)
+def test_a_stored_certificate_is_accepted(path):
+    assert [result.verdict for result in properties.replay(path)] == ["proved"]
+
+
 def test_a_stored_problem_and_stored_claims_open():
     for path in SAMPLES.glob("problem-*"):
         assert properties.load_problem(path).exact().features is not None
