@@ -391,7 +391,7 @@ def written(term: Term, context: int = 0, *, fully: bool = False) -> str:
 
     def listed(arguments: Iterable[Term]) -> str:
         return ", ".join(
-            ", ".join([part(a.body), *a.variables]) if isinstance(a, Lambda) else part(a)
+            listed([a.body, *map(Name, a.variables)]) if isinstance(a, Lambda) else part(a)
             for a in arguments
         )
 
