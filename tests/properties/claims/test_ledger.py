@@ -96,7 +96,7 @@ def test_a_claim_has_the_formula_that_spec_has(id, formula):
     assert pytest.approx(expected, rel=1e-12) in values
 
 
-@pytest.mark.slow
+@pytest.mark.medium
 def test_the_misprints_are_refuted_the_rest_is_proved_and_the_page_agrees():
     report = audit(only=[id for id, claim in LEDGER.items() if claim.over == "numbers"])
     for result in report:

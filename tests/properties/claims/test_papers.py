@@ -31,7 +31,7 @@ AMBIGUOUS = [id for id in TABLES if "/ambiguous" in id]
 @pytest.mark.parametrize(
     "id",
     [
-        pytest.param(id, marks=[] if table["id"] in QUICK else [pytest.mark.slow])
+        pytest.param(id, marks=[] if table["id"] in QUICK else [pytest.mark.medium])
         for id, table in TABLES.items()
         if id not in AMBIGUOUS
     ],

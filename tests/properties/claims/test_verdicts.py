@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from properties.claims.claim import Context
-from properties.claims.numbers.audit import audit_claim, replay
+from properties.claims.over_numbers import audit_claim, replay
 from properties.claims.proofs.proving import Proving
 from properties.claims.reading import read_claim
 

@@ -6,7 +6,7 @@ from properties.claims.command import audit
 from properties.claims.files import read_ledger
 
 
-@pytest.mark.slow
+@pytest.mark.medium
 def test_only_the_recorded_misprints_are_refuted_and_the_page_agrees():
     page = (Path(__file__).parents[4] / "docs/catalogues/findings.md").read_text("utf-8")
     # The sweeps under noise are left out: they take most of the time.
