@@ -94,7 +94,9 @@ def quantified(
         proposition = for_all(OUTCOME, proposition) if OUTCOME in proposition.names else proposition
         for name in reversed(names):
             own = [r for r in ranges if name in r.proposition.names]
-            own = [r for r in own if r.source is condition.source] or own
+            # A range that is written beside another condition belongs to that one.
+            lone = [r for r in own if not any(r.source is c.source and n for c, n in running)]
+            own = [r for r in own if r.source is condition.source] or lone
             guard = _range_of(
                 name, condition.proposition, [r.proposition for r in own], lengths, first
             )

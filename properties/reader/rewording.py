@@ -41,11 +41,26 @@ def _as_operator(sources: Sequence[Source], letter: str, operator: str) -> None:
         if t == letter and t.type == "NAME"
     ]
     groups = [_group_after(source.tokens, at) for source, at in places]
-    for (source, at), group in zip(places, groups, strict=True):
+    following = [source.tokens[at + 1 : at + 2] for source, at in places]
+    is_number = any(
+        not after or after[0].type not in ("NAME", "OPEN") and after[0] != "_"
+        for after in following
+    )
+    for (source, at), group, after in zip(places, groups, following, strict=True):
+        is_bare = (
+            letter == "E" and not is_number and after[0].type == "NAME" and after[0][0].isupper()
+        )
         is_event = any(part.type == "RELATION" for part in group)
         has_capital = any(part.type == "NAME" and part[0].isupper() for part in group)
-        is_plain = letter != "I" and group and (group[0] == "[" or (has_capital and all(groups)))
-        if is_plain or (is_event and letter != "E"):
+        is_plain = (
+            letter != "I"
+            and group
+            and (
+                group[0] == "["
+                or (has_capital and (all(groups) or letter == "E" and not is_number))
+            )
+        )
+        if is_plain or is_bare or (is_event and letter != "E"):
             source.tokens[at] = token("NAME", operator, *span(source.tokens[at]))
 
 

@@ -16,7 +16,8 @@ from properties.claims.unknowns import functions, laws, sequences
 from properties.claims.unknowns.instance import Instance
 from properties.core.errors import InputError
 from properties.core.results import Json, Result, Verdict
-from properties.logic.terms import APPLICATIONS, Term
+from properties.logic.symbols import LAWS
+from properties.logic.terms import APPLICATIONS, INFINITIES, Term
 from properties.logic.text import parse
 from properties.models.exact import rational
 from properties.models.points import Constants, as_constants
@@ -198,10 +199,14 @@ class Search:
             return described(instance, audit, audit.undefined())
         for audit in (audit for audit in audits if audit.judge.doubtful):
             assert audit.judge.doubtful
-            reason = f"it fails {audit.at(audit.judge.doubtful)}but no endless sequence was found that starts so "
+            reason = f"it fails {audit.at(audit.judge.doubtful).removesuffix(': ')}, but no endless sequence was found that starts so "
             reason += (
                 "and meets the conditions. If the sequence ends, give its conditions a last index"
             )
+            return claim.result(Verdict.UNDECIDED, reason)
+        is_about_infinity = not {*INFINITIES}.isdisjoint(claim.relation.parts)
+        if is_about_infinity and not any(term.calls(*LAWS) for term in claim.general):
+            reason = "no proof was found, and the plain instances that were tried cannot test it"
             return claim.result(Verdict.UNDECIDED, reason)
         tested = [audit for audit in audits if audit.is_tested]
         if not tested:
