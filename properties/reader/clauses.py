@@ -10,6 +10,7 @@ from lark import Token
 from properties.logic.problems import as_relation
 from properties.logic.symbols import SYMBOLS
 from properties.logic.terms import ONE, Call, Name, Relation, Term, call, conjuncts
+from properties.models.exact import rational
 from properties.reader.dots import DOTS
 from properties.reader.formulas import STRAY_COMMA, Reader
 from properties.reader.grammar import Node, extent, is_bracket, joined, kind_of, sole, tokens_of
@@ -21,6 +22,7 @@ Joined = Sequence[tuple[str, Node]]
 INDEX = Name("#index")
 """The index of the subject X_i that a list X_1, …, X_n stands for."""
 _EXISTS = "∃ ranges only over a set: hide a constant in O(…), or find it with --best"
+_FOR_ALL = re.compile(r"(for\s+(all|every|each|any)|forall|∀)(\W|\\q?quad)*(\w+\W*)?$")
 _ROW = "\\\\"
 
 
@@ -80,7 +82,12 @@ def read_conditions(
     if reader.sets and (whole := _quantified(reader, clauses, is_assumed)):
         found.comparisons.append(whole)
         return found
+    is_universal = False
     for position, (join, clause) in enumerate(clauses):
+        if join == "if":
+            is_universal = bool(_FOR_ALL.search(reader.source.bare[: extent(clause)[0]]))
+        elif not waiting:
+            is_universal = is_universal and join != ":" and _is_range(reader, clause)
         if reader.sets and (about_sets := _about_sets(reader, clauses, position)) is not None:
             found.comparisons += about_sets
             continue
@@ -88,7 +95,8 @@ def read_conditions(
             reader.fail(clause, _EXISTS)
         if join == "or":
             reader.fail(clause, "`or` cannot join conditions: make one claim for each case")
-        if position and join not in (",", "and", "if"):
+        is_body = join == ":" and reader.source in reader.scope.universal
+        if position and join not in (",", "and", "if") and not is_body:
             reader.fail(clause, f"a condition cannot follow `{join}`: join conditions with `and`")
         first, *rest = clause.children
         subject = _subject(reader, first, rest)
@@ -98,6 +106,13 @@ def read_conditions(
                     "expected a comparison with <=, <, >=, > or ==", extent(first)[1]
                 )
             waiting.append(subject)
+            if is_universal:
+                reader.scope.universal.setdefault(reader.source, set()).add(str(subject))
+                is_body = any(later == ":" for later, _ in clauses[position + 1 : position + 2])
+                found.subjects, waiting = (
+                    found.subjects + waiting * is_body,
+                    waiting * (not is_body),
+                )
             continue
         kinds = [str(part) for part in rest if kind_of(part) == "TYPE"]
         rest, subjects = rest[len(kinds) :], _listed(reader, [*waiting, subject], first, found)
@@ -114,10 +129,13 @@ def read_conditions(
             own, before = _comparisons(reader, each, rest)
             found.comparisons += before
             if kind := next((kind for kind in kinds if kind in ("real", "integer")), own):
-                found.types[each] = kind
+                found.types[each] = "integer" if "integer" in (own, found.types.get(each)) else kind
             sides = [each, *(comparison.relation.right for comparison in before)]
             sides += [side.parts[0] for side in sides if getattr(side, "function", "") == "abs"]
-            found.subjects += [side for side in sides if is_variable(side)][:1]
+            found.subjects += (named := [side for side in sides if is_variable(side)][:1])
+            if is_universal:
+                reader.scope.universal.setdefault(reader.source, set()).update(map(str, named))
+                reader.scope.guards.update((c.source, c.at) for c in before)
         waiting = []
     found.subjects += waiting
     return found
@@ -180,6 +198,8 @@ def _listed(reader: Reader, subjects: list[Term], node: Node, found: Conditions)
         or len({*map(stem_of, entries)}) > 1
     ):
         reader.fail(node, "expected a list such as X_1, …, X_n")
+    if any(rational(b.parts[1] - a.parts[1]) != 1 for a, b in pairwise(entries[:-1])):
+        reader.fail(node, "expected consecutive terms, such as X_1, X_2, …, X_n")
     found.lengths[stem_of(entries[0])] = entries[0].parts[1], entries[-1].parts[1]
     return [call("entry", entries[0].parts[0], INDEX)]
 
@@ -206,9 +226,14 @@ def _declared(
             and rest[0] == "on"
             and "vector" not in kinds
         )
-        arguments = (
-            tuple(reader.membership(INDEX, group)[1]) if is_set else (reader.formula(rest[1]),)
-        )
+        kind, bounds = reader.membership(INDEX, group) if is_set else ("", [])
+        if (
+            is_set
+            and "distribution" not in kinds
+            and (kind == "integer" or group.children[0] == "\\{")
+        ):
+            reader.fail(group, "expected an interval, such as [0, 1]")
+        arguments = tuple(bounds) if is_set else (reader.formula(rest[1]),)
         rest = rest[2:]
     elif (
         rest[:1] == ["in"]
@@ -221,11 +246,15 @@ def _declared(
         kinds, arguments = ["vector"], (reader.atom(item.children[1].children[1]),)
         reader.scope.sequences.update(map(stem_of, subjects))
         for subject in subjects:
-            bounds = reader.membership(call("entry", subject, INDEX), item.children[0])[1]
+            kind, bounds = reader.membership(
+                each := call("entry", subject, INDEX), item.children[0]
+            )
+            found.types |= {each: kind} if kind == "integer" else {}
             found.comparisons += [Comparison(bound, reader.source, at) for bound in bounds]
         rest = []
     for kind in (kind for kind in kinds if kind not in ("real", "integer")):
-        own = arguments if kind == kinds[-1] else ()
+        is_shared = all(isinstance(argument, Relation) for argument in arguments)
+        own = arguments if kind == kinds[-1] or is_shared else ()
         found.declarations.append(Declaration(tuple(subjects), kind, own, reader.source, at))
     return rest
 
@@ -421,4 +450,8 @@ def _asserted(reader: Reader, clauses: Joined) -> Iterator[Comparison]:
         if rising and falling:
             turn = max(rising[0], falling[0], key=extent)
             reader.fail(turn, "the chain turns round here: write `and` or `if` between its parts")
-        yield from _comparisons(reader, subject, rest)[1]
+        kind, comparisons = _comparisons(reader, subject, rest)
+        yield from comparisons
+        if kind == "integer":
+            whole = Relation(subject, "==", call("floor", subject))
+            yield Comparison(whole, reader.source, extent(rest[1])[0])

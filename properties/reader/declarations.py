@@ -1,6 +1,6 @@
 """What a word such as `independent` or `convex`, or a law, says as a proposition."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from itertools import combinations
 
 from properties.logic.symbols import LAWS
@@ -24,7 +24,9 @@ from properties.reader.randomness import at_outcome
 Lengths = Mapping[str, tuple[Term, Term]]
 
 
-def meaning(declaration: Declaration, lengths: Lengths) -> Iterator[Term]:
+def meaning(
+    declaration: Declaration, lengths: Lengths, sequences: Collection[str]
+) -> Iterator[Term]:
     """An index or the outcome may still be free in these."""
     kind, subjects = declaration.kind, declaration.subjects
     values = [at_outcome(subject, [stem_of(subject)]) for subject in subjects]
@@ -37,7 +39,27 @@ def meaning(declaration: Declaration, lengths: Lengths) -> Iterator[Term]:
     elif kind in ("independent", "iid"):
         yield from _independence(declaration, values, lengths)
     else:
-        yield from filter(None, (_of_function(declaration, subject) for subject in subjects))
+        for subject in subjects:
+            of = _of_sequence if stem_of(subject) in sequences else _of_function
+            yield from filter(None, [of(declaration, subject)])
+
+
+def _of_sequence(declaration: Declaration, subject: Term) -> Term | None:
+    kind, a = declaration.kind, Name(stem_of(subject))
+    term, following = (call("entry", a, index) for index in (INDEX, INDEX + 1))
+    if kind.endswith("creasing") and not declaration.arguments:
+        return Relation(term, _order_of(kind), following)
+    if kind == "bounded":
+        return Relation(call("abs", term), "<=", Name(f"bound_{a}"))
+    if kind in ("convex", "concave", "Lipschitz") or kind.endswith("creasing"):
+        declaration.source.fail(
+            "write this condition on a sequence as a comparison", declaration.at
+        )
+    return None
+
+
+def _order_of(kind: str) -> str:
+    return ("<" if "increasing" in kind else ">") + "=" * ("strictly" not in kind)
 
 
 def _independence(declaration: Declaration, values: list[Term], lengths: Lengths) -> Iterator[Term]:
@@ -77,7 +99,7 @@ def _of_function(declaration: Declaration, f: Term) -> Term | None:
         claim: Term = Relation(at_y, ">=" if kind == "convex" else "<=", at_x + slope * (y - x))
         premise = conjunction(inner, on_y)
     elif kind.endswith("creasing"):
-        operator = ("<" if "increasing" in kind else ">") + "=" * ("strictly" not in kind)
+        operator = _order_of(kind)
         premise = conjunction(on_x, on_y)
         claim = call("or", Relation(x, ">=", y), Relation(at_x, operator, at_y))
     elif kind == "Lipschitz":

@@ -20,6 +20,13 @@ class Progression:
     """How many of the terms written before the dots it covers."""
     after: int
 
+    def is_whole(self, before: Sequence[Term]) -> bool:
+        """Whether it has several terms, and leaves out none before it that looks like its own."""
+        left_out = before[: -self.before][-1:]
+        is_like = any(term.names == before[-1].names for term in left_out)
+        length = rational(self.last - self.first) if self.last != INF else None
+        return not is_like and (length is None or length > 0)
+
 
 def progressions(before: Sequence[Term], after: Sequence[Term]) -> list[Progression]:
     """The readings that cover most of the written terms. More than one is an ambiguity."""
@@ -69,7 +76,11 @@ def _candidates(
                     function,
                     start,
                     place,
-                    -1 if is_down or (start.names and not place.names) else 1,
+                    -1
+                    if is_down
+                    or (start.names and not place.names)
+                    or (rational(start - place) or 0) > 0
+                    else 1,
                 )
 
 

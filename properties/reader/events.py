@@ -105,7 +105,10 @@ def _clause(reader: Any, clause: Node) -> Term:
     if not rest:
         return event(reader, first)
     if rest[0] == "in" and len(rest) == 2:
-        return conjunction(*reader.membership(reader.side(first), rest[1])[1])
+        kind, bounds = reader.membership(member := reader.side(first), rest[1])
+        return conjunction(
+            *bounds, *[Relation(member, "==", call("floor", member))] * (kind == "integer")
+        )
     if any(kind_of(sign) != "RELATION" or sign not in SIGNS for sign in rest[::2]):
         reader.fail(rest[0], "expected a comparison with <=, <, >=, >, == or !=")
     sides = [reader.side(side) for side in clause.children[::2]]

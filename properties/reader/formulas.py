@@ -179,7 +179,7 @@ class Reader:
             start < at and (stop > at + 1 or stop == len(values)) and values.count(DOTS) == 1
         )
         found = progressions(values[start:at], values[at + 1 : stop]) if has_terms else []
-        if len(found) != 1:
+        if len(found) != 1 or not found[0].is_whole(values[start:at]):
             self.fail(node, r"the dots do not show the general term: write it with \sum or \prod")
         (run,) = found
         start, stop = at - run.before, at + 1 + run.after
@@ -210,6 +210,16 @@ class Reader:
                     if any(name.rpartition("_")[2] == index for name in term.names - self._bound):
                         self._ask_for_summand(product, start, later)
         signs = ["+", *node.children[1::2]]
+        for at, (product, following) in enumerate(zip(products, terms[1:], strict=False)):
+            ends_dots = DOTS in terms[at - 1 : at] or any(f.atom == "…" for f in product.factors)
+            last = sole(product.factors[-1].item)
+            if (
+                ends_dots
+                and kind_of(last) == "NAME"
+                and "_" not in last
+                and isinstance(following, Number)
+            ):
+                self.fail(last, "put the last term of the dots in brackets")
         if DOTS in terms and len(terms) > 1:
             signs, terms = self.with_dots("sum", signs, terms, node)
         return signed_chain("+", signs, terms)
@@ -361,6 +371,8 @@ class Reader:
             self.uses.setdefault(name, extent(node)[0])
             return call("apply", Name(name), *values)
         self.scope.called.add(name)
+        if ALIASES.get(name, name) == "TV":
+            self.scope.distributions.update(str(x) for x in values if isinstance(x, Name))
         if (name := ALIASES.get(name, name)) in ABBREVIATIONS:
             return ABBREVIATIONS[name](*values)
         if DOTS in values and name in ("min", "max"):
@@ -404,6 +416,7 @@ class Reader:
     def _norm(self, group: Node, subscript: Node) -> Term:
         inner = self.side(self.only(group.children[1]))
         if subscript is not None and self.label(subscript) == "TV":
+            self.scope.distributions.update(inner.names)
             return call("norm", inner, 1) / 2
         if subscript is not None and self.label(subscript) in ("F", "op", "nuc"):
             self.fail(subscript, "a matrix is not in the language")

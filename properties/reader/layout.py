@@ -35,9 +35,10 @@ _TWO_FONTS = (
 )
 """Of a font inside another, only one says anything."""
 _CHANGES_SIGN = (
-    rf"{_FONTS}(?:[.+]|\\(?:cdot|times|log|ln|sim|approx)\b|w\.?h\.?p|a\.?s\b|asym|[^{{}}]*\\to\b)"
+    rf"{_FONTS}(?:[.+]|\\(?:cdot|times|log|ln|sim|approx)\b|w\.?h\.?p|a\.?s\b|asym|[^{{}}]*\\to\b"
+    r"|(?:[dDLpP]|law|dist\w*|st|cx)\W*\})"
 )
-"""Such a mark on a comparison makes it hold only up to a factor, in the limit or by chance."""
+"""Such a mark on a comparison makes it hold only up to a factor, in the limit, in law or by chance."""
 _REMARKS = (
     rf"{_WIDE}\(\s*(?P<remark>{TEXT}\{{{_INSIDE}(?:[^()\\]|\\[^\\]|\([^()]*\))*)\)",
     rf"{_WIDE}(?P<remark>{TEXT}\{{\s*{_CITED}{_INSIDE}(?:(?<=\s\}})(?:(?!\\\\|\\end|\\label).)*)?)"

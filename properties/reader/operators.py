@@ -6,6 +6,7 @@ from typing import Any
 
 from lark import Token
 
+from properties.logic.ranges import PARAMETERS
 from properties.logic.symbols import within
 from properties.logic.terms import (
     INF,
@@ -21,7 +22,7 @@ from properties.logic.terms import (
     number,
 )
 from properties.models.exact import rational
-from properties.reader.grammar import Node, is_bracket, joined, kind_of, sole
+from properties.reader.grammar import Node, extent, is_bracket, joined, kind_of, sole
 
 LENGTH = Name("#length")
 """The last index of a sum with no limits. The sequences in it will settle that."""
@@ -48,6 +49,8 @@ def operator_of(reader: Any, item: Node) -> tuple[Node, Build]:
         return _limit(reader, item)
     if kind in ("union", "intersection"):
         reader.fail(item, "a union or an intersection of events stands inside a probability")
+    if kind in ("argmin", "argmax"):
+        reader.fail(item, "a minimiser is not in the language")
     if kind in ("sum", "prod"):
         counter, first, last = limits(reader, item)
         return counter, lambda k, body: reader.bound(kind, k, body, first, last)
@@ -121,6 +124,14 @@ def limits(reader: Any, item: Node) -> tuple[Node, Term, Term]:
     if operators in ([">="], [">"]) and not above:
         return sides[0], limit(sides[1], operators[0], 1), INF
     if operators in (["<="], ["<"]) and not above and kind_of(sole(sides[0])) == "NAME":
+        if (end := str(sole(sides[1]))) in (
+            "i",
+            "j",
+            *"kl" * (operators == ["<"]),
+        ) and end not in reader.indices:
+            reader.fail(
+                item, "this may be a sum over pairs: write one sum, with its limits, for each index"
+            )
         start = reader.source.takes_second(
             0, f"1 <= {reader.text(sides[0])}", f"0 <= {reader.text(sides[0])}"
         )
@@ -156,14 +167,20 @@ def _extreme(reader: Any, item: Node, is_largest: bool) -> tuple[Node, Build]:
     def build(x: Name, body: Term) -> Term:
         is_index = any(x.name in entry.names for entry in body.entries)
         is_listed = parts[1:2] == ["in"] and reader.membership(x, parts[2])[0] == "integer"
-        if is_index or above or is_listed or (x.name in _COUNTERS and is_between):
+        is_counter = x.name in _COUNTERS or _is_taken_whole(reader, item, x, parts)
+        has_end = is_between or (parts[1:2] in (["<="], ["<"]) and counter is parts[0])
+        if is_index or above or is_listed or (is_counter and has_end):
             _, first, last = limits(reader, item)
             if last != INF:
                 return reader.bound("maximum" if is_largest else "minimum", x, body, first, last)  # type: ignore[no-any-return]
-        conditions = [call("integer", x)] if is_index or x.name in _COUNTERS else []
+        conditions = [call("integer", x)] if is_index or is_counter else []
         conditions += [_condition(reader, clause, x) for _, clause in clauses]
         if conditions == [call("integer", x), TRUE] or (conditions and not clauses):
             conditions.append(within(x, 1, INF))
+        elif conditions in ([], [TRUE]) and x.name in PARAMETERS:
+            span = PARAMETERS[x.name]
+            if reader.source.takes_second(extent(item)[0], f"{x} in R", span.describe(x.name)):
+                conditions += span.relations(x.name)
         whole = call(
             "sup",
             *(
@@ -174,6 +191,15 @@ def _extreme(reader: Any, item: Node, is_largest: bool) -> tuple[Node, Build]:
         return whole if is_largest else -whole
 
     return counter, build
+
+
+def _is_taken_whole(reader: Any, item: Node, x: Name, parts: list[Node]) -> bool:
+    """A t or a d with a range such as t ≥ 1 may be an integer or a real."""
+    is_count = x.name in PARAMETERS and PARAMETERS[x.name].integer
+    is_open = is_count and bool(parts[1:]) and all(sign in ("<=", ">=") for sign in parts[1::2])
+    return is_open and bool(
+        reader.source.takes_second(extent(item)[0], f"{x} in an interval", f"{x} in {{1, …, n}}")
+    )
 
 
 def _condition(reader: Any, clause: Node, x: Name) -> Term:

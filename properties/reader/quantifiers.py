@@ -1,11 +1,12 @@
 """Tell a condition on every index or point from one on a single value, and give it its range."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 
+from properties.logic.ranges import Range
 from properties.logic.symbols import within
 from properties.logic.terms import (
     INF,
@@ -17,6 +18,7 @@ from properties.logic.terms import (
     Term,
     call,
     conjunction,
+    conjuncts,
     for_all,
     implication,
     number,
@@ -26,6 +28,7 @@ from properties.models.exact import rational
 from properties.models.unrolling import INDEXED, limits_of
 from properties.reader.clauses import INDEX
 from properties.reader.source import Source
+from properties.reader.texts import Texts
 
 
 @dataclass(frozen=True)
@@ -60,11 +63,24 @@ def quantified(
     conditions: Sequence[Condition],
     asserted: Sequence[Relation],
     lengths: Mapping[str, tuple[Term, Term]],
-    statement: Source,
+    texts: Texts,
+    usual: Mapping[str, Range],
 ) -> tuple[list[Condition], list[Term]]:
     """The conditions on single numbers, and the others, quantified where they need it."""
+    statement = texts.statement
     free = frozenset[str]().union(*(relation.names for relation in asserted))
-    running = [(c, _running(c, conditions, asserted, free, statement)) for c in conditions]
+    running = [
+        (
+            c,
+            sorted(
+                {
+                    *_running(c, conditions, asserted, free, statement),
+                    *_universal(c, conditions, free, texts),
+                }
+            ),
+        )
+        for c in conditions
+    ]
     all_running = {name for _, names in running for name in names}
     plain, general, ranges = [], [], list[Condition]()
     for condition, names in running:
@@ -100,10 +116,50 @@ def quantified(
             guard = _range_of(
                 name, condition.proposition, [r.proposition for r in own], lengths, first
             )
+            if not any(name in index.names for _, index in indices_in(proposition)):
+                guard = conjunction(
+                    *_unwritten(name, guard, texts.types.get(Name(name)), usual), guard
+                )
             x = Name(unused("i", proposition.names)) if name == INDEX.name else Name(name)
             proposition = for_all(x.name, implication(guard, proposition).substitute({name: x}))
         general.append(proposition)
     return plain, list(dict.fromkeys(general))
+
+
+def _universal(
+    condition: Condition, conditions: Sequence[Condition], free: frozenset[str], texts: Texts
+) -> Iterator[str]:
+    """The plain numbers that a condition is about all of, as λ is in E[exp(λX)] ≤ exp(λ²)."""
+    proposition, source = condition.proposition, condition.source
+    if (source, condition.at) in texts.scope.guards or not isinstance(proposition, Relation):
+        return
+    said = texts.scope.universal.get(source, set()) & proposition.names
+    is_plain = source is texts.statement or not proposition.calls("E", "apply", "entry")
+    yield from (name for name in said if not (name in free and is_plain))
+    heads = {str(value.parts[0]) for value in proposition.calls("apply", "entry")}
+    others = [
+        c.proposition.names
+        for c in conditions
+        if c is not condition and len(c.proposition.names) > 1
+    ]
+    inside = {name for mean in proposition.calls("E") for name in mean.names} & proposition.names
+    for name in sorted(inside.difference(said, free, heads, [OUTCOME, INDEX.name], *others)):
+        if source.takes_second(condition.at, f"{name} in the statement too", f"for all {name}"):
+            yield name
+
+
+def _unwritten(
+    name: str, written: Term, kind: str | None, usual: Mapping[str, Range]
+) -> list[Term]:
+    """The type and the usual range of a name that a condition is about all of."""
+    x, span = Name(name), usual.get(name, Range())
+    ends = [part.ascending for part in conjuncts(written) if isinstance(part, Relation)]
+    has_low = bool(kind) or any(end.right == x for end in ends)
+    is_integer = kind == "integer" or (not kind and span.integer and name != "t")
+    return [
+        *[call("integer", x)] * is_integer,
+        *([] if has_low or name == "t" else span.relations(name)),
+    ]
 
 
 def _range_of(
@@ -135,9 +191,7 @@ def _range_of(
         name in side.names
         for side in [proposition.replaced(dict.fromkeys(proposition.calls("entry", "apply"), TRUE))]
     )
-    is_unlimited = (
-        is_only_index and len({*shifts}) == 1 and used[0][0] not in lengths and not written
-    )
+    is_unlimited = is_only_index and {*shifts} == {0} and used[0][0] not in lengths and not written
     bounds = TRUE if is_unlimited else within(x, -INF if has_low else start, end)
     return conjunction(call("integer", x), bounds, *written)
 

@@ -23,6 +23,7 @@ from properties.reader.clauses import Comparison, Declaration, stem_of
 
 RANDOM_KINDS = frozenset({"random", "independent", "iid", "event", *LAWS})
 _USUALLY_RANDOM = frozenset("XYZUVWS")
+_OFTEN_RANDOM = frozenset({"xi", "zeta"})
 
 
 def _heads(term: Term) -> set[str]:
@@ -69,6 +70,16 @@ def random_names(
             comparison.source.fail(
                 "nothing in this P or E is random: say what is, as in `let x random`", comparison.at
             )
+    for comparison, names in places:
+        for name in sorted(names.difference(random, stated, fixed)):
+            may_be = name in capitals or name.partition("_")[0] in _OFTEN_RANDOM
+            choice = f"let {name} constant", f"let {name} random"
+            if (
+                may_be
+                and comparison in asserted
+                and comparison.source.takes_second(comparison.at, *choice)
+            ):
+                random.add(name)
     for comparison in asserted:
         for name in sorted(_outside_means(comparison.relation) & random):
             comparison.source.fail(f"{name} is random, and stands outside P and E", comparison.at)

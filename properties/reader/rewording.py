@@ -43,7 +43,7 @@ def _as_operator(sources: Sequence[Source], letter: str, operator: str) -> None:
     groups = [_group_after(source.tokens, at) for source, at in places]
     following = [source.tokens[at + 1 : at + 2] for source, at in places]
     is_number = any(
-        not after or after[0].type not in ("NAME", "OPEN") and after[0] != "_"
+        not after or (after[0].type not in ("NAME", "OPEN") and after[0] != "_")
         for after in following
     )
     for (source, at), group, after in zip(places, groups, following, strict=True):
@@ -57,7 +57,7 @@ def _as_operator(sources: Sequence[Source], letter: str, operator: str) -> None:
             and group
             and (
                 group[0] == "["
-                or (has_capital and (all(groups) or letter == "E" and not is_number))
+                or (has_capital and (all(groups) or (letter == "E" and not is_number)))
             )
         )
         if is_plain or is_bare or (is_event and letter != "E"):

@@ -37,6 +37,12 @@ class Scope:
     """Where the notation of the field is read: the names that are hypotheses, points or sets."""
     conditions: list[Term] = field(default_factory=list)
     """That each event on which a probability is conditioned can happen."""
+    universal: dict[Source, set[str]] = field(default_factory=dict)
+    """The names that the conditions of each text put under "for all"."""
+    guards: set[tuple[Source, int]] = field(default_factory=set)
+    """The places of the comparisons that give those names their ranges."""
+    distributions: set[str] = field(default_factory=set)
+    """The names between which a total variation is taken."""
     called: set[str] = field(default_factory=set)
     constants: set[str] = field(default_factory=set)
     """The subscripts of O, on which its constant may depend."""

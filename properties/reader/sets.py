@@ -22,6 +22,7 @@ from properties.logic.terms import (
     conjuncts,
     negation,
 )
+from properties.models.exact import rational
 from properties.reader.grammar import Node, is_bracket, joined, kind_of, opening_of, sole, tokens_of
 from properties.reader.source import Source
 
@@ -634,3 +635,19 @@ def as_noise_model(condition: Relation, free: frozenset[str]) -> Term:
                 is_inverse = exponent.parts[1:] and exponent == 1 / exponent.parts[1]
                 return call("tsybakov", exponent.parts[1] if is_inverse else 1 / exponent, c)
     return condition
+
+
+def has_only_signs(term: Term, label: Term | None = None) -> bool:
+    """Whether no label is used in a way that would differ if the labels were 0 and 1."""
+    if isinstance(term, Lambda) and len(term.variables) == 2:
+        label = Name(term.variables[1])
+    others = [
+        part for part in term.parts if part != label and getattr(part, "function", "") != "says"
+    ]
+    is_plain = getattr(term, "function", "") in ("==", "!=", "*") and {*map(rational, others)} <= {
+        1,
+        -1,
+    }
+    return (len(others) == len(term.parts) or is_plain) and all(
+        has_only_signs(part, label) for part in others
+    )

@@ -37,7 +37,7 @@ from properties.reader.randomness import (
     random_names,
     stems_in,
 )
-from properties.reader.sets import as_noise_model
+from properties.reader.sets import as_noise_model, has_only_signs
 from properties.reader.syntax import explicit
 from properties.reader.texts import Texts, read_texts
 from properties.reader.variables import counts_in, ranges_of, reject_typos
@@ -86,6 +86,11 @@ def read_statement(
     shared = meaning_of.conditions()
     if texts.scope.kinds is not None:
         shared = _with_field_conditions(shared, asserted, texts)
+        for proposition in (*asserted, *(condition.proposition for condition in shared)):
+            if not has_only_signs(proposition):
+                texts.statement.fail(
+                    "labels are −1 and +1: compare them with each other, or with those", 0
+                )
     everything = [c.proposition for c in shared] + [p.relation for own in premises for p in own]
     computed = frozenset(vocabulary.computed) - {
         *vocabulary.keeps(texts, [*asserted, *(p for p in everything if isinstance(p, Relation))])
@@ -99,7 +104,9 @@ def read_statement(
     for number, (link, own) in enumerate(zip(links, premises, strict=True), 1):
         if (key := tuple(own)) not in domains:
             conditions = [*shared, *(Condition(explicit(p), p.source, p.at) for p in own)]
-            plain, general = quantified(conditions, asserted, meaning_of.lengths, texts.statement)
+            plain, general = quantified(
+                conditions, asserted, meaning_of.lengths, texts, vocabulary.usual
+            )
             ranges = ranges_of(
                 texts, [*asserted, *general], plain, vocabulary.usual, {*computed, *members}
             )
@@ -206,7 +213,11 @@ class _Meaning:
         stated = [self.definitions.into(comparison) for comparison in written]
         terms = [comparison.relation for comparison in (*stated, *self.definitions.rest)]
         self.declarations = [replace(d, arguments=self._arguments(d)) for d in declarations]
-        self._vectors = Vectors(self.declarations, terms)
+        numbers = {str(name) for name in (*texts.types, *assumed.subjects, *declared.subjects)}
+        if unsaid := tuple(map(Name, sorted(texts.scope.distributions - numbers))):
+            self.declarations.append(Declaration(unsaid, "distribution", (), texts.statement, 0))
+        self._check_words()
+        self._vectors = Vectors(self.declarations, terms, numbers)
         self.lengths |= self._vectors.lengths
         self._ends = [
             limits_of(w)
@@ -232,6 +243,17 @@ class _Meaning:
                 cause = "conditioning on a random variable is not in the language"
                 d.source.fail(f"this law depends on {name}, and {cause}", d.at)
 
+    def _check_words(self) -> None:
+        """Refuse a word or a law that would otherwise be lost."""
+        scope = self._texts.scope
+        for d, name in ((d, stem_of(subject)) for d in self.declarations for subject in d.subjects):
+            if name in self.definitions and d.kind not in ("random", "constant", "function"):
+                d.source.fail(f"{name} has a formula, so it cannot be called {d.kind} too", d.at)
+            if d.kind == "constant" and name in scope.unknown:
+                d.source.fail(f"write a constant function as {name}(x) = c", d.at)
+            if d.kind == "event" and name != name.rstrip("'") and name.rstrip("'") in scope.events:
+                d.source.fail("write a complement as A^c, and another event with a letter", d.at)
+
     def _check_subscripts(self, terms: Sequence[Term]) -> None:
         """E_X[XY] holds Y fixed, and so is a conditional expectation."""
         drawn = self._texts.scope.random
@@ -250,15 +272,23 @@ class _Meaning:
         comparisons += self._vectors.conditions
         comparisons = [each for c in comparisons for each in self._with_named_constant(c)]
         found = [Condition(explicit(c), c.source, c.at) for c in comparisons]
-        for subject, kind in (self._texts.assumed.types | self._texts.declared.types).items():
-            if kind == "integer" and (subject.parts or stem_of(subject) in self._random):
+        for subject, kind in self._texts.types.items():
+            if kind == "integer" and not subject.parts and str(subject) in self.definitions:
+                whole_number = Relation(subject, "==", call("floor", subject))
+                place = self._texts.place_of(str(subject))
+                found.append(Condition(self(Comparison(whole_number, *place)).relation, *place))
+            elif kind == "integer" and (subject.parts or stem_of(subject) in self._random):
                 whole = call("integer", at_outcome(subject, self._random))
                 found.append(Condition(whole, *self._texts.place_of(stem_of(subject))))
         for d in self.declarations:
             lengths = {
                 stem_of(s): self._ends[0] for s in d.subjects if len({*self._ends}) == 1
             } | self.lengths
-            found += [Condition(p, d.source, d.at) for p in meaning(d, lengths) if p != TRUE]  # type: ignore[arg-type]
+            found += [
+                Condition(p, d.source, d.at)
+                for p in meaning(d, lengths, self._texts.scope.sequences)
+                if p != TRUE
+            ]
         return found
 
     def _with_named_constant(self, comparison: Comparison) -> list[Comparison]:

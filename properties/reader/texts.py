@@ -8,6 +8,7 @@ from lark import Token
 
 from properties.core.errors import InputError
 from properties.logic.symbols import FUNCTIONS
+from properties.logic.terms import Term
 from properties.logic.typesetting import GREEK
 from properties.reader.choices import Choices
 from properties.reader.clauses import Conditions, Link, read_conditions, read_statement
@@ -39,6 +40,12 @@ class Texts:
     declared: Conditions
     """From `let`."""
     scope: Scope
+
+    @property
+    def types(self) -> dict[Term, str]:
+        """What is said to be an integer anywhere is one."""
+        integers = {name: kind for name, kind in self.assumed.types.items() if kind == "integer"}
+        return self.assumed.types | self.declared.types | integers
 
     def place_of(self, name: str) -> tuple[Source, int]:
         found = ((source, uses[name]) for source, uses in self.scope.uses.items() if name in uses)

@@ -10,6 +10,7 @@ from properties.logic.typesetting import GREEK
 from properties.models.domains import narrowed
 from properties.models.exact import rational
 from properties.models.unrolling import INDEXED, limits_of
+from properties.reader.operators import SIDE
 from properties.reader.quantifiers import Condition, indices_in
 from properties.reader.scope import suggestion
 from properties.reader.texts import Texts
@@ -30,7 +31,7 @@ def numbers_in(*terms: Term) -> set[str]:
         is_value = isinstance(part, Call) and part.function in APPLICATIONS
         return Call("+", part.parts[1:]) if is_value else part
 
-    return {name for term in terms for name in term.rewrite(headless).names}
+    return {name for term in terms for name in term.rewrite(headless).names} - {SIDE.name}
 
 
 def ranges_of(
@@ -46,7 +47,7 @@ def ranges_of(
         set(counts_in([*terms, *assumed])),
         set(counts_in([*terms, *assumed], strictly=True)),
     )
-    types, ranges = texts.assumed.types | texts.declared.types, {}
+    types, ranges = texts.types, {}
     for name in sorted(numbers_in(*terms, *assumed) - {*computed}):
         span = usual.get(name, _COUNT if name.startswith("|") or name in counts else Range())
         lows, highs = _written_ends(name, assumed)

@@ -1,6 +1,7 @@
 """Write vectors and distributions as sequences, and their norms and inner products as sums."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from typing import NoReturn
@@ -22,10 +23,15 @@ from properties.reader.clauses import INDEX, Comparison, Declaration
 
 USUAL_DIMENSION = Name("d")
 """That of a name which stands in a norm or an inner product, and has no declaration."""
+_OTHER_KINDS = re.compile(r"[A-Z]|[fgh](?![a-z])")
+"""These may be matrices, random variables or functions, whose norms differ."""
 
 
 class Vectors:
-    def __init__(self, declarations: Sequence[Declaration], terms: Sequence[Term]) -> None:
+    def __init__(
+        self, declarations: Sequence[Declaration], terms: Sequence[Term], numbers: Collection[str]
+    ) -> None:
+        """`numbers` have a type or a range of their own, and so are not taken for vectors."""
         self.dimensions: dict[str, Term] = {}
         self.conditions: list[Comparison] = []
         """That each distribution is one, and that each divergence is finite."""
@@ -58,7 +64,11 @@ class Vectors:
         for whole in (w for term in terms for w in term.calls("norm", "inner")):
             for operand in whole.arguments[: 1 + (whole.function == "inner")]:
                 if operand.names.isdisjoint(self.dimensions):
-                    self.dimensions |= dict.fromkeys(_addends(operand), USUAL_DIMENSION)
+                    self.dimensions |= {
+                        name: USUAL_DIMENSION
+                        for name in _addends(operand)
+                        if name not in numbers and not _OTHER_KINDS.match(name)
+                    }
 
     def written_out(self, comparison: Comparison) -> Comparison:
         self._at = comparison

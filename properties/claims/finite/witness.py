@@ -20,6 +20,8 @@ from properties.problems.description import LISTED, Marks, describe_problem, tab
 from properties.problems.problem_file import problem_from_json, problem_to_json
 from properties.reader.sets import HYPOTHESES, HYPOTHESIS, POINT, POINTS
 
+_WIDEST = 76
+
 
 def refutation(claim: Claim, case: Certified, parameters: Parameters) -> Result:
     names = computed_names(claim)
@@ -28,8 +30,10 @@ def refutation(claim: Claim, case: Certified, parameters: Parameters) -> Result:
     lines = [f"{at}{sides}, checked in exact arithmetic", describe_problem(case.problem)]
     uses_subset = any(name.endswith("_V") for name in names)
     marks = {**case.marks, **({"V": (HYPOTHESES, case.members)} if uses_subset else {})}
-    if len(case.problem.hypotheses) <= LISTED >= len(case.problem.mass):
-        lines[1:] = table_of(case.problem, case.center, marks)
+    is_small = len(case.problem.hypotheses) <= LISTED >= len(case.problem.mass)
+    table = table_of(case.problem, case.center, marks) if is_small else []
+    if table and max(map(len, table)) <= _WIDEST:
+        lines[1:] = table
     elif uses_subset or marks:
         lines += [_tell_members(name, members, case) for name, (_, members) in marks.items()]
     if case.problem.hypotheses[case.center] != spec.best_hypothesis(case.problem):
