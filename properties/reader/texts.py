@@ -108,7 +108,7 @@ def _under_row(
     """A condition on one row is about all the steps, or about that row alone."""
     own = [link for link in links if row[0] <= link.comparison.at < row[1]]
     text, source = reader.text(tree), reader.source
-    is_on_each = count == len({source.text[: link.comparison.at].count("\\\\") for link in links})
+    is_on_each = count == len({source.typed[: link.comparison.at].count("\\\\") for link in links})
     if not is_on_each and not source.takes_second(
         row[0], f"{text} as an assumption", f"the row with {text} as a claim of its own"
     ):
