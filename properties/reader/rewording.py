@@ -81,7 +81,8 @@ def _fractional_exponents(source: Source) -> None:
     for at in reversed([at for at, t in enumerate(tokens) if t.type == "POWER" and at]):
         end = after_atom(tokens, at + 1)
         is_one = [t for t in tokens[at + 1 : end] if t.type != "SIGN"] == ["1"]
-        is_falling = tokens[at - 1] == "e" and tokens[at + 1 : at + 2] == ["-"]
+        is_bell = tokens[at - 1] == "e" or tokens[end : end + 1] == ["^"]
+        is_falling = is_bell and tokens[at + 1 : at + 2] == ["-"]
         if tokens[end - 1].type == "CLOSE" or not (is_one or is_falling):
             continue
         while tokens[end : end + 1] == ["^"]:
