@@ -3,6 +3,7 @@
 import pytest
 
 from properties.kernel import certificates, rules
+from properties.kernel.table import axioms
 from properties.kernel.theorems import RULES, Rejected
 from properties.logic.terms import Lambda
 from properties.logic.text import parse
@@ -43,6 +44,8 @@ def names(count):
 
 ORDER = "order(n, n^2, 1, constants(0))"
 SUP = "sup(f(x), x, x > 0, x)"
+LARGEST = next(name for name, row in axioms().items() if row.statement.calls("largest"))
+BENT = "derivative(max(x, 0), x, 1) > 0"
 ENDLESS = "sum(k, k, 1, inf)"
 
 # Each has the use of a rule, the conclusion, and the hypotheses.
@@ -204,6 +207,10 @@ MISUSES = {
         lambda: rules.substitute(arithmetic("f(1) < inf"), {"f": of("inf")}),
         lambda: rules.axiom("sum-sign", {"b": t("inf")}),
     ],
+    "only as on a hypothesis": [
+        lambda: rules.axiom(LARGEST, {"f": of(body)})
+        for body in ("x", "err(x + 1)", "theta_of(h, x)")
+    ],
     "no axiom is called": [lambda: rules.axiom("anything", {})],
     "different symbols": [lambda: rules.congruence(t("sin(x)"), t("cos(x)"))],
     "only numbers may differ": [lambda: rules.congruence(t("f(x)"), t("g(x)"))],
@@ -312,6 +319,7 @@ MISUSES = {
     ],
     "assumes more than the claim": [
         lambda: check("x > 0", [], ["assume", "x > 0"]),
+        lambda: check("1 < 0", [BENT], ["assume", "false"], FALSEHOOD),
         lambda: check("1 < 0", [f"{ENDLESS} == inf"], ["assume", f"{ENDLESS} == inf"], FALSEHOOD),
         lambda: check("1 < 0", [f"{ENDLESS} >= inf"], ["assume", f"{ENDLESS} >= inf"], FALSEHOOD),
         lambda: check("1 < 0", ["x > inf"], ["assume", "x > inf"], FALSEHOOD),

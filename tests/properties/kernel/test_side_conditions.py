@@ -52,6 +52,8 @@ def conditions(function):
             yield node.test, "False and ({})"
         elif isinstance(node, ast.BoolOp) and isinstance(node.op, ast.And):
             yield from ((operand, "True or ({})") for operand in node.values)
+        elif isinstance(node, ast.comprehension) and function.name == "hypotheses":
+            yield from ((test, "True or ({})") for test in node.ifs)
         elif is_call(node, "conjunction") or is_built(node, "and"):
             for part in node.args[is_built(node, "and") :]:
                 yield (

@@ -67,7 +67,8 @@ def leaf(rng, sort):
 
 def applied(rng, name, depth):
     sorts = SYMBOLS[name].arguments
-    sorts += sorts[-1:] * (rng.randrange(3) if SYMBOLS[name].repeats else 0)
+    least = name in ("and", "or")  # With one operand, such a call is only that operand.
+    sorts += sorts[-1:] * (rng.randint(least, 2) if SYMBOLS[name].repeats else 0)
     return call(name, *(term(rng, sort, depth - 1) for sort in sorts))
 
 
