@@ -5,7 +5,7 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import reduce
 
-from properties.logic.calculus import derivative
+from properties.logic.calculus import NoFormula, derivative
 from properties.logic.intervals import (
     Arithmetic,
     Imprecise,
@@ -43,7 +43,10 @@ def enclose_supremum(whole: Call, values: Values, arithmetic: Arithmetic) -> Val
     be positive before that place and negative after it."""
     function, a = Summand(whole.binder, values, arithmetic), arithmetic
     span = _range(whole, function)
-    slope = derivative(function.term, function.index)
+    try:
+        slope = derivative(function.term, function.index)
+    except NoFormula:
+        raise Imprecise from None
     grid = _grid(span)
     heights = [to_float(function.at(function.term, x)) for x in grid]
     best = max(

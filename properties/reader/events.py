@@ -172,6 +172,10 @@ def _named_event(reader: Any, item: Node) -> Term:
     if not isinstance(name, Name):
         reader.fail(item, "expected an event, such as X > 0 or A")
     stem = str(name).removesuffix("_bar")
+    if stem[0] in "UVWXYZ":
+        reader.fail(item, f"expected an event: compare {stem} with something")
+    if str(name) == "Omega":
+        return Relation(ONE, "==", ONE)
     reader.scope.events.add(stem)
     reader.uses.setdefault(stem, 0)
     return Relation(

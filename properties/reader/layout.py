@@ -38,7 +38,7 @@ _CHANGES_SIGN = (
     rf"{_FONTS}(?:[.+]|\\(?:cdot|times|log|ln|sim|approx)\b|w\.?h\.?p|a\.?s\b|asym|[^{{}}]*\\to\b"
     r"|(?:[dDLpP]|law|dist\w*|st|cx)\W*\})"
 )
-"""Such a mark on a comparison makes it hold only up to a factor, in the limit, in law or by chance."""
+"""Such a mark makes a comparison hold only up to a factor, in the limit, in law or by chance."""
 _REMARKS = (
     rf"{_WIDE}\(\s*(?P<remark>{TEXT}\{{{_INSIDE}(?:[^()\\]|\\[^\\]|\([^()]*\))*)\)",
     rf"{_WIDE}(?P<remark>{TEXT}\{{\s*{_CITED}{_INSIDE}(?:(?<=\s\}})(?:(?!\\\\|\\end|\\label).)*)?)"
@@ -51,7 +51,7 @@ _REMARKS = (
 _RELATION = r"(?:[<>=]|\\(?:[lg]eq?(?:slant)?|neq?|in)(?![a-zA-Z]))"
 _WORDS = (
     rf"{CONDITION}|and|then|implies|or|otherwise|else|there|such|s\.t\.|"
-    "in|realizable|is|are|be|an?|on|over|-?Lipschitz"
+    r"in|realizable|is|are|be|an?|on|over|-?Lipschitz|a\.s\.|almost\s+surely"
 )
 _WORDS += rf"|real|integers?|positive|non-?negative|{'|'.join(ADJECTIVES.values())}"
 _LIMIT = r"(?:[-+\d./]+|\\[a-zA-Z]+|[a-zA-Z])"

@@ -115,16 +115,27 @@ def _fractional_exponents(source: Source) -> None:
             tokens.insert(at + 1, token("OPEN", "(", *span(tokens[at + 1])))
 
 
-def sequences_with_dots(source: Source) -> set[str]:
-    """The stems that have two subscripts in a text with dots, as X has in X_1, …, X_n."""
+def plain_sequences(sources: Sequence[Source], assumptions: Sequence[Source]) -> set[str]:
+    """The stems with two subscripts, as in X_1, …, X_n, or as X_i in an assumption and X_1."""
+    labels = {source: _labels(source) for source in sources}
+    listed = (labels[source] for source in sources if "…" in source.tokens)
+    found = {stem for own in listed for stem in own if len(own[stem]) > 1}
+    running = {s for source in assumptions for s, own in labels[source].items() if own & {*"ij"}}
+    others = ((s, label) for own in labels.values() for s in own for label in own[s])
+    return found | {
+        s for s, label in others if s in running and re.fullmatch(r"\d+|[kmnNT]", label)
+    }
+
+
+def _labels(source: Source) -> dict[str, set[str]]:
     tokens, labels = source.tokens, dict[str, set[str]]()
-    for at, this in enumerate(tokens if "…" in tokens else ()):
+    for at, this in enumerate(tokens):
         stem, _, label = this.rpartition("_")
         if this.type == "NAME" and tokens[at + 1 : at + 2] == ["_"]:
             stem, label = str(this), "".join(tokens[at + 2 : after_atom(tokens, at + 2)])
         if this.type == "NAME" and stem:
-            labels.setdefault(stem, set()).add(label)
-    return {stem for stem, found in labels.items() if len(found) > 1}
+            labels.setdefault(stem, set()).add(label.strip("{}"))
+    return labels
 
 
 def typed_names(source: Source) -> Iterator[tuple[str, str]]:

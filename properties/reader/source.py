@@ -35,6 +35,8 @@ _LETTER = rf"(?:{_FONT}?(?:\\?[a-zA-Z]+|\{{\s*\\?[a-zA-Z]+\s*\}}))"
 _TOKEN = re.compile(
     r"(?P<wide>\\q?quad(?![a-zA-Z])|&\s*&|(?:\\[;: ]\s*){2,})|"
     r"(?P<space>\s+|\\[,;:! ]|\\(?:en|thin)space|&)|(?P<row>\\\\)"
+    r"|(?P<surely>(?:a\.s\.?|almost\s+surely)[\s.]*$)|(?P<signs>(?:(?<=\\\{)|(?<=\\\{\s))(?:\\pm|±)\s*1\b)"
+    r"|(?P<perp>\\perp(?:(?:\s|\\!)*\\perp)?(?![a-zA-Z])|[⊥⟂]|(?:is\s+)?independent\s+of\b)"
     r"|(?P<cases>\\(?:begin|end)\{d?cases\*?\})|(?P<dots>\.\.\.)"
     rf"|\\[dt]?frac\s*\{{\s*{_D}{_ORDER % 'order'}\s*\}}\s*"
     rf"\{{\s*{_D}\s*(?P<varied>{_VARIABLE}){_ORDER % 'again'}\s*\}}"
@@ -223,6 +225,14 @@ class _Lexer:
             self._fail(
                 "a sign as an exponent has no meaning here: write (x)_+ for the positive part"
             )
+        elif match["signs"]:
+            for piece in (("SIGN", "-"), ("NUMBER", "1"), ("JOIN", ","), ("NUMBER", "1")):
+                self._add(*piece)
+        elif match["perp"]:
+            if len(self.tokens) != 1 or not self.tokens[0][0].isupper():
+                self._fail("write this as X, Y independent, in an assumption of its own")
+            self._add("JOIN", ",")
+            self._type = self._typed("independent", "")
         elif match["arg"]:
             self._add("BIG", f"arg{match['arg']}")
         elif match["subset"]:
@@ -244,7 +254,7 @@ class _Lexer:
             self._break = self.start
         elif match["row"]:
             self._row()
-        elif match["space"] or match["stop"]:
+        elif match["space"] or match["stop"] or match["surely"]:
             if "&" in text and not self.source.is_latex:
                 self._fail("unexpected '&': join comparisons with `and`")
             if text == "&" and "&" in self.text[: self.start].rpartition("\\\\")[2]:

@@ -40,7 +40,13 @@ from properties.reader.randomness import (
 from properties.reader.sets import as_noise_model, has_only_signs
 from properties.reader.syntax import explicit
 from properties.reader.texts import Texts, read_texts
-from properties.reader.variables import counts_in, ranges_of, reject_typos
+from properties.reader.variables import (
+    counts_in,
+    numbers_in,
+    ranges_of,
+    reject_bound_names,
+    reject_typos,
+)
 from properties.reader.vectors import Vectors
 
 
@@ -107,6 +113,7 @@ def read_statement(
             plain, general = quantified(
                 conditions, asserted, meaning_of.lengths, texts, vocabulary.usual
             )
+            reject_bound_names(plain, asserted)
             ranges = ranges_of(
                 texts, [*asserted, *general], plain, vocabulary.usual, {*computed, *members}
             )
@@ -217,7 +224,7 @@ class _Meaning:
         if unsaid := tuple(map(Name, sorted(texts.scope.distributions - numbers))):
             self.declarations.append(Declaration(unsaid, "distribution", (), texts.statement, 0))
         self._check_words()
-        self._vectors = Vectors(self.declarations, terms, numbers)
+        self._vectors = Vectors(self.declarations, terms, numbers, texts.statement)
         self.lengths |= self._vectors.lengths
         self._ends = [
             limits_of(w)
@@ -238,15 +245,31 @@ class _Meaning:
             stated, self.definitions.rest, said, fixed - said, is_open=vocabulary.is_open
         )
         self._check_subscripts(terms)
+        self._check_random_names(stated)
         for d in self.declarations:
             for name in sorted(self._random & {n for x in d.arguments for n in x.names}):
                 cause = "conditioning on a random variable is not in the language"
                 d.source.fail(f"this law depends on {name}, and {cause}", d.at)
 
+    def _check_random_names(self, stated: Sequence[Comparison]) -> None:
+        """Refuse a name that is meant to be tied to a sample, and would be read as unrelated."""
+        texts, assumed = self._texts, [c.relation for c in self.definitions.rest]
+        asserted = frozenset[str]().union(*(c.relation.names for c in stated)) & self._random
+        given = {stem_of(subject) for d in self.declarations for subject in d.subjects}
+        given = given.union(*(relation.names for relation in assumed)) & self._random
+        for name in sorted(asserted - given) if given and given.isdisjoint(asserted) else ():
+            source, at = texts.place_of(name)
+            source.fail(f"nothing is said of {name}: define it with let", at)
+        own = {str(subject) for d in self.declarations for subject in d.subjects}
+        bare = numbers_in(*assumed, *(c.relation for c in stated)) - own
+        for name in sorted(bare & self._random & texts.scope.sequences):
+            source, at = texts.place_of(name)
+            source.fail(f"{name} stands with and without an index: write {name}_i", at)
+
     def _check_words(self) -> None:
         """Refuse a word or a law that would otherwise be lost."""
         scope = self._texts.scope
-        for d, name in ((d, stem_of(subject)) for d in self.declarations for subject in d.subjects):
+        for d, name in [(e, stem_of(x)) for e in self.declarations for x in e.subjects]:
             if name in self.definitions and d.kind not in ("random", "constant", "function"):
                 d.source.fail(f"{name} has a formula, so it cannot be called {d.kind} too", d.at)
             if d.kind == "constant" and name in scope.unknown:
@@ -281,7 +304,7 @@ class _Meaning:
                 whole = call("integer", at_outcome(subject, self._random))
                 found.append(Condition(whole, *self._texts.place_of(stem_of(subject))))
         for d in self.declarations:
-            lengths = {
+            lengths: dict[str, Any] = {
                 stem_of(s): self._ends[0] for s in d.subjects if len({*self._ends}) == 1
             } | self.lengths
             found += [
@@ -318,12 +341,14 @@ class _Meaning:
     def _averages(self, written: Sequence[Comparison]) -> Iterator[Comparison]:
         """X̄ is the mean of X_1, …, X_n, unless the claim says what it is."""
         conditions = (*self._texts.assumed.comparisons, *self._texts.declared.comparisons)
-        for stem, (first, last) in self.lengths.items():
-            mean = Name(f"{stem}_bar")
-            is_used = any(mean.name in c.relation.names for c in written)
-            if is_used and first == ONE and not any(c.relation.left == mean for c in conditions):
-                total = bind("sum", "i", call("entry", Name(stem), Name("i")), first, last)
-                yield replace(written[0], relation=Relation(mean, ":=", total / last))
+        unlisted = dict.fromkeys(self._texts.scope.sequences, (ONE, Name("n")))
+        for stem, (first, last) in (unlisted | self.lengths).items():
+            for mean in (Name(f"{stem}_bar"), Name(f"{stem}_bar_{last}")):
+                is_used = any(mean.name in c.relation.names for c in written)
+                is_open = first == ONE and not any(c.relation.left == mean for c in conditions)
+                if is_used and is_open and (stem in self.lengths or stem[0].isupper()):
+                    total = bind("sum", "i", call("entry", Name(stem), Name("i")), first, last)
+                    yield replace(written[0], relation=Relation(mean, ":=", total / last))
 
     def _finished(self, comparison: Comparison) -> Comparison:
         relation = self._vectors.written_out(comparison).relation

@@ -16,8 +16,8 @@ from properties.reader.formulas import Reader
 from properties.reader.grammar import Node, joined, parse
 from properties.reader.layout import constants_in, remarks_in, row_conditions
 from properties.reader.rewording import (
+    plain_sequences,
     reworded,
-    sequences_with_dots,
     typed_names,
     unknown_functions,
 )
@@ -197,7 +197,7 @@ def _scope(
     scope.unknown = (
         () if is_field else unknown_functions(sources, {*scope.arities, *vectors, *indexed})
     )
-    scope.sequences = vectors.union(*map(sequences_with_dots, sources))
+    scope.sequences = vectors | plain_sequences(sources, assumptions)
     scope.constants |= constants_in(sources[0].text)
     return scope
 

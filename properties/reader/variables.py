@@ -5,7 +5,8 @@ from dataclasses import replace
 from fractions import Fraction
 
 from properties.logic.ranges import Range
-from properties.logic.terms import APPLICATIONS, Call, Name, Number, Relation, Term
+from properties.logic.symbols import BINDERS
+from properties.logic.terms import APPLICATIONS, Call, Lambda, Name, Number, Relation, Term
 from properties.logic.typesetting import GREEK
 from properties.models.domains import narrowed
 from properties.models.exact import rational
@@ -187,6 +188,22 @@ def _declared_integer(assumption: Relation) -> str:
         if isinstance(side, Name) and assumption.operator == "==" and is_rounded:
             return side.name
     return ""
+
+
+def reject_bound_names(conditions: Sequence[Condition], asserted: Sequence[Term]) -> None:
+    """With y = x² assumed, the y of dy/dx is meant to vary, and would be held constant."""
+    free = frozenset[str]().union(*(term.names for term in asserted))
+    for whole in (whole for term in asserted for whole in term.calls(*BINDERS)):
+        x, ends = (
+            whole.binder.variables[0],
+            [p.names for p in whole.parts if not isinstance(p, Lambda)],
+        )
+        for condition in (c for c in conditions if x in c.proposition.names):
+            is_equation = getattr(condition.proposition, "operator", "") == "=="
+            tied = (condition.proposition.names & whole.binder.names).difference(*ends)
+            for name in sorted(tied) if is_equation or x not in free else ():
+                cause = f"{name} is tied to {x} here, and would not vary with it"
+                condition.source.fail(f"{cause}: write {name}({x}) = … with let", condition.at)
 
 
 def reject_typos(

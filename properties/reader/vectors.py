@@ -20,6 +20,7 @@ from properties.logic.terms import (
     unused,
 )
 from properties.reader.clauses import INDEX, Comparison, Declaration
+from properties.reader.source import Source
 
 USUAL_DIMENSION = Name("d")
 """That of a name which stands in a norm or an inner product, and has no declaration."""
@@ -29,10 +30,15 @@ _OTHER_KINDS = re.compile(r"[A-Z]|[fgh](?![a-z])")
 
 class Vectors:
     def __init__(
-        self, declarations: Sequence[Declaration], terms: Sequence[Term], numbers: Collection[str]
+        self,
+        declarations: Sequence[Declaration],
+        terms: Sequence[Term],
+        numbers: Collection[str],
+        statement: Source,
     ) -> None:
         """`numbers` have a type or a range of their own, and so are not taken for vectors."""
         self.dimensions: dict[str, Term] = {}
+        self._terms, self._statement = terms, statement
         self.conditions: list[Comparison] = []
         """That each distribution is one, and that each divergence is finite."""
         for declaration in (d for d in declarations if d.kind in ("vector", "distribution")):
@@ -45,7 +51,9 @@ class Vectors:
                     declaration.source.fail(
                         "a sequence of vectors is not in the language", declaration.at
                     )
-                self.dimensions[subject.name] = ends[-1] if ends else default
+                self.dimensions[subject.name] = (
+                    ends[-1] if ends else self._unsaid(subject.name, default)
+                )
                 if declaration.kind == "distribution":
                     total = bind(
                         "sum",
@@ -65,10 +73,19 @@ class Vectors:
             for operand in whole.arguments[: 1 + (whole.function == "inner")]:
                 if operand.names.isdisjoint(self.dimensions):
                     self.dimensions |= {
-                        name: USUAL_DIMENSION
+                        name: self._unsaid(name, USUAL_DIMENSION)
                         for name in _addends(operand)
                         if name not in numbers and not _OTHER_KINDS.match(name)
                     }
+
+    def _unsaid(self, name: str, default: Name) -> Term:
+        """The dimension of a vector that is given none. Any count in the claim may be meant."""
+        names = frozenset[str]().union(*(term.names for term in self._terms))
+        counts = sorted(names.intersection("dkmnKN"))
+        if counts and default.name not in counts:
+            advice = f"{name} in R^{counts[0]}, or {name} distribution on [{counts[0]}]"
+            self._statement.fail(f"give {name} its dimension, as in {advice}", 0)
+        return default
 
     def written_out(self, comparison: Comparison) -> Comparison:
         self._at = comparison

@@ -95,7 +95,8 @@ def _tested(
     least, is_plain = sample.least_rate(test.level), delta < 1 and not test.tilt
     at_least = _percent(least) if is_plain else _multiple(least, delta)
     certainty = (
-        f"and at least {at_least} within the false-alarm budget of {search.confirmer.false_alarm:g}"
+        f"and at least {at_least} (the chance of a false alarm is at most "
+        f"{search.confirmer.false_alarm:g})"
         if verdict is Verdict.REFUTED
         else "which is suspicious but no proof (more effort may give one)"
     )
@@ -109,10 +110,10 @@ def _tested(
         else:
             evidence = f"it seems to fail more often than δ, {certainty}"
         evidence += (
-            f"\nfailed {sample.failures:,} of {runs} under a tilted law, which is allowed for"
+            f"\nwith samples made unlucky on purpose, it failed {sample.failures:,} of {runs}"
         )
         if sample.effective_failures >= EFFECTIVE_FAILURES:
-            evidence += f"; the failures of this kind alone come to about {rate}"
+            evidence += f"; corrected for that, such failures come to about {rate}"
     else:
         evidence = f"the mean of {runs} is {rate}, {certainty}"
     evidence += f"\nin one of them {example.fault}"

@@ -9,6 +9,7 @@ from typing import Generic
 from impl.tilt import Tilt
 from properties.core import progress
 from properties.core.seeds import derive_seed
+from properties.core.text import counted
 from properties.runtime.pickling import Reused
 from properties.runtime.process import Stopped
 from properties.runtime.workers import Workers
@@ -159,7 +160,7 @@ class Runner(Generic[Case]):
         self.spent += cost * self._pace
         self.clocked |= batch.clocked or self._pace > 1
         self._runs += batch.totals.runs
-        progress.step(f"{self.doing}, {self._runs:,} runs so far")
+        progress.step(f"{self.doing}, {counted(self._runs, 'run')} so far")
 
 
 def _size(totals: Totals) -> int:

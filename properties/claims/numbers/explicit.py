@@ -266,9 +266,7 @@ class Audit:
     def nothing_evaluated(self) -> Result:
         evidence = "no values were found that satisfy the assumptions"
         if self.is_inhabited():
-            evidence = (
-                "no proof was found, and the arithmetic could not settle it at ordinary points"
-            )
+            evidence = "no proof was found, and its sides could not be computed closely enough"
         return self.claim.result(Verdict.UNDECIDED, evidence)
 
     def smallest_refutation(self, point: Constants) -> Result:
@@ -362,6 +360,8 @@ class Audit:
             f"no proof was found; it held at {held:,} points, with the boundaries and any scales "
             f"from 1e-{DECADES} to 1e{DECADES} that are in range"
         )
+        if not self.domain.parameters:
+            evidence = "no proof was found; it holds as far as its two sides could be computed"
         if unresolved:
             evidence += f"; the arithmetic could not settle {unresolved:,} more"
         return self.claim.result(Verdict.SUPPORTED, evidence, points=held)

@@ -16,7 +16,7 @@ _REASONS = {
     "induction": "induction",
     "monotone": "the sign of the derivative",
     "antiderivative": "the fundamental theorem of calculus",
-    "linearity": "comparing point by point",
+    "linearity": "linearity and monotonicity",
     "upper_bound": "the definition of the supremum",
     "least_upper_bound": "the definition of the supremum",
     "orders": "the calculus of orders, which the kernel takes on trust",

@@ -199,9 +199,10 @@ class Search:
             return described(instance, audit, audit.undefined())
         for audit in (audit for audit in audits if audit.judge.doubtful):
             assert audit.judge.doubtful
-            reason = f"it fails {audit.at(audit.judge.doubtful).removesuffix(': ')}, but no endless sequence was found that starts so "
-            reason += (
-                "and meets the conditions. If the sequence ends, give its conditions a last index"
+            reason = (
+                f"it fails {audit.at(audit.judge.doubtful).removesuffix(': ')}, but no endless "
+                "sequence was found that starts so and meets the conditions. If the sequence "
+                "ends, give its conditions a last index"
             )
             return claim.result(Verdict.UNDECIDED, reason)
         is_about_infinity = not {*INFINITIES}.isdisjoint(claim.relation.parts)
@@ -218,7 +219,9 @@ class Search:
             if "sequences" in instance.saved and (shrinking := audit.shrinking()):
                 return described(instance, audit, shrinking)
         held = sum(audit.judge.held for audit in tested)
-        kinds = ["laws with few atoms or a name"] * laws.has_randomness(claim)
+        kinds = [
+            "the laws that it names, or else laws with at most 4 outcomes"
+        ] * laws.has_randomness(claim)
         kinds += ["plain functions"] * bool(functions.function_names(claim))
         kinds += ["short sequences with free terms, and long ones with plain formulas"] * bool(
             sequences.stems_of(claim)
