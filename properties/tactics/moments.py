@@ -37,7 +37,7 @@ from properties.tactics.context import (
     opaque_parts,
 )
 from properties.tactics.instances import with_instances
-from properties.tactics.linear import Space, is_free
+from properties.tactics.linear import Combination, Space, is_free
 from properties.tactics.probability import equations_on, simplified, with_supports
 from properties.tactics.sums import Indexed
 
@@ -125,11 +125,14 @@ class _Space:
         if not self._has_unit:
             self._has_unit = True
             self.learn(space.unit)
-        parts = attempt(space.monomials, body) or [(ONE, body)]
+        parts = attempt(self._monomials, body) or [(ONE, body)]
         if parts == [(ONE, body)] or not self.learn(self.space.equation, body, parts):
             self.bodies += [body] if body != ONE else []
             self.learn(equations_on, whole, self._moments.context, space.quickly)
         self._written += [body] * (body != ONE and not is_call(body, "+", "-"))
+
+    def _monomials(self, body: Term) -> Combination:
+        return self.space.monomials(simplified(body, self.space))
 
     def own_signs(self) -> None:
         for body in list(self._written):
@@ -147,14 +150,12 @@ class _Space:
 
     def _is_known(self, body: Term) -> bool:
         """Whether its expansion brings in no new total."""
-        monomials = attempt(self.space.monomials, body)
+        monomials = attempt(self._monomials, body)
         return monomials is not None and all(m == ONE or m in self.bodies for _, m in monomials)
 
     def _not_negative(self, body: Term, *at_point: Theorem) -> Theorem:
         space = self.space
-        space = space.knowing(
-            split := space.equation(body, space.monomials(simplified(body, space)))
-        )
+        space = space.knowing(split := space.equation(body, self._monomials(body)))
         sign = space.compare(body, ">=", [(ZERO, body)], space.quickly, *at_point)
         return space.context.derive(
             Relation(split.conclusion.calls("==")[-1].parts[1], ">=", 0), split, sign
