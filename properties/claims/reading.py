@@ -1,5 +1,6 @@
 """Check the keys of one claim, and read what it asserts."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -43,6 +44,8 @@ def read_claim(
     texts = " ".join([table["statement"], *table.get("assume", ()), *table.get("let", ())])
     if "over" in table or "skip" in table or usual or not SIGNS_OF_FIELD.search(texts):
         return _read_over(table, table.get("over", "numbers"), place, unknown, usual)
+    if re.search(r"\|\s*\\mathcal\W*X", texts):
+        return _read_over(table, "problems", place, unknown)
     with suppress(InputError):
         return _read_over(table, "numbers", place, unknown)
     return _read_over(table, "problems", place, unknown)
@@ -111,6 +114,9 @@ def _read(blank: Claim, vocabulary: Vocabulary, choices: Choices) -> list[Claim]
         function_names(s.relation, *s.assumptions, *s.general) for s in steps
     ):
         raise InputError(f"{blank.place}: a sequence with no definition needs a claim over numbers")
+    if blank.over != "numbers" and any(step.general for step in steps):
+        cause = "a condition about all values of a number needs a claim over numbers"
+        raise InputError(f"{blank.place}: {cause}")
     reading = describe(steps)
     return [replace(step, reading=reading) for step in steps]
 

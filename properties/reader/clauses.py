@@ -181,7 +181,8 @@ def _about_sets(reader: Reader, clauses: Joined, position: int) -> list[Comparis
 def _subject(reader: Reader, first: Node, rest: list[Node]) -> Term:
     """A function may stand with no argument where something is said of it."""
     is_described = not rest or kind_of(rest[0]) == "TYPE"
-    if is_described and kind_of(name := sole(first)) == "NAME" and name in reader.arities:
+    known = {*reader.arities, *(reader.scope.kinds or ())}
+    if is_described and kind_of(name := sole(first)) == "NAME" and name in known:
         reader.uses.setdefault(str(name), extent(name)[0])
         return Name(str(name))
     return reader.formula(first)

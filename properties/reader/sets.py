@@ -32,7 +32,7 @@ WORDS = frozenset(
 )
 """A run of these letters is one word."""
 SIGNS_OF_FIELD = re.compile(
-    r"VC|diam|radius|\bh\(X\)|"
+    r"VC|diam|radius|\bh\(X\)|H\}?\s*\|.*\|\s*\\mathcal\W*X|"
     r"DIS|\berr\b|\\(?:in|subset\w*)\W*(?:\\math\w+\W*)?H\b|[∈⊆]\s*[Hℋ]|"
     r"\b(?:in|subset) H\b|h\^\W*(?:\*|star)|(?:Phi|Φ|sigma|σ|\bB|\bR)\s*(?:\\left)?\("
 )

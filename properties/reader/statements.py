@@ -152,6 +152,10 @@ def _with_field_conditions(
         *(a.proposition.names - b.proposition.names for a, b in zip(shared, found, strict=True))
     )
     found = [c for c in found if not (c.proposition.names and c.proposition.names <= gone)]
+    for c in found:
+        if any(rate.names & c.proposition.names - free for rate in c.proposition.calls("flip_at")):
+            usage = "η(x) is the chance that a label contradicts h*: write η(x) ≤ … or η(x) = …"
+            c.source.fail(usage, c.at)
     sets = [
         w.parts[1]
         for relation in asserted
