@@ -91,9 +91,10 @@ class _Search:
         self._uses_labels = bool(self._names & {"nu", "excess_V"}) or any(
             t.calls(*_OF_LABELS) for t in terms
         )
-        self._kinds = dict(claim.members) | (
-            {POSITIVE: POINTS} if any(t.calls("says") for t in terms) else {}
-        )
+        # A marked case has no two hypotheses alike, as |H| needs and `hypotheses` does not.
+        is_set = "hypotheses" in self._names and "hypotheses" not in str(claim.table)
+        is_marked = is_set or any(term.calls("says") for term in terms)
+        self._kinds = dict(claim.members) | ({POSITIVE: POINTS} if is_marked else {})
         self._constants = constants_of(claim)
         self._guides = [
             assumption
