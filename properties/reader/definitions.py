@@ -35,6 +35,7 @@ class Definitions:
         self._free = frozenset[str]().union(*(relation.names for relation in asserted))
         self._known: dict[str, _Definition] = {}
         self._expanded: dict[str, Term] = {}
+        self._sequences: set[str] = set()
         self._taken: list[Comparison] = []
         equations = [c for c in (*lets, *assumed) if c.relation.operator in ("==", ":=")]
         for equation in equations:
@@ -79,6 +80,7 @@ class Definitions:
         (k,), formula = index.names, equation.relation.right
         if (shift := _shift(index, k)) is None:
             return
+        self._sequences.add(name)
         earlier = {term for term in formula.entries if _stem(term) == name}
         others = [other for other in own if other is not equation]
         if not earlier and not others:
@@ -105,7 +107,9 @@ class Definitions:
             name = _stem(part) or getattr(part, "name", getattr(part, "function", ""))
             arguments = [put(x, bound) for x in part.parts[bool(_stem(part)) :]]
             plain = name.rstrip("'") if arguments and name not in self._known else name
-            if plain not in self._known or name in bound:
+            # With δ_k defined, δ alone is still a number of its own.
+            is_own = not arguments and plain in self._sequences
+            if plain not in self._known or name in bound or is_own:
                 return part.with_parts([*part.parts[: bool(_stem(part))], *arguments])
             value = self._value(plain, len(name) - len(plain), arguments, origin, active)
             for index in sorted(bound & self._expanded[plain].names & self._free):
