@@ -14,11 +14,13 @@ from properties.logic.terms import Number, Relation, Term, call, number
 from properties.models.domains import Domain
 from properties.models.exact import PRECISIONS, decide, enclose, rational, show
 from properties.models.points import Constants, Point, as_constants, describe
-from properties.tactics.context import check_time
+from properties.tactics.context import OutOfTime, check_time, time_limit
 from properties.tactics.prover import shows
 
 EXACT_TIES = 12
 """How often a tie that intervals cannot break is put to the prover."""
+TIE_SECONDS = 1.5
+"""CPU time for one tie. After one that takes longer, no other is tried."""
 FINAL_PRECISIONS = (*PRECISIONS, 12_000)
 _LONGEST_BITS, _SHRINKS = 7000, 3000
 _AGREEMENT, _ORDINARY = Fraction(1, 10**6), 30
@@ -153,7 +155,10 @@ class Judge:
             return truth
         self._ties -= 1
         left, right = (side.substitute(point) for side in relation.parts)
-        return on_tie if shows(Relation(left, "==", right)) else None
+        with suppress(OutOfTime), time_limit(TIE_SECONDS * (10 if thorough else 1)):
+            return on_tie if shows(Relation(left, "==", right)) else None
+        self._ties = 0
+        return None
 
     def _agree(self, point: Constants) -> bool:
         """Whether the two sides are the same to many digits, which is all that a test can show."""
