@@ -17,10 +17,8 @@ TABLES = {
     for table in tomllib.loads(Path(__file__).with_name(f"{name}.toml").read_text("utf-8"))["claim"]
 }
 VERDICTS = {"true": "proved", "false": "refuted", "undefined": "undecided"}
-ONLY_SUPPORTED = {"true-undefined-assumption", "true-adagrad", "true-am-gm"} | {
-    *("true-entropy-upper", "true-bretagnolle", "true-fibonacci", "false-fibonacci")
-}
-"""Beyond the prover, or for the last, beyond the search: it first fails past 40 terms."""
+ONLY_SUPPORTED = {"true-undefined-assumption", "true-bretagnolle", "true-fibonacci"}
+"""Beyond the prover."""
 QUICK = {"true-chain", "true-cauchy-schwarz", "true-angle", "false-cauchy-schwarz-reversed"} | {
     *("false-chain", "false-sauer", "false-exponential", "false-small-logarithm"),
     *("false-empty-sum", "false-empty-target", "false-contraction", "false-harmonic-series"),
