@@ -65,7 +65,9 @@ def enclose_long_sum(total: Call, values: Values, arithmetic: Arithmetic) -> Val
     cuts = [*range(first, first + _HEAD + 1), *([] if last is None else [last - 1, last])]
     highs = [*(cut - 1 for cut in cuts[1:]), last]
     blocks = [terms.block(low, high) for low, high in zip(cuts, highs, strict=True)]
-    for _ in range(MANY_SPLITS if is_precise and not total.binder.sums else FEW_SPLITS):
+    # The tail of a series takes a few splits to get far, so one with an inner sum has some more.
+    nested = FEW_SPLITS * (1 if last is not None else 2)
+    for _ in range(FEW_SPLITS if not is_precise else nested if total.binder.sums else MANY_SPLITS):
         widest = max(blocks, key=_width)
         if _width(widest) <= _CLOSE_ENOUGH * _size(blocks[0]) or widest.low == widest.high:
             break
