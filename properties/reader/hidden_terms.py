@@ -198,7 +198,8 @@ def _can_grow(argument: Term, domain: Domain, computed: Mapping[str, int]) -> bo
             else part
         )
 
-    argument = argument.rewrite(plain)
+    domain, defined = domain.definitions()
+    argument = argument.rewrite(plain).substitute(defined)
     spans = {name: PROBABILITY if name in _AT_MOST_ONE else Range(1) for name in argument.names}
     usable = [a for a in domain.assumptions if a.names <= domain.parameters.keys() and not a.sums]
     points = samples(spans | dict(domain.parameters), usable, Random(0), patience=20)
