@@ -77,7 +77,9 @@ class Audit:
             self.search_closely()
             proof = self.proving.proof(thorough=True) if self.is_defined else None
         if not proof or not self.is_inhabited():
-            self.sample(FURTHER_POINTS // 4 if self.is_slow else FURTHER_POINTS)
+            # A binomial tail is slow too, but a bound on it often fails only in a narrow band.
+            is_brief = self.is_slow and (self.goal.sums or not self.goal.calls("binomial_cdf"))
+            self.sample(FURTHER_POINTS // 4 if is_brief else FURTHER_POINTS)
             if refutation := self.by_directions(CURVES):
                 return refutation
         if self.judge.undefined:
