@@ -114,7 +114,7 @@ def test_the_blocks_of_a_long_sum_enclose_its_terms(term, first):
 def test_a_far_binomial_tail_encloses_its_value(monkeypatch):
     tail = parse_formula("binomial_cdf(k, 500, 1/3)", "k", "test")
     exact = {k: bounds(enclose(tail, {"k": k})) for k in (0, 100, 166, 167, 200, 499)}
-    monkeypatch.setattr("properties.logic.special._MOST_TRIALS", 100)
+    monkeypatch.setattr("properties.logic.special._MOST_TERMS", 10)
     for k, (least, most) in exact.items():
         low, high = bounds(enclose(tail, {"k": k}))
         assert low <= most and least <= high and (k != 100 or high < 3 * low)
