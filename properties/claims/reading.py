@@ -17,10 +17,11 @@ from properties.logic.ranges import PARAMETERS, Range
 from properties.logic.terms import ONE, Name, Relation
 from properties.reader.choices import Choice, Choices
 from properties.reader.hidden_terms import floored, outside_logarithms
+from properties.reader.kinds import SIGNS_OF_FIELD
+from properties.reader.meaning import Vocabulary
 from properties.reader.scope import suggestion
-from properties.reader.sets import SIGNS_OF_FIELD
 from properties.reader.spelling import plain_name
-from properties.reader.statements import Statement, Step, Vocabulary, read_statement
+from properties.reader.statements import Statement, Step, read_statement
 from properties.reader.texts import Texts
 from properties.reader.variables import function_names
 

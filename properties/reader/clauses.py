@@ -1,7 +1,7 @@
-"""Read comparisons: chains, lists such as `a, b > 0`, types, and what implies what."""
+"""Read conditions: chains, lists such as `a, b > 0`, types, words and laws."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
@@ -12,8 +12,9 @@ from properties.logic.symbols import SYMBOLS
 from properties.logic.terms import ONE, Call, Name, Relation, Term, call, conjuncts
 from properties.models.exact import rational
 from properties.reader.dots import DOTS
-from properties.reader.formulas import STRAY_COMMA, Reader
-from properties.reader.grammar import Node, extent, is_bracket, joined, kind_of, sole, tokens_of
+from properties.reader.formulas import Reader
+from properties.reader.grammar import Node, extent, is_bracket, kind_of, sole, tokens_of
+from properties.reader.intervals import membership
 from properties.reader.source import Source
 from properties.reader.spelling import LAWS
 
@@ -21,9 +22,8 @@ Joined = Sequence[tuple[str, Node]]
 """Clauses, each with the word or the sign that stands before it."""
 INDEX = Name("#index")
 """The index of the subject X_i that a list X_1, …, X_n stands for."""
-_EXISTS = "∃ ranges only over a set: hide a constant in O(…), or find it with --best"
+EXISTS = "∃ ranges only over a set: hide a constant in O(…), or find it with --best"
 _FOR_ALL = re.compile(r"(for\s+(all|every|each|any)|forall|∀)(\W|\\q?quad)*(\w+\W*)?$")
-_ROW = "\\\\"
 
 
 @dataclass(frozen=True)
@@ -58,14 +58,6 @@ class Conditions:
     """The first and the last index of each sequence that is listed with dots."""
 
 
-@dataclass(frozen=True)
-class Link:
-    """One comparison that a statement asserts, under its premises."""
-
-    comparison: Comparison
-    premises: tuple[Comparison, ...]
-
-
 def is_variable(value: Term) -> bool:
     return isinstance(value, Name) or (isinstance(value, Call) and value.function == "entry")
 
@@ -79,7 +71,7 @@ def read_conditions(
     reader: Reader, clauses: Joined, found: Conditions | None = None, is_assumed: bool = False
 ) -> Conditions:
     found, waiting, before = found or Conditions(), list[Term](), list[Comparison]()
-    if reader.sets and (whole := _quantified(reader, clauses, is_assumed)):
+    if reader.sets and (whole := over_a_set(reader, clauses, is_assumed)):
         found.comparisons.append(whole)
         return found
     is_universal = False
@@ -87,12 +79,12 @@ def read_conditions(
         if join == "if":
             is_universal = bool(_FOR_ALL.search(reader.source.bare[: extent(clause)[0]]))
         elif not waiting:
-            is_universal = is_universal and join != ":" and _is_range(reader, clause)
+            is_universal = is_universal and join != ":" and is_range(reader, clause)
         if reader.sets and (about_sets := _about_sets(reader, clauses, position)) is not None:
             found.comparisons += about_sets
             continue
         if join == "exists":
-            reader.fail(clause, _EXISTS)
+            reader.fail(clause, EXISTS)
         if join == "or":
             reader.fail(clause, "`or` cannot join conditions: make one claim for each case")
         is_body = join == ":" and reader.source in reader.scope.universal
@@ -126,7 +118,7 @@ def read_conditions(
         rest = _declared(reader, subjects, kinds, rest, found, extent(first)[0])
         before = []
         for each in subjects:
-            own, before = _comparisons(reader, each, rest)
+            own, before = comparisons_of(reader, each, rest)
             found.comparisons += before
             if kind := next((kind for kind in kinds if kind in ("real", "integer")), own):
                 found.types[each] = "integer" if "integer" in (own, found.types.get(each)) else kind
@@ -141,7 +133,7 @@ def read_conditions(
     return found
 
 
-def _quantified(reader: Reader, clauses: Joined, is_whole: bool) -> Comparison | None:
+def over_a_set(reader: Reader, clauses: Joined, is_whole: bool) -> Comparison | None:
     """A whole text under ∃, or an assumption under ∀, over a set."""
     assert reader.sets
     has_range = any(join == "exists" or (join == "if" and is_whole) for join, _ in clauses)
@@ -227,7 +219,7 @@ def _declared(
             and rest[0] == "on"
             and "vector" not in kinds
         )
-        kind, bounds = reader.membership(INDEX, group) if is_set else ("", [])
+        kind, bounds = membership(reader, INDEX, group) if is_set else ("", [])
         if (
             is_set
             and "distribution" not in kinds
@@ -247,8 +239,8 @@ def _declared(
         kinds, arguments = ["vector"], (reader.atom(item.children[1].children[1]),)
         reader.scope.sequences.update(map(stem_of, subjects))
         for subject in subjects:
-            kind, bounds = reader.membership(
-                each := call("entry", subject, INDEX), item.children[0]
+            kind, bounds = membership(
+                reader, each := call("entry", subject, INDEX), item.children[0]
             )
             found.types |= {each: kind} if kind == "integer" else {}
             found.comparisons += [Comparison(bound, reader.source, at) for bound in bounds]
@@ -297,7 +289,7 @@ def _check_list(
         reader.source.ask(extent(other)[0], both, f"{left} and {right}")
 
 
-def _comparisons(
+def comparisons_of(
     reader: Reader, subject: Term, rest: list[Node]
 ) -> tuple[str | None, list[Comparison]]:
     """The chain that starts with a value, and the type that an interval gives it."""
@@ -312,147 +304,14 @@ def _comparisons(
             Comparison(Relation(left, str(operator), right), reader.source, extent(operator)[0])
             for operator, (left, right) in zip(operators, pairwise(sides), strict=True)
         ]
-    kind, relations = reader.membership(subject, rest[1])
+    kind, relations = membership(reader, subject, rest[1])
     at = extent(rest[1])[0]
     return kind.replace("real", "interval"), [Comparison(r, reader.source, at) for r in relations]
 
 
-def read_statement(reader: Reader, text: Node) -> tuple[list[Link], Conditions]:
-    """What it asserts, and the conditions that stand before or after all of that."""
-    clauses, conditions = list(joined(text)), Conditions()
-    joins = [join for join, _ in clauses]
-    if joins[0] == "exists":
-        whole = reader.sets and _quantified(reader, clauses, False)
-        return [Link(whole or reader.fail(text, _EXISTS), ())], conditions
-    if joins[0] == "if":
-        ends = [at for at, join in enumerate(joins) if join in (":", "=>")][:1]
-        ends = ends or [at for at, join in enumerate(joins) if join == ","][-1:]
-        if not ends:
-            reader.fail(text, "these conditions need a claim after them, as in `if …, then …`")
-        if joins[ends[0]] == ",":
-            _check_commas(reader, clauses[: ends[0]])
-        read_conditions(reader, clauses[: ends[0]], conditions)
-        clauses = clauses[ends[0] :]
-    later = (at for at in range(1, len(clauses)) if _starts_conditions(reader, clauses, at))
-    cut = next(later, len(clauses))
-    _check_nothing_follows(reader, clauses[cut:])
-    closing, further = clauses[cut:], _second_claims(reader, clauses[cut:])
-    if closing and closing[0][0] == closing[-1][0] == "," and len(closing[-1][1].children) == 1:
-        reader.fail(
-            closing[-1][1], "this may qualify the claim: write it as a comparison, or leave it out"
-        )
-    read_conditions(reader, [c for at, c in enumerate(closing) if at not in further], conditions)
-    clauses = [*clauses[:cut], *(("and", closing[at][1]) for at in further)]
-    arrows = [at for at in range(1, cut) if clauses[at][0] in ("=>", "<=>")]
-    if len(arrows) > 1:
-        reader.fail(clauses[arrows[1]][1], "a statement has one implication: make two claims")
-    if not arrows:
-        return [Link(c, ()) for c in _asserted(reader, clauses)], conditions
-    before, after = clauses[: arrows[0]], clauses[arrows[0] :]
-    last, first = before[-1][1], after[0][1]
-    if _ROW not in reader.text(last, first) and _ROW in reader.text(before[0][1], last):
-        reader.fail(last, "the rows above may be premises, or claims: make two claims")
-    if after[0][0] == "=>":
-        read_conditions(reader, before, conditions)
-        return [Link(c, ()) for c in _asserted(reader, after)], conditions
-    left, right = (tuple(_asserted(reader, side)) for side in (before, after))
-    return [*(Link(c, left) for c in right), *(Link(c, right) for c in left)], conditions
-
-
-def _starts_conditions(reader: Reader, clauses: Joined, at: int) -> bool:
-    """After a comma, only the range of a variable is plainly a condition."""
-    if clauses[at][0] != "," or any(join in ("=>", "<=>") for join, _ in clauses[at:]):
-        return clauses[at][0] == "if"
-    clause = clauses[at][1]
-    first, *rest = clause.children
-    start = extent(first)[0]
-    if re.fullmatch(r"\d,\d\d\d", reader.source.bare[start - 2 : start + 3]) or (
-        not rest and kind_of(sole(first)) == "NUMBER"
-    ):
-        reader.source.fail(STRAY_COMMA, start - 1)
-    text = reader.text(clause)
-    return _is_range(reader, clause) or reader.source.takes_second(
-        start, f"… and {text}", f"… if {text}"
-    )
-
-
-def _second_claims(reader: Reader, conditions: Joined) -> list[int]:
-    """The places among the closing conditions at which, this time, a further claim stands."""
-    found = []
-    for at, (join, clause) in enumerate(conditions):
-        start = extent(clause)[0]
-        before = reader.source.bare[extent(conditions[at - 1][1])[1] : start] if at else ""
-        if join == "if" or "," not in before or _is_range(reader, clause):
-            continue
-        sides = [reader.formula(side) for side in clause.children[::2]]
-        is_bound = any(is_variable(x) and sum(x in s.walk() for s in sides) == 1 for x in sides)
-        is_plain = all(getattr(p, "function", "+") in "+-*/" for s in sides for p in s.walk())
-        is_listed = is_plain and conditions[0][0] == "if" and (join == "," or at > 1)
-        text = reader.text(clause)
-        if not (is_bound or is_listed) and reader.source.takes_second(
-            start, f"… and {text} with no comma", f"{text} as a claim of its own"
-        ):
-            found.append(at)
-    return found
-
-
-def _is_range(reader: Reader, clause: Node) -> bool:
+def is_range(reader: Reader, clause: Node) -> bool:
     rest = clause.children[1:]
     if not rest or kind_of(rest[0]) == "TYPE" or rest[0] in ("in", "~", "subset"):
         return True
     varying = [side for side in map(reader.formula, clause.children[::2]) if side.names]
     return len(varying) == 1 and is_variable(varying[0])
-
-
-def _check_nothing_follows(reader: Reader, conditions: Joined) -> None:
-    """A further step or claim among the closing conditions would be assumed, and not checked."""
-    for at, (join, clause) in enumerate(conditions):
-        is_further = at > 0 and join != "if" and not _is_range(reader, clause)
-        has_own = any(later == "if" for later, _ in conditions[at + 1 : at + 2])
-        if _ROW in reader.text(conditions[0][1] if is_further else clause, clause) or (
-            is_further and has_own
-        ):
-            reader.fail(
-                clause,
-                "a claim may go on here, after a condition: put all the conditions last and in "
-                "one row, or make two claims",
-            )
-
-
-def _check_commas(reader: Reader, conditions: Joined) -> None:
-    """Where only commas part the conditions from the claim, each must bound one variable."""
-    for join, clause in conditions[1:]:
-        if join == "," and not _is_range(reader, clause):
-            sides = [reader.formula(side) for side in clause.children[::2]]
-            if not any(is_variable(x) and sum(x in s.walk() for s in sides) == 1 for x in sides):
-                reader.fail(
-                    clause,
-                    "this may be a condition or a claim: join conditions, and claims, with `and`",
-                )
-
-
-def _asserted(reader: Reader, clauses: Joined) -> Iterator[Comparison]:
-    for position, (join, clause) in enumerate(clauses):
-        first, *rest = clause.children
-        if position and join not in ("and", ","):
-            reader.fail(clause, f"a claim cannot follow `{join}`: join claims with `and`")
-        if reader.sets and (about_sets := reader.sets.relations(clause)):
-            places = [extent(sign)[0] for sign in rest[::2]] or [extent(first)[0]]
-            yield from (
-                Comparison(as_relation(p), reader.source, at)
-                for p, at in zip(about_sets, places, strict=False)
-            )
-            continue
-        subject = reader.formula(first)
-        if not rest or kind_of(rest[0]) == "TYPE":
-            reader.source.fail("expected a comparison with <=, <, >=, > or ==", extent(first)[1])
-        rising = [operator for operator in rest[::2] if operator[0] in "<≲"]
-        falling = [operator for operator in rest[::2] if operator[0] in ">≳"]
-        if rising and falling:
-            turn = max(rising[0], falling[0], key=extent)
-            reader.fail(turn, "the chain turns round here: write `and` or `if` between its parts")
-        kind, comparisons = _comparisons(reader, subject, rest)
-        yield from comparisons
-        if kind == "integer":
-            whole = Relation(subject, "==", call("floor", subject))
-            yield Comparison(whole, reader.source, extent(rest[1])[0])

@@ -8,7 +8,7 @@ from properties.core.text import counted
 from properties.logic.terms import Call, Lambda, Name, Relation, Term, call, number, unused
 from properties.models.exact import rational
 from properties.reader.clauses import Comparison
-from properties.reader.source import MAX_DEPTH
+from properties.reader.tokens import MAX_DEPTH
 
 MAX_PARTS = 6000
 

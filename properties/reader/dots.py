@@ -3,10 +3,12 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import Any
 
 from properties.logic.terms import INF, ZERO, Call, Lambda, Name, Number, Term, call, number, unused
 from properties.models.evaluation import rational
 from properties.models.polynomials import tidied
+from properties.reader.grammar import Node
 
 DOTS = Name("…")
 
@@ -26,6 +28,23 @@ class Progression:
         is_like = any(term.names == before[-1].names for term in left_out)
         length = rational(self.last - self.first) if self.last != INF else None
         return not is_like and (length is None or length > 0)
+
+
+def with_dots(
+    reader: Any, binder: str, signs: list[str], values: list[Term], node: Node
+) -> tuple[list[str], list[Term]]:
+    """The same terms, with one binder in the place of the dots and the terms around them."""
+    at, plain = values.index(DOTS), "*" if binder == "prod" else signs[0]
+    start = next((i + 1 for i in range(at, -1, -1) if i and signs[i] != plain), 0)
+    stop = next((i for i in range(at + 1, len(values)) if signs[i] != plain), len(values))
+    has_terms = start < at and (stop > at + 1 or stop == len(values)) and values.count(DOTS) == 1
+    found = progressions(values[start:at], values[at + 1 : stop]) if has_terms else []
+    if len(found) != 1 or not found[0].is_whole(values[start:at]):
+        reader.fail(node, r"the dots do not show the general term: write it with \sum or \prod")
+    (run,) = found
+    start, stop = at - run.before, at + 1 + run.after
+    whole = call(binder, run.function, run.first, run.last)
+    return [*signs[: start + 1], *signs[stop:]], [*values[:start], whole, *values[stop:]]
 
 
 def progressions(before: Sequence[Term], after: Sequence[Term]) -> list[Progression]:

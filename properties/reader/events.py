@@ -19,6 +19,8 @@ from properties.logic.terms import (
     probability,
 )
 from properties.reader.grammar import Node, is_bracket, joined, kind_of, sole, tokens_of
+from properties.reader.intervals import membership
+from properties.reader.operators import limits
 from properties.reader.spelling import LAWS
 
 Clauses = Sequence[tuple[str, Node]]
@@ -105,7 +107,7 @@ def _clause(reader: Any, clause: Node) -> Term:
     if not rest:
         return event(reader, first)
     if rest[0] == "in" and len(rest) == 2:
-        kind, bounds = reader.membership(member := reader.side(first), rest[1])
+        kind, bounds = membership(reader, member := reader.side(first), rest[1])
         return conjunction(
             *bounds, *[Relation(member, "==", call("floor", member))] * (kind == "integer")
         )
@@ -149,7 +151,7 @@ def event(reader: Any, node: Node) -> Term:
 
 def _over_an_index(reader: Any, head: Node, rest: Node) -> Term:
     """Some of the events happen if the sum of their indicators is at least 1."""
-    counter, first, last = reader.limits(head)
+    counter, first, last = limits(reader, head)
     with reader.binding(counter) as index:
         each, is_union = event(reader, rest), head.children[0] == "union"
         count = reader.bound(

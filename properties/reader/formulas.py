@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from fractions import Fraction
 from functools import reduce
-from itertools import pairwise
 from typing import NoReturn
 
 from lark import Token
@@ -13,8 +12,6 @@ from lark import Token
 from properties.core.text import counted
 from properties.logic.symbols import AT_RADIUS, SYMBOLS, Binds
 from properties.logic.terms import (
-    INF,
-    ONE,
     Call,
     E,
     Lambda,
@@ -24,15 +21,13 @@ from properties.logic.terms import (
     Term,
     bind,
     call,
-    chained,
     number,
     signed_chain,
     unused,
 )
 from properties.logic.typesetting import GREEK
-from properties.models.exact import PRECISIONS, decide, rational
-from properties.reader import operators
-from properties.reader.dots import DOTS, progressions
+from properties.models.exact import PRECISIONS, decide
+from properties.reader.dots import DOTS, with_dots
 from properties.reader.events import by_cases, event, of_events, proposition
 from properties.reader.functions import ABBREVIATIONS, ALIASES, ON_EVENTS, WRITTEN_OUT
 from properties.reader.grammar import (
@@ -46,10 +41,11 @@ from properties.reader.grammar import (
     tokens_of,
 )
 from properties.reader.products import Product
+from properties.reader.quantities import Quantities
 from properties.reader.scope import Scope
-from properties.reader.sets import Sets
-from properties.reader.source import MAX_DEPTH, TOO_DEEP, Source
+from properties.reader.source import Source
 from properties.reader.spelling import ACCENTS, ORDERS
+from properties.reader.tokens import MAX_DEPTH, TOO_DEEP
 
 MAX_DIGITS = 3000
 """Of a numeral, and of a constant power. Python converts no more than 4300."""
@@ -68,7 +64,7 @@ class Reader:
         self.indices: frozenset[str] = frozenset()
         self._bound: frozenset[str] = frozenset()
         self._depth = 0
-        self.sets = None if scope.kinds is None else Sets(self, scope.kinds)
+        self.sets = None if scope.kinds is None else Quantities(self, scope.kinds)
 
     def fail(self, node: Node, cause: str) -> NoReturn:
         self.source.fail(cause, extent(node)[0])
@@ -128,64 +124,6 @@ class Reader:
             self.fail(node, "put this term in brackets")
         return Product(self, node.children[0]).value(1)
 
-    def limits(self, item: Node) -> tuple[Node, Term, Term]:
-        return operators.limits(self, item)
-
-    def membership(self, subject: Term, node: Node) -> tuple[str, list[Relation]]:
-        """The type that a set gives its member, and the comparisons that it stands for."""
-        if not is_bracket(group := sole(node)):
-            self.fail(
-                node,
-                "expected an interval, such as (0, 1]. A set with a name is not in the language",
-            )
-        opening, text, closing = group.children
-        ends, kind = [self.formula(end) for end in self.arguments(text)], "real"
-        if opening == "\\{" and DOTS in ends:
-            listed, rest = ends[: ends.index(DOTS)], ends[ends.index(DOTS) + 1 :]
-            if not listed or any(rational(b - a) != 1 for a, b in pairwise(listed)) or rest[1:]:
-                self.fail(group, "expected consecutive integers, such as {1, …, n}")
-            ends, kind = [listed[0], *(rest or [INF])], "integer"
-        elif opening == "\\{":
-            values = [value for end in ends if (value := rational(end)) is not None]
-            is_known = len(values) == len(ends)
-            kind = "integer" if is_known and not any(value % 1 for value in values) else "real"
-            bounds = (
-                [Relation(subject, ">=", min(values)), Relation(subject, "<=", max(values))]
-                if is_known
-                else []
-            )
-            is_full = kind == "integer" and max(values) - min(values) + 1 == len({*values})
-            return kind, bounds + [
-                Relation(chained("*", [subject - end for end in ends]), "==", 0)
-            ] * (not is_full)
-        elif len(ends) == 1 and opening + closing == "[]":
-            ends, kind = [ONE, *ends], "integer"
-        elif len(ends) != 2 or opening not in "([":
-            self.fail(group, "expected an interval, such as (0, 1]")
-        relations = (
-            Relation(subject, ">" if opening == "(" else ">=", ends[0]),
-            Relation(subject, "<" if closing == ")" else "<=", ends[1]),
-        )
-        return kind, [relation for relation in relations if relation.right not in (INF, -INF)]
-
-    def with_dots(
-        self, binder: str, signs: list[str], values: list[Term], node: Node
-    ) -> tuple[list[str], list[Term]]:
-        """The same terms, with one binder in the place of the dots and the terms around them."""
-        at, plain = values.index(DOTS), "*" if binder == "prod" else signs[0]
-        start = next((i + 1 for i in range(at, -1, -1) if i and signs[i] != plain), 0)
-        stop = next((i for i in range(at + 1, len(values)) if signs[i] != plain), len(values))
-        has_terms = (
-            start < at and (stop > at + 1 or stop == len(values)) and values.count(DOTS) == 1
-        )
-        found = progressions(values[start:at], values[at + 1 : stop]) if has_terms else []
-        if len(found) != 1 or not found[0].is_whole(values[start:at]):
-            self.fail(node, r"the dots do not show the general term: write it with \sum or \prod")
-        (run,) = found
-        start, stop = at - run.before, at + 1 + run.after
-        whole = call(binder, run.function, run.first, run.last)
-        return [*signs[: start + 1], *signs[stop:]], [*values[:start], whole, *values[stop:]]
-
     def side(self, node: Node) -> Term:
         if kind_of(node) != "side":
             return self._total(node)
@@ -221,7 +159,7 @@ class Reader:
             ):
                 self.fail(last, "put the last term of the dots in brackets")
         if DOTS in terms and len(terms) > 1:
-            signs, terms = self.with_dots("sum", signs, terms, node)
+            signs, terms = with_dots(self, "sum", signs, terms, node)
         return signed_chain("+", signs, terms)
 
     def _ask_for_summand(self, product: Product, start: int, later: Product) -> NoReturn:
@@ -376,7 +314,7 @@ class Reader:
         if (name := ALIASES.get(name, name)) in ABBREVIATIONS:
             return ABBREVIATIONS[name](*values)
         if DOTS in values and name in ("min", "max"):
-            _, values = self.with_dots(f"{name}imum", ["+"] * len(values), values, node)
+            _, values = with_dots(self, f"{name}imum", ["+"] * len(values), values, node)
         if len(values) != self.arities[name]:
             return reduce(lambda x, y: call(name, x, y), values)
         return self._moderate(call(name, *values), node)

@@ -13,7 +13,8 @@ from lark import Lark, Token, Tree
 from lark.exceptions import UnexpectedToken
 from lark.lexer import Lexer
 
-from properties.reader.source import Source, span, token
+from properties.reader.source import Source
+from properties.reader.tokens import span, token
 
 Node = Any
 """A tree of the grammar, or a token."""

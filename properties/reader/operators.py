@@ -23,6 +23,7 @@ from properties.logic.terms import (
 )
 from properties.models.exact import rational
 from properties.reader.grammar import Node, extent, is_bracket, joined, kind_of, sole
+from properties.reader.intervals import membership
 
 LENGTH = Name("#length")
 """The last index of a sum with no limits. The sequences in it will settle that."""
@@ -139,7 +140,7 @@ def limits(reader: Any, item: Node) -> tuple[Node, Term, Term]:
     if len(operators) == 2 and {*operators} <= {"<=", "<"} and not above:
         return sides[1], limit(sides[0], operators[0], 1), limit(sides[2], operators[1], -1)
     if operators == ["in"] and not above:
-        kind, bounds = reader.membership(LENGTH, sides[1])
+        kind, bounds = membership(reader, LENGTH, sides[1])
         if kind == "integer" and len(bounds) <= 2:
             return sides[0], bounds[0].right, bounds[1].right if bounds[1:] else INF
     reader.fail(item, _LIMITS)
@@ -166,7 +167,7 @@ def _extreme(reader: Any, item: Node, is_largest: bool) -> tuple[Node, Build]:
 
     def build(x: Name, body: Term) -> Term:
         is_index = any(x.name in entry.names for entry in body.entries)
-        is_listed = parts[1:2] == ["in"] and reader.membership(x, parts[2])[0] == "integer"
+        is_listed = parts[1:2] == ["in"] and membership(reader, x, parts[2])[0] == "integer"
         is_counter = x.name in _COUNTERS or _is_taken_whole(reader, item, x, parts)
         has_end = is_between or (parts[1:2] in (["<="], ["<"]) and counter is parts[0])
         if is_index or above or is_listed or (is_counter and has_end):
@@ -208,7 +209,7 @@ def _condition(reader: Any, clause: Node, x: Name) -> Term:
     rest = rest[len(kinds) :]
     typed = [call("integer", x)] * ("integer" in kinds)
     if rest[:1] == ["in"]:
-        kind, bounds = reader.membership(reader.side(first), rest[1])
+        kind, bounds = membership(reader, reader.side(first), rest[1])
         return conjunction(*[call("integer", x)] * (kind == "integer"), *bounds)
     sides = [reader.side(side) for side in (first, *rest[1::2])]
     if any(sign not in ("<", "<=", ">", ">=", "!=") for sign in rest[::2]):

@@ -7,7 +7,7 @@ from lark import Token
 
 from properties.logic.terms import Term, call, expectation, number, signed_chain
 from properties.logic.typesetting import GREEK
-from properties.reader.dots import DOTS
+from properties.reader.dots import DOTS, with_dots
 from properties.reader.events import drawn_in, event, of_events
 from properties.reader.grammar import Node, extent, is_bracket, kind_of, opening_of, sole, tokens_of
 from properties.reader.operators import operator_of
@@ -62,7 +62,7 @@ class Product:
             values.append(self.reader.signed(factor.signs, value))
             before, at = at, end
         if DOTS in values and len(values) > 1:
-            operators, values = self.reader.with_dots("prod", operators, values, self.node)
+            operators, values = with_dots(self.reader, "prod", operators, values, self.node)
         return signed_chain("*", operators, values)
 
     def _text(self, start: int, stop: int) -> str:

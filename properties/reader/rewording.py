@@ -5,8 +5,9 @@ from collections.abc import Collection, Iterator, Sequence
 
 from lark import Token
 
-from properties.reader.source import Source, after_atom, span, token
+from properties.reader.source import Source
 from properties.reader.spelling import LAWS
+from properties.reader.tokens import after_atom, span, token
 
 _FUNCTION_LETTERS = frozenset(
     ["f", "g", "h", "F", "G", "H", "T", "varphi", "phi", "psi", "Phi", "Psi", "ell"]

@@ -1,68 +1,35 @@
 """Read what a claim asserts: each step as a proposition, with its domain."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from properties.logic.problems import EVERYTHING, as_relation, is_empty
-from properties.logic.ranges import Range
 from properties.logic.symbols import LAWS
 from properties.logic.terms import (
     ONE,
-    TRUE,
-    Call,
     Name,
     Relation,
-    Term,
-    bind,
-    call,
     conjuncts,
-    negation,
 )
 from properties.models.domains import Domain
-from properties.models.unrolling import INDEXED, limits_of
 from properties.reader.choices import Choices
-from properties.reader.clauses import Comparison, Declaration, stem_of
-from properties.reader.declarations import meaning
-from properties.reader.definitions import Definitions
-from properties.reader.dots import DOTS
+from properties.reader.clauses import Comparison
+from properties.reader.field_conditions import has_only_signs, with_field_conditions
 from properties.reader.hidden_terms import Bound, bounds_of
-from properties.reader.operators import LENGTH, SIDE
-from properties.reader.quantifiers import Condition, indices_in, quantified
+from properties.reader.meaning import Meaning, Vocabulary
+from properties.reader.operators import SIDE
+from properties.reader.quantifiers import Condition, quantified
 from properties.reader.randomness import (
-    RANDOM_KINDS,
-    at_outcome,
     finite_means,
-    inside_means,
-    random_names,
     stems_in,
 )
-from properties.reader.sets import as_noise_model, has_only_signs
 from properties.reader.syntax import explicit
 from properties.reader.texts import Texts, read_texts
 from properties.reader.variables import (
-    counts_in,
-    numbers_in,
     ranges_of,
     reject_bound_names,
     reject_typos,
 )
-from properties.reader.vectors import Vectors
-
-
-@dataclass(frozen=True)
-class Vocabulary:
-    """What the subject of a claim gives its names."""
-
-    computed: Mapping[str, int]
-    """The names that have a computed value, and how many arguments each takes."""
-    usual: Mapping[str, Range]
-    homes: Mapping[str, str]
-    """For each name that is computed over some subject, such a subject."""
-    keeps: Callable[[Texts, Sequence[Relation]], Collection[str]] = lambda *_: ()
-    """The computed names that a claim has made into variables of its own."""
-    is_open: bool = False
-    """Whether a name needs no declaration, as in a paper, where none is taken for a typo."""
 
 
 @dataclass(frozen=True)
@@ -85,13 +52,13 @@ def read_statement(
     table: Mapping[str, Any], place: str, vocabulary: Vocabulary, choices: Choices
 ) -> Statement:
     texts = read_texts(table, place, vocabulary.computed, vocabulary.usual, choices)
-    meaning_of = _Meaning(texts, vocabulary)
+    meaning_of = Meaning(texts, vocabulary)
     links = [meaning_of(link.comparison) for link in texts.links]
     premises = [[*map(meaning_of, link.premises)] for link in texts.links]
     asserted = [link.relation for link in links]
     shared = meaning_of.conditions()
     if texts.scope.kinds is not None:
-        shared = _with_field_conditions(shared, asserted, texts)
+        shared = with_field_conditions(shared, asserted, texts)
         for proposition in (*asserted, *(condition.proposition for condition in shared)):
             if not has_only_signs(proposition):
                 texts.statement.fail(
@@ -137,40 +104,6 @@ def read_statement(
     return Statement(steps, texts, computed)
 
 
-def _with_field_conditions(
-    shared: list[Condition], asserted: Sequence[Relation], texts: Texts
-) -> list[Condition]:
-    """With the noise models by their names, and with a member in each set under a supremum."""
-    free = frozenset[str]().union(*(relation.names for relation in asserted))
-    found = [
-        replace(c, proposition=as_relation(as_noise_model(c.proposition, free)))
-        if isinstance(c.proposition, Relation)
-        else c
-        for c in shared
-    ]
-    gone = frozenset[str]().union(
-        *(a.proposition.names - b.proposition.names for a, b in zip(shared, found, strict=True))
-    )
-    found = [c for c in found if not (c.proposition.names and c.proposition.names <= gone)]
-    for c in found:
-        if any(rate.names & c.proposition.names - free for rate in c.proposition.calls("flip_at")):
-            usage = "η(x) is the chance that a label contradicts h*: write η(x) ≤ … or η(x) = …"
-            c.source.fail(usage, c.at)
-    sets = [
-        w.parts[1]
-        for relation in asserted
-        for w in relation.calls("largest")
-        if w.parts[1].names <= free
-    ]
-    implied = [
-        as_relation(negation(is_empty(members))) for members in sets if members != EVERYTHING
-    ]
-    implied += [condition for condition in texts.scope.conditions if condition.names <= free]  # type: ignore[misc]
-    return found + [
-        Condition(proposition, texts.statement, 0) for proposition in dict.fromkeys(implied)
-    ]
-
-
 def _bounds(link: Comparison, domain: Domain) -> Iterator[Bound]:
     sides = (
         {"right-hand": ONE, "left-hand": -ONE} if SIDE.name in link.relation.names else {"": ONE}
@@ -184,190 +117,3 @@ def _bounds(link: Comparison, domain: Domain) -> Iterator[Bound]:
             yield replace(
                 bound, role=f"{role} limit" if role else bound.role and f"{bound.role} bound"
             )
-
-
-class _Meaning:
-    """Puts definitions into a comparison, writes out its vectors, and marks what is random."""
-
-    def __init__(self, texts: Texts, vocabulary: Vocabulary) -> None:
-        self._texts, assumed, declared = texts, texts.assumed, texts.declared
-        written = [link.comparison for link in texts.links]
-        events = Declaration(
-            tuple(self._event(name) for name in sorted(texts.scope.events)),
-            "event",
-            (),
-            texts.statement,
-            0,
-        )
-        declarations = [*assumed.declarations, *declared.declarations, events]
-        said = stems_in(declarations, RANDOM_KINDS) | texts.scope.random
-        inside = {
-            name
-            for c in written
-            for names in inside_means(c.relation)
-            for name in names
-            if name[0].isupper()
-        }
-        sums = {
-            str(c.relation.left)
-            for c in assumed.comparisons
-            if any(n[0].isupper() for n in c.relation.right.names) and not c.relation.calls("E")
-        }
-        self.lengths = {**assumed.lengths, **declared.lengths}
-        self.definitions = Definitions(
-            [*declared.comparisons, *self._averages(written)],
-            assumed.comparisons,
-            texts.scope.functions.keys() - vocabulary.computed.keys(),
-            [comparison.relation for comparison in written],
-            inside & sums,
-        )
-        stated = [self.definitions.into(comparison) for comparison in written]
-        terms = [comparison.relation for comparison in (*stated, *self.definitions.rest)]
-        self.declarations = [replace(d, arguments=self._arguments(d)) for d in declarations]
-        numbers = {str(name) for name in (*texts.types, *assumed.subjects, *declared.subjects)}
-        if unsaid := tuple(map(Name, sorted(texts.scope.distributions - numbers))):
-            self.declarations.append(Declaration(unsaid, "distribution", (), texts.statement, 0))
-        self._check_words()
-        self._vectors = Vectors(self.declarations, terms, numbers, texts.statement)
-        self.lengths |= self._vectors.lengths
-        self._ends = [
-            limits_of(w)
-            for term in terms
-            for w in term.calls(*INDEXED)
-            if indices_in(w) and LENGTH.name not in w.names
-        ]
-        fixed = {
-            *counts_in(terms),
-            *stems_in(declarations, ["constant"]),
-            *map(str, declared.types),
-            *self._vectors.dimensions,
-        }
-        fixed |= {
-            name for d in self.declarations for argument in d.arguments for name in argument.names
-        }
-        self._random = random_names(
-            stated, self.definitions.rest, said, fixed - said, is_open=vocabulary.is_open
-        )
-        self._check_subscripts(terms)
-        self._check_random_names(stated)
-        for d in self.declarations:
-            for name in sorted(self._random & {n for x in d.arguments for n in x.names}):
-                cause = "conditioning on a random variable is not in the language"
-                d.source.fail(f"this law depends on {name}, and {cause}", d.at)
-
-    def _check_random_names(self, stated: Sequence[Comparison]) -> None:
-        """Refuse a name that is meant to be tied to a sample, and would be read as unrelated."""
-        texts, assumed = self._texts, [c.relation for c in self.definitions.rest]
-        asserted = frozenset[str]().union(*(c.relation.names for c in stated)) & self._random
-        given = {stem_of(subject) for d in self.declarations for subject in d.subjects}
-        given = given.union(*(relation.names for relation in assumed)) & self._random
-        for name in sorted(asserted - given) if given and given.isdisjoint(asserted) else ():
-            source, at = texts.place_of(name)
-            source.fail(f"nothing is said of {name}: define it with let", at)
-        own = {str(subject) for d in self.declarations for subject in d.subjects}
-        bare = numbers_in(*assumed, *(c.relation for c in stated)) - own
-        for name in sorted(bare & self._random & texts.scope.sequences):
-            source, at = texts.place_of(name)
-            source.fail(f"{name} stands with and without an index: write {name}_i", at)
-
-    def _check_words(self) -> None:
-        """Refuse a word or a law that would otherwise be lost."""
-        scope = self._texts.scope
-        for d, name in [(e, stem_of(x)) for e in self.declarations for x in e.subjects]:
-            if name in self.definitions and d.kind not in ("random", "constant", "function"):
-                d.source.fail(f"{name} has a formula, so it cannot be called {d.kind} too", d.at)
-            if d.kind == "constant" and name in scope.unknown:
-                d.source.fail(f"write a constant function as {name}(x) = c", d.at)
-            if d.kind == "event" and name != name.rstrip("'") and name.rstrip("'") in scope.events:
-                d.source.fail("write a complement as A^c, and another event with a letter", d.at)
-
-    def _check_subscripts(self, terms: Sequence[Term]) -> None:
-        """E_X[XY] holds Y fixed, and so is a conditional expectation."""
-        drawn = self._texts.scope.random
-        for names in (names for term in terms for names in inside_means(term) if names & drawn):
-            for name in sorted(names & self._random - drawn):
-                source, at = self._texts.place_of(name)
-                advice = f'add it there, or write "let {name} constant"'
-                source.fail(f"the subscript of P or E leaves out {name}: {advice}", at)
-
-    def __call__(self, comparison: Comparison) -> Comparison:
-        return self._finished(self.definitions.into(comparison))
-
-    def conditions(self) -> list[Condition]:
-        """Call it last, since reading a divergence adds one."""
-        comparisons = [*map(self._finished, self.definitions.rest)]
-        comparisons += self._vectors.conditions
-        comparisons = [each for c in comparisons for each in self._with_named_constant(c)]
-        found = [Condition(explicit(c), c.source, c.at) for c in comparisons]
-        for subject, kind in self._texts.types.items():
-            if kind == "integer" and not subject.parts and str(subject) in self.definitions:
-                whole_number = Relation(subject, "==", call("floor", subject))
-                place = self._texts.place_of(str(subject))
-                found.append(Condition(self(Comparison(whole_number, *place)).relation, *place))
-            elif kind == "integer" and (subject.parts or stem_of(subject) in self._random):
-                whole = call("integer", at_outcome(subject, self._random))
-                found.append(Condition(whole, *self._texts.place_of(stem_of(subject))))
-        for d in self.declarations:
-            lengths: dict[str, Any] = {
-                stem_of(s): self._ends[0] for s in d.subjects if len({*self._ends}) == 1
-            } | self.lengths
-            found += [
-                Condition(p, d.source, d.at)
-                for p in meaning(d, lengths, self._texts.scope.sequences)
-                if p != TRUE
-            ]
-        return found
-
-    def _with_named_constant(self, comparison: Comparison) -> list[Comparison]:
-        """Tsybakov's condition is often written with an O. Its constant is then called C."""
-        left, right = comparison.relation.parts
-        if not (left.calls("flip_at") and isinstance(right, Call) and right.function == "O"):
-            return [comparison]
-        self._texts.scope.constants.add((c := Name("C")).name)
-        self._texts.scope.uses[comparison.source].setdefault(c.name, comparison.at)
-        relations = Relation(left, "<=", c * right.parts[0]), Relation(c, ">", 0)
-        return [replace(comparison, relation=relation) for relation in relations]
-
-    def _event(self, name: str) -> Term:
-        return (
-            call("entry", Name(name), Name("#index"))
-            if name in self._texts.scope.sequences
-            else Name(name)
-        )
-
-    def _arguments(self, declaration: Declaration) -> tuple[Term, ...]:
-        wrapped = (
-            Comparison(Relation(x, "==", ONE), declaration.source, declaration.at)
-            for x in declaration.arguments
-        )
-        return tuple(self.definitions.into(comparison).relation.left for comparison in wrapped)
-
-    def _averages(self, written: Sequence[Comparison]) -> Iterator[Comparison]:
-        """X̄ is the mean of X_1, …, X_n, unless the claim says what it is."""
-        conditions = (*self._texts.assumed.comparisons, *self._texts.declared.comparisons)
-        unlisted = dict.fromkeys(self._texts.scope.sequences, (ONE, Name("n")))
-        for stem, (first, last) in (unlisted | self.lengths).items():
-            for mean in (Name(f"{stem}_bar"), Name(f"{stem}_bar_{last}")):
-                is_used = any(mean.name in c.relation.names for c in written)
-                is_open = first == ONE and not any(c.relation.left == mean for c in conditions)
-                if is_used and is_open and (stem in self.lengths or stem[0].isupper()):
-                    total = bind("sum", "i", call("entry", Name(stem), Name("i")), first, last)
-                    yield replace(written[0], relation=Relation(mean, ":=", total / last))
-
-    def _finished(self, comparison: Comparison) -> Comparison:
-        relation = self._vectors.written_out(comparison).relation
-        if DOTS.name in relation.names:
-            comparison.source.fail("these dots stand in no sum, product or list", comparison.at)
-        left, right = (
-            at_outcome(side.rewrite(self._with_length), self._random) for side in relation.arguments
-        )
-        return replace(comparison, relation=Relation(left, relation.operator, right))
-
-    def _with_length(self, part: Term) -> Term:
-        """A sum with no limits runs over its sequences, as the other sums do, or else up to n."""
-        if not (isinstance(part, Call) and part.function in INDEXED and part.parts[2] == LENGTH):
-            return part
-        known = [self.lengths[stem] for stem, _ in indices_in(part) if stem in self.lengths]
-        if not indices_in(part):
-            self._texts.statement.fail(r"give this sum its limits, as in \sum_{k=1}^{n}", 0)
-        return call(part.function, part.binder, *(known or self._ends or [(ONE, Name("n"))])[0])

@@ -14,12 +14,13 @@ from properties.logic.problems import (
     shortened,
 )
 from properties.logic.terms import SIGNS, Call, Relation, Term
-from properties.reader.clauses import Comparison, read_statement
+from properties.reader.assertions import read_statement
+from properties.reader.clauses import Comparison
 from properties.reader.formulas import Reader
 from properties.reader.grammar import parse
+from properties.reader.kinds import kinds_of
 from properties.reader.rewording import reworded
 from properties.reader.scope import Scope, suggestion
-from properties.reader.sets import kinds_of
 from properties.reader.source import Source
 from properties.reader.spelling import ORDERS
 from properties.reader.words import keep_words, split_words

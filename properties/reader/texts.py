@@ -10,10 +10,12 @@ from properties.core.errors import InputError
 from properties.logic.symbols import FUNCTIONS
 from properties.logic.terms import Term
 from properties.logic.typesetting import GREEK
+from properties.reader.assertions import Link, read_statement
 from properties.reader.choices import Choices
-from properties.reader.clauses import Conditions, Link, read_conditions, read_statement
+from properties.reader.clauses import Conditions, read_conditions
 from properties.reader.formulas import Reader
 from properties.reader.grammar import Node, joined, parse
+from properties.reader.kinds import WORDS, kinds_of
 from properties.reader.layout import constants_in, remarks_in, row_conditions
 from properties.reader.rewording import (
     plain_sequences,
@@ -22,9 +24,9 @@ from properties.reader.rewording import (
     unknown_functions,
 )
 from properties.reader.scope import Scope
-from properties.reader.sets import WORDS, kinds_of
-from properties.reader.source import Source, after_atom
+from properties.reader.source import Source
 from properties.reader.spelling import spelled
+from properties.reader.tokens import after_atom
 from properties.reader.words import BUILT_IN, split_words
 
 _FUNCTION = re.compile(r"(?:^|JOIN )(\d+) \( \d+((?: , \d+)*) \) (?:==|:=) ")

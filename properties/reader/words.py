@@ -11,8 +11,9 @@ from lark import Token
 
 from properties.logic.typesetting import GREEK
 from properties.reader.functions import ARITIES
-from properties.reader.source import Source, span, token
+from properties.reader.source import Source
 from properties.reader.spelling import LAWS, spelled
+from properties.reader.tokens import span, token
 
 BUILT_IN = frozenset({*ARITIES, *(law for law in LAWS if len(law) > 1), "inf", "outcome"})
 _PIECE = re.compile(r"\d+|[^\W\d_](?:_(?:\d+|[^\W_]))?(?:'+|_star)?")

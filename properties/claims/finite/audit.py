@@ -25,7 +25,7 @@ from properties.models.evaluation import PROBLEM
 from properties.problems.conversion import as_written
 from properties.problems.shapes import LARGEST_CUBE, OF_SIZE
 from properties.problems.strategies import problems
-from properties.reader.sets import POINTS
+from properties.reader.kinds import POINTS
 from properties.runtime.generation import sample
 
 SIZES = (4, 7, 11, 16, 25, 40, 64, 128, 256, 512)

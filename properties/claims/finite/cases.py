@@ -16,7 +16,7 @@ from properties.claims.finite.exact_values import Certified
 from properties.models.evaluation import PROBLEM
 from properties.models.quantities import Quantities
 from properties.problems.shrinking import reductions
-from properties.reader.sets import HYPOTHESES, HYPOTHESIS, POINT, POINTS
+from properties.reader.kinds import HYPOTHESES, HYPOTHESIS, POINT, POINTS
 from spec.problem import flip_probability
 
 ZERO, HALF, ONE = Fraction(0), Fraction(1, 2), Fraction(1)

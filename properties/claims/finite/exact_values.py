@@ -21,7 +21,7 @@ from properties.models.problems import Structure
 from properties.problems.capacity import largest_shattered_set, largest_star
 from properties.problems.conversion import to_fast
 from properties.problems.description import Marks
-from properties.reader.sets import HYPOTHESES, POINTS
+from properties.reader.kinds import HYPOTHESES, POINTS
 from spec.capacity import is_shattered, is_star
 from spec.disagreement import critical_radii
 from spec.problem import Hypothesis

@@ -18,7 +18,7 @@ from properties.core.errors import InputError
 from properties.core.results import Json, Result, Verdict
 from properties.problems.description import LISTED, Marks, describe_problem, table_of
 from properties.problems.problem_file import problem_from_json, problem_to_json
-from properties.reader.sets import HYPOTHESES, HYPOTHESIS, POINT, POINTS
+from properties.reader.kinds import HYPOTHESES, HYPOTHESIS, POINT, POINTS
 
 _WIDEST = 76
 
