@@ -3,16 +3,20 @@
 import math
 from collections import deque
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
+from functools import lru_cache
 
 from properties.kernel.theorems import Rejected, require
-from properties.logic.intervals import Arithmetic, Imprecise, Real, between, signs
+from properties.logic.calculus import derivative
+from properties.logic.intervals import Arithmetic, Imprecise, Real, between, bounds, signs
 from properties.logic.ranges import Range, ranges_in
 from properties.logic.symbols import SYMBOLS
 from properties.logic.terms import Call, Lambda, Name, Number, Relation, Term, conjuncts
 
-MOST_BOXES, MOST_TERMS = 30_000, 3000
+MOST_BOXES, MOST_TERMS, _MOST_NAMES = 30_000, 3000, 2
+_slope = lru_cache(maxsize=100)(derivative)
 _BOX_BITS, _POINT_BITS = (64,), (96, 1200)
 
 Box = Mapping[str, Real]
@@ -61,6 +65,9 @@ def truth(claim: Term, box: Box, arithmetic: Arithmetic) -> bool | None:
                 gap = value(claim.left - claim.right, box, arithmetic)
             except ArithmeticError:
                 return None
+            if len(signs(gap)) == 3:
+                with suppress(ArithmeticError):
+                    gap = _by_mean_value(claim.left - claim.right, box, Arithmetic(arithmetic.bits))
             truths = {claim.admits(sign) for sign in signs(gap)}
             return truths.pop() if len(truths) == 1 else None
         case Call("not", (operand,)):
@@ -98,6 +105,25 @@ def value(term: Term, box: Box, arithmetic: Arithmetic) -> Real:
         case Call(function, operands) if enclosure := SYMBOLS[function].enclosure:
             return enclosure(arithmetic, *(value(operand, box, arithmetic) for operand in operands))
     raise Imprecise
+
+
+def _by_mean_value(term: Term, box: Box, strict: Arithmetic) -> Real:
+    """f(c) + Σ f′ᵢ(box)·(boxᵢ − cᵢ), which is much sharper on a small box.
+
+    With `strict` arithmetic, f and its slopes have a value on all of the box, or this raises.
+    """
+    centre: dict[str, Real] = {}
+    for name in term.names:
+        low, high = bounds(box[name])
+        if low is None or high is None or len(term.names) > _MOST_NAMES:
+            raise Imprecise
+        centre[name] = Fraction(low + high, 2)
+    value(term, box, strict)
+    total = value(term, centre, strict)
+    for name in sorted(term.names):
+        slope = value(_slope(term, name), box, strict)
+        total = strict.add(total, strict.multiply(slope, strict.subtract(box[name], centre[name])))
+    return total
 
 
 def middle(span: Range) -> Fraction:

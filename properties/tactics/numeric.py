@@ -75,11 +75,20 @@ class Numeric:
         if not self._thorough:
             return first(*ways, partial(self._boxes, goal, context, FEW_BOXES))
         self._reductions_left = REDUCTIONS
+        ways += [partial(self._without_abs, goal, context)]
         ways += [partial(self._by_calculus, goal, context, DERIVATIVES)]
         return first(*ways, partial(self._by_many_boxes, goal, context))
 
     def _boxes(self, goal: Term, context: Context, most: int) -> Theorem:
         return by_boxes(goal, context, self._quickly, self._suspect, most)
+
+    def _without_abs(self, goal: Term, context: Context) -> Theorem:
+        """|u| ≤ c is two comparisons, each of which has a slope."""
+        match goal.ascending if isinstance(goal, Relation) else goal:
+            case Call(operator, (Call("abs", (u,)), bound)) if operator in ("<", "<="):
+                sides = [self(Relation(side, operator, bound), context) for side in (u, -u)]
+                return self._by_solver(goal, context.knowing(*sides))
+        raise NoProof
 
     def _in_cases(self, goal: Term, context: Context, case: Term) -> Theorem:
         if self._splits_left <= 0:

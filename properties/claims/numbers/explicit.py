@@ -12,6 +12,7 @@ import numpy as np
 from properties.claims.claim import Claim, Context
 from properties.claims.numbers.descent import tight_points
 from properties.claims.numbers.judge import FINAL_PRECISIONS, Counterexample, Judge, is_slow
+from properties.claims.numbers.margins import SIZES, may_run_out
 from properties.claims.orders.directions import (
     Direction,
     candidates,
@@ -43,8 +44,6 @@ FIRST_POINTS, FURTHER_POINTS = 60, 1000
 """Points tried before the search for a proof, and after it has failed."""
 CURVES, PATIENCE = 100, 290
 MANY_PARAMETERS = 7
-_SIZES = (24, 48, 96)
-"""Where the margin of a sum is watched, if the arithmetic cannot follow it to any size."""
 
 
 class Audit:
@@ -218,30 +217,19 @@ class Audit:
         counts = [
             name
             for name in sorted(self.domain.integers)
-            if all(n in self.domain.parameters[name] for n in _SIZES)
+            if all(n in self.domain.parameters[name] for n in SIZES)
         ]
         for name, point in product(counts if self.judge.unresolved else (), self.points[:8]):
-            values = {n: to_float(x) for n, x in point.items()} | {name: np.array(_SIZES)}
+            values = {n: to_float(x) for n, x in point.items()} | {name: np.array(SIZES)}
             if all(
                 np.all(slack(condition, values) >= 0) for condition in self.domain.side_conditions
             ):
-                first, second, last = slack(self.goal, values) + np.zeros(3)
-                gaps = abs(approximate(self.goal.left - self.goal.right, values)) + np.zeros(3)
-                if gaps[-1] >= gaps[-2] > 0 and gaps[-1] - gaps[-2] >= (gaps[-2] - gaps[0]) / 4:
-                    continue  # The sides move apart, though their ratio nears 1.
-                # A margin that falls like a power of the size never runs out.
-                ratio = (
-                    (second - last) / (first - second) if first - 1e-9 > second > last > 0 else 0
-                )
-                limit = last - (second - last) * ratio / (1 - ratio) if ratio < 1 else -1
-                if (
-                    ratio
-                    and limit < (last / 2 if ratio > 0.75 else -last / 2)
-                    and not self._is_settled({**point, name: Fraction(10**9)})
-                ):
+                gaps = abs(approximate(self.goal.left - self.goal.right, values))
+                margins = (x + np.zeros(len(SIZES)) for x in (slack(self.goal, values), gaps))
+                if may_run_out(*margins) and not self._is_settled({**point, name: Fraction(10**9)}):
                     evidence = (
                         "no proof was found, and the margin still shrinks at "
-                        f"{name} = {_SIZES[-1]}, beyond which it could not be followed"
+                        f"{name} = {SIZES[-1]}, beyond which it could not be followed"
                     )
                     return self.claim.result(Verdict.UNDECIDED, evidence)
         return None
