@@ -19,6 +19,7 @@ from properties.reader.choices import Choice, Choices
 from properties.reader.hidden_terms import floored, outside_logarithms
 from properties.reader.kinds import SIGNS_OF_FIELD
 from properties.reader.meaning import Vocabulary
+from properties.reader.randomness import stems_in
 from properties.reader.scope import suggestion
 from properties.reader.spelling import plain_name
 from properties.reader.statements import Statement, Step, read_statement
@@ -127,6 +128,7 @@ def _claim_of(step: Step, statement: Statement, blank: Claim) -> Claim:
     relation, right = bound.relation, bound.relation.right
     if bound.takes_floor:
         relation = Relation(relation.left, "<=", floored(right, domain, blank.subject.computed))
+    is_floored = right != relation.right
     taken = {*statement.computed, *blank.subject.parameters, *texts.scope.declared}
     if "vc" in statement.computed and "d" not in taken.union(
         *(a.names for a in domain.assumptions)
@@ -144,6 +146,11 @@ def _claim_of(step: Step, statement: Statement, blank: Claim) -> Claim:
             if step.comparison.source.takes_second(step.comparison.at, *readings)
             else frozenset()
         )
+    said = stems_in([*texts.assumed.declarations, *texts.declared.declarations], ["constant"])
+    constants |= said & domain.parameters.keys() if bound.hidden else set()
+    for name in sorted(said & {"c", "C"}) if not (bound.hidden or relation.calls("E")) else ():
+        source, at = texts.place_of(name)
+        source.fail(f"if only some {name} is meant, hide it in O(…), or find it with --best", at)
     parameters = {name: span for name, span in domain.parameters.items() if name in names}
     bounded = {
         a.left.name
@@ -165,7 +172,7 @@ def _claim_of(step: Step, statement: Statement, blank: Claim) -> Claim:
         },
         defaulted=frozenset(parameters.keys() & PARAMETERS.keys() - written),
         logarithmic=outside_logarithms(right) & parameters.keys() - constants,
-        unfloored=right if right != relation.right else None,
+        unfloored=right if is_floored else None,
         step=_step_name(step, blank.table.get("line")),
     )
 

@@ -35,7 +35,7 @@ def read_statement(reader: Reader, text: Node) -> tuple[list[Link], Conditions]:
     """What it asserts, and the conditions that stand before or after all of that."""
     clauses, conditions = list(joined(text)), Conditions()
     joins = [join for join, _ in clauses]
-    if joins[0] == "exists":
+    if joins[0] == "exists" or (joins[-1] == "exists" and "if" not in joins):
         whole = reader.sets and over_a_set(reader, clauses, False)
         return [Link(whole or reader.fail(text, EXISTS), ())], conditions
     if joins[0] == "if":

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from itertools import pairwise
+from dataclasses import dataclass, field, replace
+from itertools import pairwise, product
 
 from lark import Token
 
@@ -12,6 +12,7 @@ from properties.logic.symbols import SYMBOLS
 from properties.logic.terms import ONE, Call, Name, Relation, Term, call, conjuncts
 from properties.models.exact import rational
 from properties.reader.dots import DOTS
+from properties.reader.events import relation_of_events
 from properties.reader.formulas import Reader
 from properties.reader.grammar import Node, extent, is_bracket, kind_of, sole, tokens_of
 from properties.reader.intervals import membership
@@ -23,6 +24,9 @@ Joined = Sequence[tuple[str, Node]]
 INDEX = Name("#index")
 """The index of the subject X_i that a list X_1, …, X_n stands for."""
 EXISTS = "∃ ranges only over a set: hide a constant in O(…), or find it with --best"
+SIGN_WORDS = {"positive": ">", "nonnegative": ">="}
+_FOR = re.compile(r"\b(for|whenever)\W*$")
+_IF = re.compile(r"\b(if|when)\W*$")
 _FOR_ALL = re.compile(r"(for\s+(all|every|each|any)|forall|∀)(\W|\\q?quad)*(\w+\W*)?$")
 
 
@@ -74,14 +78,21 @@ def read_conditions(
     if reader.sets and (whole := over_a_set(reader, clauses, is_assumed)):
         found.comparisons.append(whole)
         return found
-    is_universal = False
+    is_universal = is_ranged = False
     for position, (join, clause) in enumerate(clauses):
         if join == "if":
-            is_universal = bool(_FOR_ALL.search(reader.source.bare[: extent(clause)[0]]))
-        elif not waiting:
-            is_universal = is_universal and join != ":" and is_range(reader, clause)
+            words = reader.source.bare[: extent(clause)[0]]
+            is_universal, is_ranged = bool(_FOR_ALL.search(words)), bool(_FOR.search(words))
+            if position and (is_universal or is_ranged or _IF.search(words)):
+                _check_qualified(reader, clauses, position, found, bool(_IF.search(words)))
+        elif not waiting and (is_universal or is_ranged):
+            goes_on = join != ":" and is_range(reader, clause)
+            is_universal, is_ranged = is_universal and goes_on, is_ranged and goes_on
         if reader.sets and (about_sets := _about_sets(reader, clauses, position)) is not None:
             found.comparisons += about_sets
+            if is_universal:
+                name = str(sole(clause.children[0]))
+                reader.scope.universal.setdefault(reader.source, set()).add(name)
             continue
         if join == "exists":
             reader.fail(clause, EXISTS)
@@ -90,6 +101,9 @@ def read_conditions(
         is_body = join == ":" and reader.source in reader.scope.universal
         if position and join not in (",", "and", "if") and not is_body:
             reader.fail(clause, f"a condition cannot follow `{join}`: join conditions with `and`")
+        if of_events := relation_of_events(reader, clause):
+            found.comparisons.append(Comparison(of_events, reader.source, extent(clause)[0]))
+            continue
         first, *rest = clause.children
         subject = _subject(reader, first, rest)
         if not rest:
@@ -107,30 +121,65 @@ def read_conditions(
                 )
             continue
         kinds = [str(part) for part in rest if kind_of(part) == "TYPE"]
-        rest, subjects = rest[len(kinds) :], _listed(reader, [*waiting, subject], first, found)
+        names = [*waiting, subject]
+        # In 0 ≤ x_1, …, x_n ≤ 1 the list starts inside the comparison before it.
+        low = before[-1] if DOTS in waiting and _starts_list(before, subject) else None
+        names = [low.relation.right, *names] if low else names
+        rest, subjects = rest[len(kinds) :], _listed(reader, names, first, found)
+        if low:
+            bound = Relation(low.relation.left, low.relation.operator, subjects[0])
+            found.comparisons[found.comparisons.index(low)] = replace(low, relation=bound)
         if (waiting or kinds or rest[0] in ("in", "~")) and not is_variable(subject):
             if rest[:1] == ["~"]:
                 reader.fail(rest[0], "this sign has no exact meaning here: use ≤, ≲ or O(…)")
             if waiting or kinds:
                 reader.fail(first, "expected the name of a variable")
-        if join == "," and before and not waiting and rest:
-            _check_list(reader, before[-1], subject, rest, clauses[position - 1][1], clause)
+        if before and rest and not low and clauses[position - len(waiting)][0] == ",":
+            one = clauses[position - len(waiting) - 1][1]
+            _check_list(reader, before[-1], subject, rest, one, clause)
+        signs = [SIGN_WORDS[kind] for kind in kinds if kind in SIGN_WORDS]
+        for each, sign in product(subjects, signs):
+            if str(each) not in reader.scope.unknown:
+                found.comparisons.append(
+                    Comparison(Relation(each, sign, 0), reader.source, extent(first)[0])
+                )
         rest = _declared(reader, subjects, kinds, rest, found, extent(first)[0])
         before = []
         for each in subjects:
             own, before = comparisons_of(reader, each, rest)
+            before = _in_order(reader, before, clause, found)
             found.comparisons += before
             if kind := next((kind for kind in kinds if kind in ("real", "integer")), own):
                 found.types[each] = "integer" if "integer" in (own, found.types.get(each)) else kind
             sides = [each, *(comparison.relation.right for comparison in before)]
             sides += [side.parts[0] for side in sides if getattr(side, "function", "") == "abs"]
             found.subjects += (named := [side for side in sides if is_variable(side)][:1])
-            if is_universal:
-                reader.scope.universal.setdefault(reader.source, set()).update(map(str, named))
+            if is_universal or (is_ranged and is_assumed):
+                under = reader.scope.universal if is_universal else reader.scope.ranged
+                under.setdefault(reader.source, set()).update(map(str, named))
                 reader.scope.guards.update((c.source, c.at) for c in before)
         waiting = []
+    if waiting and not is_universal and clauses[-len(waiting)][0] in (",", "and"):
+        reader.fail(clauses[-1][1], "nothing is said of this name: give it a condition of its own")
     found.subjects += waiting
     return found
+
+
+def _check_qualified(
+    reader: Reader, clauses: Joined, at: int, found: Conditions, is_conditional: bool
+) -> None:
+    """Refuse a condition on the condition before it, where it would be assumed outright."""
+    before, clause = clauses[at - 1][1], clauses[at][1]
+    words = [part for part in before.children if kind_of(part) == "TYPE"]
+    if words and str(sole(before.children[0])) in reader.scope.unknown:
+        reader.fail(clause, f"say where it is {words[-1]} with `on`, as in: on [0, 1]")
+    has_values = any(
+        c.relation.calls("apply", "entry", *reader.scope.functions)
+        for c in found.comparisons
+        if c.source is reader.source
+    )
+    if is_conditional and not has_values and clauses[0][0] != "if":
+        reader.fail(clause, "an assumption cannot be conditional: make one claim for each case")
 
 
 def over_a_set(reader: Reader, clauses: Joined, is_whole: bool) -> Comparison | None:
@@ -163,7 +212,7 @@ def _about_sets(reader: Reader, clauses: Joined, position: int) -> list[Comparis
         pair
         and isinstance(pair[0], Name)
         and pair[0].name not in pair[1].names
-        and propositions[0].calls("subset")
+        and all(getattr(part, "function", "") == "subset" for part in conjuncts(propositions[0]))
     ):
         return [Comparison(Relation(pair[0], ":=", pair[1]), reader.source, extent(first)[0])]
     parts = (part for proposition in propositions for part in conjuncts(proposition))
@@ -180,6 +229,11 @@ def _subject(reader: Reader, first: Node, rest: list[Node]) -> Term:
     return reader.formula(first)
 
 
+def _starts_list(before: Sequence[Comparison], last: Term) -> bool:
+    first = before[-1].relation.right if before else DOTS
+    return is_variable(first) and bool(first.parts) and stem_of(first) == stem_of(last)
+
+
 def _listed(reader: Reader, subjects: list[Term], node: Node, found: Conditions) -> list[Term]:
     """X_1, …, X_n is the one subject X_i."""
     if DOTS not in subjects:
@@ -187,6 +241,7 @@ def _listed(reader: Reader, subjects: list[Term], node: Node, found: Conditions)
     entries = [subject for subject in subjects if subject != DOTS]
     if (
         subjects[-2] != DOTS
+        or subjects[0] == DOTS
         or not all(e.parts for e in entries)
         or len({*map(stem_of, entries)}) > 1
     ):
@@ -195,6 +250,24 @@ def _listed(reader: Reader, subjects: list[Term], node: Node, found: Conditions)
         reader.fail(node, "expected consecutive terms, such as X_1, X_2, …, X_n")
     found.lengths[stem_of(entries[0])] = entries[0].parts[1], entries[-1].parts[1]
     return [call("entry", entries[0].parts[0], INDEX)]
+
+
+def _in_order(
+    reader: Reader, chain: list[Comparison], node: Node, found: Conditions
+) -> list[Comparison]:
+    """a_1 ≥ a_2 ≥ … ≥ a_n is the one comparison a_i ≥ a_{i+1}."""
+    sides = [side for c in chain[:1] for side in c.relation.parts[:1]]
+    sides += [c.relation.right for c in chain]
+    if DOTS not in sides[1:-1]:
+        return chain
+    stop = sides.index(DOTS) + 1
+    start = next(at for at, side in enumerate(sides) if stem_of(side) == stem_of(sides[stop]))
+    (term,) = _listed(reader, sides[start : stop + 1] if start < stop else [DOTS] * 2, node, found)
+    signs = {c.relation.operator for c in chain[start:stop]}
+    if len(signs) > 1:
+        reader.fail(node, "the comparisons around these dots differ")
+    step = Relation(term, signs.pop(), term.substitute({INDEX.name: INDEX + 1}))
+    return [*chain[:start], replace(chain[start], relation=step), *chain[stop:]]
 
 
 def _declared(
@@ -206,54 +279,69 @@ def _declared(
     at: int,
 ) -> list[Node]:
     """Note the words and the law of a clause. What is left of it is a chain of comparisons."""
-    arguments: tuple[Term, ...] = ()
+    words = [kind for kind in kinds if kind not in ("real", "integer")]
     if rest[:1] == ["~"]:
         law, values = _law(reader, rest[1])
         found.declarations.append(Declaration(tuple(subjects), law, values, reader.source, at))
         rest = rest[2:]
-    elif rest[:1] in (["on"], ["by"]):
-        group = sole(rest[1])
-        is_set = (
-            is_bracket(group)
-            and group.children[0] != "{"
-            and rest[0] == "on"
-            and "vector" not in kinds
-        )
-        kind, bounds = membership(reader, INDEX, group) if is_set else ("", [])
-        if (
-            is_set
-            and "distribution" not in kinds
-            and (kind == "integer" or group.children[0] == "\\{")
-        ):
-            reader.fail(group, "expected an interval, such as [0, 1]")
-        arguments = tuple(bounds) if is_set else (reader.formula(rest[1]),)
-        rest = rest[2:]
-    elif (
-        rest[:1] == ["in"]
-        and len(rest) == 2
-        and kind_of(item := sole(rest[1])) == "item"
-        and is_bracket(item.children[0])
-        and item.children[1].children[0] == "^"
-    ):
-        # A vector in [0, 1]^d.
-        kinds, arguments = ["vector"], (reader.atom(item.children[1].children[1]),)
-        reader.scope.sequences.update(map(stem_of, subjects))
-        for subject in subjects:
-            kind, bounds = membership(
-                reader, each := call("entry", subject, INDEX), item.children[0]
-            )
-            found.types |= {each: kind} if kind == "integer" else {}
-            found.comparisons += [Comparison(bound, reader.source, at) for bound in bounds]
+    if rest[:1] == ["in"] and len(rest) == 2 and _is_cube(sole(rest[1])):
+        _note_vectors(reader, subjects, sole(rest[1]), found, at)
         rest = []
-    for kind in (kind for kind in kinds if kind not in ("real", "integer")):
-        is_shared = all(isinstance(argument, Relation) for argument in arguments)
-        own = arguments if kind == kinds[-1] or is_shared else ()
-        found.declarations.append(Declaration(tuple(subjects), kind, own, reader.source, at))
+    size: tuple[Term, ...] = ()
+    where: tuple[Term, ...] = ()
+    while rest[:1] in (["on"], ["by"]):
+        group = sole(rest[1])
+        is_set = rest[0] == "on" and is_bracket(group) and group.children[0] != "{"
+        if is_set and "random" in kinds:
+            rest = [rest[0].update(value="in"), *rest[1:]]
+            break
+        if is_set and "vector" not in kinds:
+            kind, bounds = membership(reader, INDEX, group)
+            if "distribution" not in kinds and (kind == "integer" or group.children[0] == "\\{"):
+                reader.fail(group, "expected an interval, such as [0, 1]")
+            where = tuple(bounds)
+        elif rest[0] == "by" or {"vector", "distribution"} & {*kinds}:
+            size = (reader.formula(rest[1]),)
+        else:
+            reader.fail(group, "expected an interval, such as [0, 1]")
+        rest = rest[2:]
+    for word in words:
+        own = size if word in ("Lipschitz", "bounded", "vector", "distribution") else ()
+        is_function = stem_of(subjects[0]) in reader.scope.unknown
+        is_said = (word == "bounded" and rest[:1] == ["in"]) or word in SIGN_WORDS
+        if is_function or not is_said:
+            found.declarations.append(
+                Declaration(tuple(subjects), word, own + where, reader.source, at)
+            )
     return rest
+
+
+def _is_cube(item: Node) -> bool:
+    """Whether it is a power of a set, such as [0, 1]^d."""
+    is_scripted = kind_of(item) == "item" and is_bracket(item.children[0])
+    return is_scripted and item.children[1].children[0] == "^"
+
+
+def _note_vectors(
+    reader: Reader, subjects: list[Term], cube: Node, found: Conditions, at: int
+) -> None:
+    dimension = reader.atom(cube.children[1].children[1])
+    found.declarations.append(
+        Declaration(tuple(subjects), "vector", (dimension,), reader.source, at)
+    )
+    reader.scope.sequences.update(map(stem_of, subjects))
+    for subject in subjects:
+        kind, bounds = membership(reader, each := call("entry", subject, INDEX), cube.children[0])
+        found.types |= {each: kind} if kind == "integer" else {}
+        found.comparisons += [Comparison(bound, reader.source, at) for bound in bounds]
 
 
 def _law(reader: Reader, node: Node) -> tuple[str, tuple[Term, ...]]:
     name, run = next(tokens_of(node)), sole(node)
+    inside = "".join(t for t in tokens_of(node) if t.type in ("NUMBER", "SIGN", "JOIN"))
+    has_signs = "\\{" in tokens_of(node) and inside.replace("+", "") in ("-1,1", "1,-1")
+    if run in ("Rademacher", "Rad") or (LAWS.get(name) == "Uniform" and has_signs):
+        return "Rademacher", ()
     if (
         name not in LAWS
         or kind_of(run) != "run"
@@ -311,7 +399,7 @@ def comparisons_of(
 
 def is_range(reader: Reader, clause: Node) -> bool:
     rest = clause.children[1:]
-    if not rest or kind_of(rest[0]) == "TYPE" or rest[0] in ("in", "~", "subset"):
+    if not rest or kind_of(rest[0]) == "TYPE" or rest[0] in ("in", "~", "subset", "superset"):
         return True
     varying = [side for side in map(reader.formula, clause.children[::2]) if side.names]
     return len(varying) == 1 and is_variable(varying[0])

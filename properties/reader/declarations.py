@@ -13,19 +13,21 @@ from properties.logic.terms import (
     Relation,
     Term,
     call,
+    chained,
     conjunction,
+    expectation,
     for_all,
     implication,
     unused,
 )
-from properties.reader.clauses import INDEX, Declaration, stem_of
+from properties.reader.clauses import INDEX, SIGN_WORDS, Declaration, stem_of
 from properties.reader.randomness import at_outcome
 
 Lengths = Mapping[str, tuple[Term, Term]]
 
 
 def meaning(
-    declaration: Declaration, lengths: Lengths, sequences: Collection[str]
+    declaration: Declaration, lengths: Lengths, sequences: Collection[str], random: Collection[str]
 ) -> Iterator[Term]:
     """An index or the outcome may still be free in these."""
     kind, subjects = declaration.kind, declaration.subjects
@@ -34,6 +36,20 @@ def meaning(
         yield from (
             call(kind, Lambda((OUTCOME,), value), *declaration.arguments) for value in values
         )
+    elif kind == "standard normal":
+        yield from (call("Normal", Lambda((OUTCOME,), value), 0, 1) for value in values)
+    elif kind in ("centered", "Rademacher"):
+        yield from (Relation(expectation(value), "==", 0) for value in values)
+        for value in values if kind == "Rademacher" else ():
+            yield from (call("integer", value), Relation(value, ">=", -1), Relation(value, "<=", 1))
+            yield Relation((value + 1) * (value - 1), "==", 0)
+    elif kind == "disjoint":
+        if len(values) < 2:
+            declaration.source.fail("list the disjoint events, as in A, B, C", declaration.at)
+        yield Relation(chained("+", values), "<=", 1)
+    elif kind == "bounded" and all(stem_of(subject) in random for subject in subjects):
+        for subject, value in zip(subjects, values, strict=True):
+            yield Relation(call("abs", value), "<=", _bound(declaration, subject))
     elif kind == "event":
         yield from (Relation(value * (1 - value), "==", 0) for value in values)
     elif kind in ("independent", "iid"):
@@ -50,12 +66,18 @@ def _of_sequence(declaration: Declaration, subject: Term) -> Term | None:
     if kind.endswith("creasing") and not declaration.arguments:
         return Relation(term, _order_of(kind), following)
     if kind == "bounded":
-        return Relation(call("abs", term), "<=", Name(f"bound_{a}"))
+        return Relation(call("abs", term), "<=", _bound(declaration, subject))
     if kind in ("convex", "concave", "Lipschitz") or kind.endswith("creasing"):
         declaration.source.fail(
             "write this condition on a sequence as a comparison", declaration.at
         )
     return None
+
+
+def _bound(declaration: Declaration, subject: Term) -> Term:
+    """The M of `bounded by M`, or else a new name."""
+    given = [x for x in declaration.arguments if not isinstance(x, Relation)]
+    return given[0] if given else Name(f"bound_{stem_of(subject)}")
 
 
 def _order_of(kind: str) -> str:
@@ -104,13 +126,15 @@ def _of_function(declaration: Declaration, f: Term) -> Term | None:
         claim = call("or", Relation(x, ">=", y), Relation(at_x, operator, at_y))
     elif kind == "Lipschitz":
         premise, claim = (
-            conjunction(),
+            conjunction(on_x, on_y),
             Relation(call("abs", at_x - at_y), "<=", arguments[0] * call("abs", x - y)),
         )
     elif kind == "bounded":
         return for_all(
-            x.name, implication(on_x, Relation(call("abs", at_x), "<=", Name(f"bound_{f}")))
+            x.name, implication(on_x, Relation(call("abs", at_x), "<=", _bound(declaration, f)))
         )
+    elif kind in SIGN_WORDS:
+        return for_all(x.name, implication(on_x, Relation(at_x, SIGN_WORDS[kind], 0)))
     else:
         return None
     return for_all(x.name, for_all(y.name, implication(premise, claim)))

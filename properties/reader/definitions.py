@@ -1,12 +1,12 @@
 """Named numbers, functions and sequences, and putting their formulas into a claim."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
 from properties.core.text import counted
 from properties.logic.terms import Call, Lambda, Name, Relation, Term, call, number, unused
-from properties.models.exact import rational
+from properties.models.exact import decide, rational
 from properties.reader.clauses import Comparison
 from properties.reader.tokens import MAX_DEPTH
 
@@ -55,6 +55,7 @@ class Definitions:
                     own = [e for e in equations if _stem(e.relation.left) == name]
                     if equation in lets or not _is_one_term(equation, asserted):
                         self._add_sequence(name, index, equation, own)
+        self._ranges = [c for c in (*lets, *assumed) if c not in self._taken]
         self.rest = [self.into(c) for c in (*lets, *assumed) if c not in self._taken]
 
     def __contains__(self, name: str) -> bool:
@@ -157,7 +158,23 @@ class Definitions:
             value = call(
                 "derivative", Lambda((x,), value.substitute({holes[-1]: Name(x)})), Name(holes[-1])
             )
-        return _limited(value.substitute(dict(zip(holes, arguments, strict=True))), origin)
+        value = value.substitute(dict(zip(holes, arguments, strict=True)))
+        for condition in self._domain(name, arguments):
+            if not condition.names and decide(condition, {}) is False:
+                origin.source.fail(f"{name} is used outside the range of its definition", origin.at)
+            value = call("cases", condition, value, call("/", 1, 0)) if condition.names else value
+        return _limited(value, origin)
+
+    def _domain(self, name: str, arguments: list[Term]) -> Iterator[Term]:
+        """What a range beside a definition, as in f(x) = x² for x ≥ 0, asks of these arguments."""
+        definition = self._known[name]
+        for parameter, argument in zip(definition.parameters, arguments, strict=True):
+            for own in (c for c in self._ranges if c.source is definition.origin.source):
+                bound = own.relation.ascending
+                is_first_index = name in self._sequences and bound.left in (number(0), number(1))
+                is_range = bound.names == {parameter} and Name(parameter) in bound.parts
+                if is_range and argument != Name(parameter) and not is_first_index:
+                    yield bound.substitute({parameter: argument})
 
 
 def _limited(formula: Term, origin: Comparison) -> Term:

@@ -104,7 +104,10 @@ def _candidates(
 
 
 def _numbers_in(term: Term) -> list[Term]:
-    return [part for part in term.outside_binders() if not isinstance(part, Lambda)]
+    """Its parts, also inside P and E, but under no other binder."""
+    parts = [part for part in term.outside_binders() if not isinstance(part, Lambda)]
+    means = (part for part in parts if isinstance(part, Call) and part.function == "E")
+    return parts + [x for mean in means for x in _numbers_in(mean.binder.body)]
 
 
 def _plain(term: Term) -> Term:

@@ -12,15 +12,17 @@ from properties.logic.terms import (
     Name,
     Relation,
     Term,
+    bind,
     call,
     conjunction,
     expectation,
     negation,
     probability,
 )
+from properties.reader.dots import DOTS, with_dots
 from properties.reader.grammar import Node, is_bracket, joined, kind_of, sole, tokens_of
 from properties.reader.intervals import membership
-from properties.reader.operators import limits
+from properties.reader.operators import limits, limits_in
 from properties.reader.spelling import LAWS
 
 Clauses = Sequence[tuple[str, Node]]
@@ -43,6 +45,8 @@ def of_events(reader: Any, name: str, group: Node) -> Term:
     own, given = clauses[:cut], clauses[cut:]
     if any(len(c.children) == 1 and not _is_event(reader, c) for _, c in given):
         reader.fail(given[0][1], _GIVEN_A_VARIABLE)
+    if name == "Mean" and any(t in ("Mean", "Pr") for _, c in own for t in tokens_of(c)):
+        _check_tower(reader, own[0][1])
     if name == "indicator":
         return call("indicator", proposition(reader, clauses))
     condition = proposition(reader, given) if given else TRUE
@@ -52,6 +56,13 @@ def of_events(reader: Any, name: str, group: Node) -> Term:
         inside = _value(reader, own)
         value = expectation(inside * call("indicator", condition) if given else inside)
     return value / probability(condition) if given else value
+
+
+def _check_tower(reader: Any, clause: Node) -> None:
+    """In E[E[X | B]], B is a random variable, since given an event the outer E would do nothing."""
+    tokens = list(tokens_of(clause))
+    if "given" in tokens and tokens[0] in ("Mean", "Pr") and kind_of(sole(clause)) == "run":
+        reader.fail(clause, _GIVEN_A_VARIABLE)
 
 
 def drawn_in(reader: Any, subscript: Node) -> None:
@@ -92,9 +103,14 @@ def _is_event(reader: Any, clause: Node) -> bool:
 
 def proposition(reader: Any, clauses: Clauses) -> Term:
     """Comparisons and events, joined by commas, `and` and `or`."""
+    joins = [join for join, _ in clauses]
+    for at in (at for at, join in enumerate(joins) if join in ("if", "exists")):
+        return _for_some_or_all(reader, clauses, at)
+    if "or" in joins[1:] and "," in joins[1:]:
+        reader.fail(clauses[-1][1], "beside a comma, put brackets around the events joined by `or`")
     ways: list[list[Term]] = [[]]
     for at, (join, clause) in enumerate(clauses):
-        if (at and join not in (",", "and", "or")) or (not at and join == "if"):
+        if at and join not in (",", "and", "or"):
             reader.fail(clause, "an event joins comparisons with `and` and `or`")
         ways += [[]] * (join == "or" and at > 0)
         ways[-1] = [*ways[-1], _clause(reader, clause)]
@@ -102,15 +118,60 @@ def proposition(reader: Any, clauses: Clauses) -> Term:
     return call("or", *each) if len(each) > 1 else each[0]
 
 
+def _for_some_or_all(reader: Any, clauses: Clauses, at: int) -> Term:
+    """∃ i ≤ n: …, or … for all i ≤ n."""
+    body = clauses[1:] if not at else clauses[:at]
+    if not body or (at and at + 1 < len(clauses)):
+        reader.fail(
+            clauses[at][1], "expected one range of indices and an event, as in ∃ i ≤ n: X_i > t"
+        )
+    body = [("", body[0][1]), *body[1:]] if body[0][0] in (":", ",") else body
+    counter, first, last = limits_in(reader, clauses[at][1])
+    with reader.binding(counter) as index:
+        each = proposition(reader, body)
+    if not any(index.name in entry.names for entry in each.entries) and index.name not in "ijkmn":
+        reader.fail(counter, "∃ and ∀ in an event range over an index, and not over reals")
+    return _counted(index, each, first, last, is_union=clauses[at][0] == "exists")
+
+
+def _counted(index: Name, each: Term, first: Term, last: Term, *, is_union: bool) -> Term:
+    """Some of the events happen if the sum of their indicators is at least 1."""
+    count = bind(
+        "sum", index.name, call("indicator", each if is_union else negation(each)), first, last
+    )
+    return Relation(count, ">=" if is_union else "<", 1)
+
+
+def relation_of_events(reader: Any, clause: Node) -> Relation | None:
+    """A ⊆ B, A ∩ B = ∅ or A = {X > 0}, as a comparison of indicators."""
+    if len(clause.children) != 3 or reader.scope.events.isdisjoint(tokens_of(clause)):
+        return None
+    left, sign, right = clause.children
+    is_of_events = any(
+        t in ("empty", "union", "intersection", "without") or t.type == "RELATION"
+        for side in (left, right)
+        for t in tokens_of(side)
+    ) and {"Pr", "Mean", "indicator"}.isdisjoint(tokens_of(clause))
+    if sign not in ("subset", "superset") and not (sign in ("==", ":=") and is_of_events):
+        return None
+    one, other = (call("indicator", event(reader, side)) for side in (left, right))
+    if sign in ("==", ":=") and (name := sole(left)) in reader.scope.events:
+        return Relation(Name(str(name)), ":=", other)
+    return Relation(one, {"subset": "<=", "superset": ">="}.get(sign, "=="), other)
+
+
 def _clause(reader: Any, clause: Node) -> Term:
     first, *rest = clause.children
     if not rest:
         return event(reader, first)
-    if rest[0] == "in" and len(rest) == 2:
+    if rest[0] in ("in", "not in") and len(rest) == 2:
         kind, bounds = membership(reader, member := reader.side(first), rest[1])
-        return conjunction(
-            *bounds, *[Relation(member, "==", call("floor", member))] * (kind == "integer")
-        )
+        whole = [Relation(member, "==", call("floor", member))] * (kind == "integer")
+        inside = conjunction(*bounds, *whole)
+        return inside if rest[0] == "in" else negation(inside)
+    for middle in (side for side in rest[1:-1:2] if kind_of(side) == "side"):
+        advice = "write `and` or `or` between comparisons, and min(…, …) or max(…, …) of numbers"
+        reader.fail(middle.children[1], f"this sign has two readings here: {advice}")
     if any(kind_of(sign) != "RELATION" or sign not in SIGNS for sign in rest[::2]):
         reader.fail(rest[0], "expected a comparison with <=, <, >=, >, == or !=")
     sides = [reader.side(side) for side in clause.children[::2]]
@@ -126,6 +187,8 @@ def event(reader: Any, node: Node) -> Term:
     """A name, a bracket with comparisons, a complement, a union or an intersection."""
     node = sole(node) if kind_of(sole(node)) != "NAME" else node
     kind = kind_of(node)
+    if kind == "side" and "…" in map(sole, node.children):
+        return _with_dots(reader, node)
     if kind == "side":
         signs = {str(sign) for sign in node.children[1::2]}
         first, *others = (event(reader, part) for part in node.children[::2])
@@ -150,14 +213,22 @@ def event(reader: Any, node: Node) -> Term:
 
 
 def _over_an_index(reader: Any, head: Node, rest: Node) -> Term:
-    """Some of the events happen if the sum of their indicators is at least 1."""
     counter, first, last = limits(reader, head)
     with reader.binding(counter) as index:
-        each, is_union = event(reader, rest), head.children[0] == "union"
-        count = reader.bound(
-            "sum", index, call("indicator", each if is_union else negation(each)), first, last
-        )
-    return Relation(count, ">=" if is_union else "<", 1)
+        each = event(reader, rest)
+    return _counted(index, each, first, last, is_union=head.children[0] == "union")
+
+
+def _with_dots(reader: Any, node: Node) -> Term:
+    """A_1 ∪ … ∪ A_n."""
+    signs, parts = {str(sign) for sign in node.children[1::2]}, node.children[::2]
+    values = [DOTS if sole(p) == "…" else call("indicator", event(reader, p)) for p in parts]
+    _, (count, *others) = with_dots(reader, "sum", ["+"] * len(values), values, node)
+    if others or signs not in ({"union"}, {"intersection"}):
+        reader.fail(node, "put brackets around the events that the dots join")
+    assert isinstance(count, Call)
+    index, each = Name(count.binder.variables[0]), count.binder.body.parts[0]
+    return _counted(index, each, count.parts[1], count.parts[2], is_union="union" in signs)
 
 
 def _named_event(reader: Any, item: Node) -> Term:
@@ -176,8 +247,8 @@ def _named_event(reader: Any, item: Node) -> Term:
     stem = str(name).removesuffix("_bar")
     if stem[0] in "UVWXYZ":
         reader.fail(item, f"expected an event: compare {stem} with something")
-    if str(name) == "Omega":
-        return Relation(ONE, "==", ONE)
+    if str(name) in ("Omega", "empty"):
+        return Relation(ONE, "==" if str(name) == "Omega" else "!=", ONE)
     reader.scope.events.add(stem)
     reader.uses.setdefault(stem, 0)
     return Relation(

@@ -3,17 +3,20 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from properties.logic.problems import EVERYTHING, as_relation, is_empty
+from properties.logic.problems import BEST, EVERYTHING, as_proposition, as_relation, is_empty
 from properties.logic.terms import (
     Call,
     Lambda,
     Name,
     Relation,
     Term,
+    bind,
     call,
+    conjunction,
     negation,
 )
 from properties.models.exact import rational
+from properties.reader.kinds import SET_OF
 from properties.reader.quantifiers import Condition
 from properties.reader.texts import Texts
 
@@ -37,6 +40,14 @@ def with_field_conditions(
         if any(rate.names & c.proposition.names - free for rate in c.proposition.calls("flip_at")):
             usage = "η(x) is the chance that a label contradicts h*: write η(x) ≤ … or η(x) = …"
             c.source.fail(usage, c.at)
+    found = _about_all_members(found, free, texts)
+    _check_rounds(found, free, texts)
+    for name in sorted(free & {"f_star", "g_star"}):
+        source, at = texts.place_of(name)
+        is_defined = any("argmin" in other.tokens for other in texts.scope.uses)
+        if not is_defined and source.takes_second(at, f"a name with no star for {name}", "h^*"):
+            is_best = Relation(call("err", Name(name)), "<=", call("err", BEST))
+            found.append(Condition(is_best, source, at))
     sets = [
         w.parts[1]
         for relation in asserted
@@ -50,6 +61,53 @@ def with_field_conditions(
     return found + [
         Condition(proposition, texts.statement, 0) for proposition in dict.fromkeys(implied)
     ]
+
+
+def _about_all_members(
+    found: list[Condition], free: frozenset[str], texts: Texts
+) -> list[Condition]:
+    """A hypothesis or a point that only the conditions name is, or may be, every one in its set."""
+    for name, kind in sorted((texts.scope.kinds or {}).items()):
+        own = [c for c in found if name in c.proposition.names]
+        if name in free or kind not in SET_OF or not own:
+            continue
+        ranges = [c for c in own if _is_membership(as_proposition(c.proposition), name)]
+        bodies = [c for c in own if c not in ranges]
+        is_said = any(name in texts.scope.universal.get(c.source, ()) for c in bodies)
+        is_open = len(bodies) == 1 and not {"argmin", "argmax"} & {*bodies[0].source.tokens}
+        if is_said or (
+            is_open
+            and bodies[0].source.takes_second(
+                bodies[0].at, f"there exists {name} in …", f"for all {name} in …"
+            )
+        ):
+            members, chosen = (
+                bind("set", name, conjunction(*(as_proposition(c.proposition) for c in part)))
+                for part in (ranges, bodies)
+            )
+            whole = as_relation(call("subset", members if ranges else EVERYTHING, chosen))
+            found = [*(c for c in found if c not in own), replace(bodies[0], proposition=whole)]
+    return found
+
+
+def _is_membership(proposition: Term, name: str) -> bool:
+    match proposition:
+        case Call("in", (member, _)) | Call("not", (Call("in", (member, _)),)):
+            return member == Name(name)
+    return False
+
+
+def _check_rounds(found: list[Condition], free: frozenset[str], texts: Texts) -> None:
+    """V_{t+1} ⊆ V_t is meant of every round, and would be read as a fact on two sets."""
+    members = (texts.scope.kinds or {}).keys()
+    given = frozenset[str]().union(*(c.proposition.names for c in found))
+    for c in found:
+        names = c.proposition.names & members
+        stems = {name.partition("_")[0] for name in names if {f"{name}p1", f"{name}m1"} & names}
+        for name in sorted(members & free - given):
+            if name.partition("_")[0] in stems and "_" in name:
+                cause = f"a sequence of sets is not in the language: say what holds of {name}"
+                c.source.fail(cause, c.at)
 
 
 def as_noise_model(condition: Relation, free: frozenset[str]) -> Term:

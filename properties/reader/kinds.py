@@ -15,7 +15,9 @@ WORDS = frozenset(
 SIGNS_OF_FIELD = re.compile(
     r"VC|diam|radius|\bh\(X\)|H\}?\s*\|.*\|\s*\\mathcal\W*X|"
     r"DIS|\berr\b|\\(?:in|subset\w*)\W*(?:\\math\w+\W*)?H\b|[∈⊆]\s*[Hℋ]|"
-    r"\b(?:in|subset) H\b|h\^\W*(?:\*|star)|(?:Phi|Φ|sigma|σ|\bB|\bR)\s*(?:\\left)?\("
+    r"\b(?:in|subset) H\b|h\^\W*(?:\*|star)|"
+    r"(?:sigma|σ)\s*(?:\\left)?\((?!\W*[xztu]\b)|(?:Phi|Φ)\s*(?:\\left)?\((?![^,()]*\))|"
+    r"\b[BR]\s*(?:\\left)?\(\W*(?:\w+\W+)?[fgh](?![a-z])|theta_\W*[fgh](?![a-z])"
 )
 SET_OF = {HYPOTHESIS: HYPOTHESES, POINT: POINTS}
 MEMBER_OF = {HYPOTHESES: HYPOTHESIS, POINTS: POINT}

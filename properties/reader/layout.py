@@ -51,7 +51,7 @@ _REMARKS = (
 _RELATION = r"(?:[<>=]|\\(?:[lg]eq?(?:slant)?|neq?|in)(?![a-zA-Z]))"
 _WORDS = (
     rf"{CONDITION}|and|then|implies|or|otherwise|else|there|such|s\.t\.|"
-    r"in|realizable|is|are|be|an?|on|over|-?Lipschitz|a\.s\.|almost\s+surely"
+    r"in|realizable|is|are|be|an?|on|over|-?Lipschitz|a\.s\.|w\.p\.|bounded\s+by|almost\s+surely"
 )
 _WORDS += rf"|real|integers?|positive|non-?negative|{'|'.join(ADJECTIVES.values())}"
 _LIMIT = r"(?:[-+\d./]+|\\[a-zA-Z]+|[a-zA-Z])"
@@ -69,7 +69,7 @@ _PATTERNS = (
     _DEPENDENCE,
     rf"\\(?:under|over)brace(?P<kept>{_BRACED})\s*[_^](?:{_BRACED}|\w)",
     rf"{TEXT}\{{(?P<kept>[\s,]*(?:{_WORDS})(?![a-zA-Z])(?:[^{{}}]|\{{[^{{}}]*\}})*)\}}",
-    rf"{TEXT}\{{(?P<kept>\s*\$[^{{}}]*\$[^{{}}]*|\s*[\w\\]+-Lipschitz\s*)\}}",
+    rf"{TEXT}\{{(?P<kept>\s*\$[^{{}}]*\$[^{{}}]*|\s*[\w\\]+-Lipschitz[^{{}}]*)\}}",
     r"(?<![<>])~|\$",
 )
 """Of each match only the group `kept` stays."""

@@ -91,15 +91,19 @@ class Lexer:
         elif match["varied"] and match["order"] == match["again"]:
             self._add("BIG", f"derivative {letter_in(match['varied'])} {match['order'] or 1}")
         elif match["operator"]:
-            self._add("NAME", {"P": "Pr", "E": "Mean"}.get(match["operator"], "indicator"))
+            self._add(
+                "NAME", {"P": "Pr", "E": "Mean", "V": "Var"}.get(match["operator"], "indicator")
+            )
         elif match["side"] and "to" in self.tokens[-4:]:
             at = len(self.tokens) - 1 - [*map(str, self.tokens[::-1])].index("to")
             self.tokens[at] = token(
                 "RELATION", "down to" if "+" in text else "up to", *span(self.tokens[at])
             )
+        elif match["side"] and "+" in text and self._after_value:
+            self._add("POSTFIX", "+")
         elif match["side"]:
             self._fail(
-                "a sign as an exponent has no meaning here: write (x)_+ for the positive part"
+                "a sign as an exponent has no meaning here: write (-x)_+ for the negative part"
             )
         elif match["signs"]:
             for piece in (("SIGN", "-"), ("NUMBER", "1"), ("JOIN", ","), ("NUMBER", "1")):
@@ -118,14 +122,7 @@ class Lexer:
         elif match["transposed"]:
             self._add("POSTFIX", "T")
         elif match["lipschitz"] and len(self.tokens) > 1:
-            constant = self.tokens.pop()
-            if self.tokens[-1] in ("is", "be"):
-                self.tokens.pop()
-            self.tokens += [
-                *self._typed("Lipschitz", ""),
-                token("RELATION", "by", *span(constant)),
-                constant,
-            ]
+            self._lipschitz()
         elif match["wide"]:
             self._break = self.start
         elif match["row"]:
@@ -136,9 +133,15 @@ class Lexer:
             if text == "&" and "&" in self.text[: self.start].rpartition("\\\\")[2]:
                 # A later & of a row parts two columns.
                 self._break = self.start
+        elif match["on"]:
+            self._half_line(match)
         elif name := match["set"] or match["typed_set"]:
             name, part = unicodedata.normalize("NFKC", name), match["part"] or ""
-            with_zero = "0" in part and ">" not in part
+            with_zero = "0" in part and (">" not in part or ">=" in part)
+            if "+" in part and "++" not in part and name != "N" and not match["dimension"]:
+                with_zero = self.source.takes_second(
+                    self.start, f"{name}_{{>0}}", f"{name}_{{>=0}}"
+                )
             bound = ">=" if with_zero else ">" if part or name == "N" else ""
             if match["dimension"] and (
                 part or name != "R" or re.match(r"\s*\{[^{}]*times", self.text[self.end :])
@@ -244,6 +247,36 @@ class Lexer:
         if is_new:
             self._add("JOIN", "and")
 
+    def _half_line(self, match: re.Match[str]) -> None:
+        """The domain of a function: on ℝ says nothing, and on ℝ₊ is on [0, ∞)."""
+        name, part = match["set"] or match["typed_set"], match["part"] or ""
+        if name not in "Rℝ" or match["dimension"]:
+            self._fail("a function has one real argument: write an interval, such as [0, 1]")
+        opening = "(" if re.search(r">\s*0|\+\+", part) else "["
+        pieces = [("RELATION", "on"), ("OPEN", opening), ("NUMBER", "0"), ("JOIN", ",")]
+        pieces += [("NAME", "inf"), ("CLOSE", ")")]
+        self.tokens += [token(*piece, self.start, self.end) for piece in pieces if part]
+
+    def _lipschitz(self) -> None:
+        """Its constant is all that follows `is` or another word, or else one token."""
+        words = (
+            at
+            for at, t in enumerate(self.tokens)
+            if t in ("is", "are", "be", "and", ",") or t.type == "TYPE"
+        )
+        start = max(words, default=len(self.tokens) - 2) + 1
+        if (
+            start
+            and self.tokens[start - 1] in ("and", ",")
+            and self.tokens[start - 2].type != "TYPE"
+        ):
+            start = len(self.tokens) - 1
+        constant, self.tokens = self.tokens[start:], self.tokens[:start]
+        if self.tokens[-1] in ("is", "are", "be", "and", ","):
+            self.tokens.pop()
+        by = token("RELATION", "by", self.start, self.end)
+        self.tokens += [*self._typed("Lipschitz", ""), by, *constant]
+
     def _typed(self, kind: str, bound: str) -> list[Token]:
         parts = [("TYPE", kind), *([("RELATION", bound), ("NUMBER", "0")] if bound else [])]
         return [token(*part, self.start, self.end) for part in parts]
@@ -254,7 +287,9 @@ class Lexer:
         before_value = bool(re.match(r"[\w\\|(]", rest)) and not re.match(r"\\([lg]e|cdot)", rest)
         is_free = not self.tokens or self.tokens[-1].type == "JOIN"
         if match["adjective"] and (
-            self._after_value or (self.tokens[-2:-1] and self.tokens[-2].type == "TYPE")
+            self._after_value
+            or (self.tokens[-2:-1] and self.tokens[-2].type == "TYPE")
+            or (is_free and "by" in self.tokens)
         ):
             kind = next(
                 k for k, words in ADJECTIVES.items() if re.fullmatch(words, match["adjective"])
@@ -265,9 +300,13 @@ class Lexer:
             self.tokens += self._typed(kind, "")
         elif text in ("otherwise", "else") and self._opened and self._opened[-1][0] == "cases":
             self._add("NAME", "otherwise")
-        elif text in ("on", "over") and self.tokens and self.tokens[-1].type == "TYPE":
+        elif text in ("on", "over") and any(
+            t.type == "TYPE" for t in self.tokens[-1:] + self.tokens[:-1] * ("by" in self.tokens)
+        ):
             self._add("RELATION", "on")
-        elif text in ("on", "over", "otherwise", "else"):
+        elif text == "by" and self.tokens[-1:] == ["bounded"]:
+            self._add("RELATION", "by")
+        elif text in ("on", "over", "by", "otherwise", "else"):
             self._word(text)
         elif match["type"] and (self._after_value or (is_free and before_value)):
             bound = {None: "", "positive": ">"}.get(match["sign"], ">=")
@@ -332,7 +371,13 @@ class Lexer:
         start = at + 1
         while start < len(self.tokens) and self.tokens[start].type in ("SUB", "POWER"):
             start = after_atom(self.tokens, start + 1)
-        inside = self.tokens[start:]
+        inside, rest = self.tokens[start:], self.text[self.end :]
+        if variable in ("F", "G", "P", "Q") or (inside and rest.startswith("(")):
+            self._fail("an integral against a measure is not in the language: write E[…]")
+        if rest.lstrip().startswith("^"):
+            self._fail(
+                "the differential of an integral is one letter: write a factor d as d \\cdot"
+            )
         if not inside or sum(t.type == "OPEN" for t in inside) != sum(
             t.type == "CLOSE" for t in inside
         ):
@@ -359,6 +404,12 @@ class Lexer:
             return self._at_most()
         if kind == "NAME" and meaning in ("min", "max"):
             return self._named(meaning)
+        if (
+            kind == "INFIX"
+            and meaning in ("union", "intersection")
+            and self.text.startswith("_", self.end)
+        ):
+            kind = "BIG"
         if kind == "BAR":
             return self._bar(meaning)
         if kind == "UNARY" and self.text[self.end :].lstrip().startswith("["):

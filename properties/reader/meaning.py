@@ -2,19 +2,22 @@
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 from properties.logic.ranges import Range
+from properties.logic.symbols import LAWS
 from properties.logic.terms import (
+    INF,
     ONE,
     TRUE,
     Call,
+    Lambda,
     Name,
     Relation,
     Term,
     bind,
     call,
 )
+from properties.models.exact import rational
 from properties.models.unrolling import INDEXED, limits_of
 from properties.reader.clauses import Comparison, Declaration, stem_of
 from properties.reader.declarations import meaning
@@ -29,6 +32,7 @@ from properties.reader.randomness import (
     random_names,
     stems_in,
 )
+from properties.reader.spelling import OF_FUNCTIONS
 from properties.reader.syntax import explicit
 from properties.reader.texts import Texts
 from properties.reader.variables import (
@@ -73,7 +77,7 @@ class Meaning:
             for c in written
             for names in inside_means(c.relation)
             for name in names
-            if name[0].isupper()
+            if name[0].isupper() or name.endswith(("_hat", "_bar", "_tilde"))
         }
         sums = {
             str(c.relation.left)
@@ -94,15 +98,10 @@ class Meaning:
         numbers = {str(name) for name in (*texts.types, *assumed.subjects, *declared.subjects)}
         if unsaid := tuple(map(Name, sorted(texts.scope.distributions - numbers))):
             self.declarations.append(Declaration(unsaid, "distribution", (), texts.statement, 0))
-        self._check_words()
+        self._check_words(terms)
         self._vectors = Vectors(self.declarations, terms, numbers, texts.statement)
         self.lengths |= self._vectors.lengths
-        self._ends = [
-            limits_of(w)
-            for term in terms
-            for w in term.calls(*INDEXED)
-            if indices_in(w) and LENGTH.name not in w.names
-        ]
+        self._terms, self._stated = terms, [comparison.relation for comparison in stated]
         fixed = {
             *counts_in(terms),
             *stems_in(declarations, ["constant"]),
@@ -117,6 +116,10 @@ class Meaning:
         )
         self._check_subscripts(terms)
         self._check_random_names(stated)
+        ends = (end for term in terms for w in term.calls(*INDEXED) for end in limits_of(w))
+        for name in sorted(self._random & {name for end in ends for name in end.names}):
+            source, at = texts.place_of(name)
+            source.fail("a random number of terms is not in the language", at)
         for d in self.declarations:
             for name in sorted(self._random & {n for x in d.arguments for n in x.names}):
                 cause = "conditioning on a random variable is not in the language"
@@ -127,6 +130,7 @@ class Meaning:
         texts, assumed = self._texts, [c.relation for c in self.definitions.rest]
         asserted = frozenset[str]().union(*(c.relation.names for c in stated)) & self._random
         given = {stem_of(subject) for d in self.declarations for subject in d.subjects}
+        given = {name for name in given if name not in self.definitions}
         given = given.union(*(relation.names for relation in assumed)) & self._random
         for name in sorted(asserted - given) if given and given.isdisjoint(asserted) else ():
             source, at = texts.place_of(name)
@@ -137,14 +141,26 @@ class Meaning:
             source, at = texts.place_of(name)
             source.fail(f"{name} stands with and without an index: write {name}_i", at)
 
-    def _check_words(self) -> None:
+    def _check_words(self, terms: Sequence[Term]) -> None:
         """Refuse a word or a law that would otherwise be lost."""
-        scope = self._texts.scope
+        scope, numbers = self._texts.scope, numbers_in(*terms)
+        worded = stems_in(self.declarations, OF_FUNCTIONS) - scope.sequences
+        for name in sorted(numbers):
+            if name in worded or (name.endswith("'") and name.rstrip("'") in scope.unknown):
+                source, at = self._texts.place_of(name)
+                source.fail(f"{name} is a function: write {name}(x), with any power after it", at)
         for d, name in [(e, stem_of(x)) for e in self.declarations for x in e.subjects]:
-            if name in self.definitions and d.kind not in ("random", "constant", "function"):
+            if name in self.definitions and d.kind not in (
+                "random",
+                "constant",
+                "function",
+                "event",
+            ):
                 d.source.fail(f"{name} has a formula, so it cannot be called {d.kind} too", d.at)
             if d.kind == "constant" and name in scope.unknown:
                 d.source.fail(f"write a constant function as {name}(x) = c", d.at)
+            if d.kind in LAWS and name in scope.events:
+                d.source.fail(f"{name} stands as an event too: compare it with something", d.at)
             if d.kind == "event" and name != name.rstrip("'") and name.rstrip("'") in scope.events:
                 d.source.fail("write a complement as A^c, and another event with a letter", d.at)
 
@@ -175,15 +191,51 @@ class Meaning:
                 whole = call("integer", at_outcome(subject, self._random))
                 found.append(Condition(whole, *self._texts.place_of(stem_of(subject))))
         for d in self.declarations:
-            lengths: dict[str, Any] = {
-                stem_of(s): self._ends[0] for s in d.subjects if len({*self._ends}) == 1
-            } | self.lengths
+            if d.kind == "event":
+                d = replace(
+                    d, subjects=tuple(s for s in d.subjects if stem_of(s) not in self.definitions)
+                )
+            ends = self._ends()
+            lengths = {stem_of(s): ends[0] for s in d.subjects if len(ends) == 1} | self.lengths
             found += [
                 Condition(p, d.source, d.at)
-                for p in meaning(d, lengths, self._texts.scope.sequences)
+                for p in meaning(d, lengths, self._texts.scope.sequences, self._random)
                 if p != TRUE
             ]
-        return found
+        return [*found, *self._indices_inside([condition.proposition for condition in found])]
+
+    def _ends(self, *stems: str) -> list[tuple[Term, Term]]:
+        """The limits of the sums over any of these sequences, or over any sequence."""
+        wholes = (w for term in self._terms for w in term.calls(*INDEXED))
+        found = (
+            limits_of(whole)
+            for whole in wholes
+            if LENGTH.name not in whole.names
+            and any(stem in stems or not stems for stem, _ in indices_in(whole))
+        )
+        return list(dict.fromkeys(found))
+
+    def _indices_inside(self, assumed: Sequence[Term]) -> Iterator[Condition]:
+        """Beside a_1, …, a_n or a sum up to n, the statement's a_j or a_2 is one of those terms."""
+        statement = self._texts.statement
+        free = frozenset[str]().union(*(relation.names for relation in self._stated))
+        for stem, index in dict.fromkeys(p for term in self._stated for p in _free_terms(term)):
+            ends = [self.lengths[stem]] if stem in self.lengths else self._ends(stem)
+            if not ends and any(LENGTH.name in term.names for term in self._terms):
+                ends = self._ends() or [(ONE, Name("n"))]
+            last = ends[0][1] if len(ends) == 1 else INF
+            is_one = isinstance(index, Name) or (not index.names and (rational(index) or 0) > 1)
+            if not (is_one and isinstance(last, Name) and index != last and index.names <= free):
+                continue
+            if index.names and any(
+                {*index.names, last.name} <= c.names
+                for c in assumed
+                if isinstance(c, Relation) and not indices_in(c)
+            ):
+                continue
+            is_plain = stem in self.lengths or index.names <= {*"ij"}
+            if is_plain or statement.takes_second(0, f"{index} > {last}", f"{index} <= {last}"):
+                yield Condition(Relation(index, "<=", last), statement, 0)
 
     def _with_named_constant(self, comparison: Comparison) -> list[Comparison]:
         """Tsybakov's condition is often written with an O. Its constant is then called C."""
@@ -234,7 +286,20 @@ class Meaning:
         """A sum with no limits runs over its sequences, as the other sums do, or else up to n."""
         if not (isinstance(part, Call) and part.function in INDEXED and part.parts[2] == LENGTH):
             return part
-        known = [self.lengths[stem] for stem, _ in indices_in(part) if stem in self.lengths]
-        if not indices_in(part):
-            self._texts.statement.fail(r"give this sum its limits, as in \sum_{k=1}^{n}", 0)
-        return call(part.function, part.binder, *(known or self._ends or [(ONE, Name("n"))])[0])
+        stems, statement = [stem for stem, _ in indices_in(part)], self._texts.statement
+        known = [self.lengths[stem] for stem in stems if stem in self.lengths]
+        known = known or self._ends(*stems) or self._ends()
+        counts = {name for term in self._terms for name in term.names} & {*"dkmnKNT"}
+        counts -= {str(index) for term in self._terms for _, index in indices_in(term)}
+        if not stems or (not known and counts and "n" not in counts):
+            statement.fail(r"give this sum its limits, as in \sum_{k=1}^{n}", 0)
+        return call(part.function, part.binder, *(known or [(ONE, Name("n"))])[0])
+
+
+def _free_terms(term: Term) -> Iterator[tuple[str, Term]]:
+    """Each sequence with its index, where no binder binds that."""
+    if isinstance(term, Call) and term.function == "entry":
+        yield str(term.parts[0]), term.parts[1]
+    bound = {*term.variables} if isinstance(term, Lambda) else set()
+    for part in term.parts:
+        yield from (pair for pair in _free_terms(part) if bound.isdisjoint(pair[1].names))

@@ -1,6 +1,7 @@
 """Read what stands under and over a sum, an integral, a limit, a maximum or a supremum."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -106,8 +107,17 @@ def limits(reader: Any, item: Node) -> tuple[Node, Term, Term]:
         return sole(below.children[1]) if is_bracket(below) else below, ONE, LENGTH
     if below is None or not is_bracket(below) or len(below.children[1].children) > 1:
         reader.fail(item, _LIMITS)
-    parts = below.children[1].children[0].children
+    return limits_in(reader, below.children[1].children[0], above)
+
+
+def limits_in(reader: Any, item: Node, above: Sequence[Node] = ()) -> tuple[Node, Term, Term]:
+    """The same, from a clause such as 1 ≤ k ≤ n and the script above it."""
+    parts = item.children
     operators, sides = parts[1::2], parts[::2]
+    if not operators and kind_of(sole(item)) == "NAME" and not above:
+        return item, ONE, LENGTH
+    if parts[1:] == ["integer", ">", *parts[3:4]] and sole(parts[3]) == "0" and not above:
+        return parts[0], ONE, INF
     if any(kind_of(operator) != "RELATION" for operator in operators) or len(above) > 1:
         reader.fail(item, _LIMITS)
 
@@ -133,7 +143,7 @@ def limits(reader: Any, item: Node) -> tuple[Node, Term, Term]:
             reader.fail(
                 item, "this may be a sum over pairs: write one sum, with its limits, for each index"
             )
-        start = reader.source.takes_second(
+        start = not _starts_at_one(reader) and reader.source.takes_second(
             0, f"1 <= {reader.text(sides[0])}", f"0 <= {reader.text(sides[0])}"
         )
         return sides[0], number(not start), limit(sides[1], operators[0], -1)
@@ -145,6 +155,13 @@ def limits(reader: Any, item: Node) -> tuple[Node, Term, Term]:
             return sides[0], bounds[0].right, bounds[1].right if bounds[1:] else INF
     reader.fail(item, _LIMITS)
     raise AssertionError
+
+
+def _starts_at_one(reader: Any) -> bool:
+    """Whether the claim has sequences, and shows their first index to be 1."""
+    texts = " ".join(source.text for source in reader.scope.uses)
+    firsts = {*re.findall(r"(?:_\{?|[ijkt]\s*=\s*)([01])(?![\d.])", texts)}
+    return bool(reader.scope.sequences) and firsts == {"1"}
 
 
 def _extreme(reader: Any, item: Node, is_largest: bool) -> tuple[Node, Build]:
@@ -168,7 +185,9 @@ def _extreme(reader: Any, item: Node, is_largest: bool) -> tuple[Node, Build]:
     def build(x: Name, body: Term) -> Term:
         is_index = any(x.name in entry.names for entry in body.entries)
         is_listed = parts[1:2] == ["in"] and membership(reader, x, parts[2])[0] == "integer"
-        is_counter = x.name in _COUNTERS or _is_taken_whole(reader, item, x, parts)
+        if len(parts) == 3 and x.name not in body.names and str(sole(parts[2])) in body.names:
+            reader.fail(item, "write the variable first, as in sup_{x >= a}")
+        is_counter = not is_index and not is_listed and _is_counter(reader, item, x, parts)
         has_end = is_between or (parts[1:2] in (["<="], ["<"]) and counter is parts[0])
         if is_index or above or is_listed or (is_counter and has_end):
             _, first, last = limits(reader, item)
@@ -178,7 +197,7 @@ def _extreme(reader: Any, item: Node, is_largest: bool) -> tuple[Node, Build]:
         conditions += [_condition(reader, clause, x) for _, clause in clauses]
         if conditions == [call("integer", x), TRUE] or (conditions and not clauses):
             conditions.append(within(x, 1, INF))
-        elif conditions in ([], [TRUE]) and x.name in PARAMETERS:
+        elif conditions in ([], [TRUE]) and x.name in PARAMETERS and "real" not in parts:
             span = PARAMETERS[x.name]
             if reader.source.takes_second(extent(item)[0], f"{x} in R", span.describe(x.name)):
                 conditions += span.relations(x.name)
@@ -194,13 +213,19 @@ def _extreme(reader: Any, item: Node, is_largest: bool) -> tuple[Node, Build]:
     return counter, build
 
 
-def _is_taken_whole(reader: Any, item: Node, x: Name, parts: list[Node]) -> bool:
-    """A t or a d with a range such as t ≥ 1 may be an integer or a real."""
-    is_count = x.name in PARAMETERS and PARAMETERS[x.name].integer
-    is_open = is_count and bool(parts[1:]) and all(sign in ("<=", ">=") for sign in parts[1::2])
-    return is_open and bool(
-        reader.source.takes_second(extent(item)[0], f"{x} in an interval", f"{x} in {{1, …, n}}")
-    )
+def _is_counter(reader: Any, item: Node, x: Name, parts: list[Node]) -> bool:
+    """Whether it is an integer. A t with t ≥ 1, or a k with k > 0, may be one or not."""
+    if "real" in parts or not (
+        x.name in _COUNTERS or (x.name in PARAMETERS and PARAMETERS[x.name].integer)
+    ):
+        return False
+    signs, readings = parts[1::2], (f"{x} in an interval", f"{x} in {{1, …, n}}")
+    if x.name not in _COUNTERS:
+        is_open = bool(signs) and all(sign in ("<=", ">=") for sign in signs)
+        return is_open and bool(reader.source.takes_second(extent(item)[0], *readings))
+    ends = [str(sole(side)) for side in parts[::2]]
+    is_open = signs == ["in"] or (ends[::2] == ["0", "1"]) or (signs == [">"] and ends[1] == "0")
+    return not (is_open and reader.source.takes_second(extent(item)[0], f"{x} in Z", f"{x} real"))
 
 
 def _condition(reader: Any, clause: Node, x: Name) -> Term:

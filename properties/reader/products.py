@@ -12,7 +12,7 @@ from properties.reader.events import drawn_in, event, of_events
 from properties.reader.grammar import Node, extent, is_bracket, kind_of, opening_of, sole, tokens_of
 from properties.reader.operators import operator_of
 from properties.reader.scope import suggestion
-from properties.reader.spelling import ORDERS
+from properties.reader.spelling import NO_FUNCTIONS, ORDERS
 
 LOGARITHMS = ("ln", "log", "log2", "log10")
 _WITHOUT_BRACKETS = (
@@ -107,6 +107,8 @@ class Product:
             is_needed = kind_of(sole(inner)) in ("sum", "side") or bool(this.scripts)
             is_list = len(inner.children) > 1
             if this.atom.children[0] != "{" and (is_list or not (is_needed or has_gap)):
+                if cause := NO_FUNCTIONS.get(last.atom):
+                    reader.fail(last.item, cause)
                 advice = (
                     ""
                     if last.atom in {*GREEK} - {"gamma"}

@@ -28,7 +28,9 @@ from properties.models.exact import rational
 from properties.models.unrolling import INDEXED, limits_of
 from properties.reader.clauses import INDEX
 from properties.reader.source import Source
-from properties.reader.texts import Texts
+from properties.reader.texts import NAMED_POINT, Texts
+
+_FOR_ALL = r"(for\s+(all|every|each|any)\s|\\forall|∀)"
 
 
 @dataclass(frozen=True)
@@ -108,11 +110,16 @@ def quantified(
             plain.append(condition)
             continue
         proposition = for_all(OUTCOME, proposition) if OUTCOME in proposition.names else proposition
-        for name in reversed(names):
+        for at, name in reversed(list(enumerate(names))):
+            # A range that links two names stands with the inner one.
             own = [r for r in ranges if name in r.proposition.names]
+            own = [r for r in own if r.proposition.names.isdisjoint(names[at + 1 :])]
             # A range that is written beside another condition belongs to that one.
             lone = [r for r in own if not any(r.source is c.source and n for c, n in running)]
             own = [r for r in own if r.source is condition.source] or lone
+            is_said = name in texts.scope.universal.get(condition.source, ())
+            if name in free and name in _points_in(proposition) and not (own or is_said):
+                own = [c for c in conditions if c.proposition.names == {name}]
             guard = _range_of(
                 name, condition.proposition, [r.proposition for r in own], lengths, first
             )
@@ -136,16 +143,32 @@ def _universal(
     said = texts.scope.universal.get(source, set()) & proposition.names
     is_plain = source is texts.statement or not proposition.calls("E", "apply", "entry")
     yield from (name for name in said if not (name in free and is_plain))
+    ranged = texts.scope.ranged.get(source, set()) & proposition.names - said
+    if source is not texts.statement and proposition.operator != "==":
+        yield from () if is_plain else ranged
+        for name in sorted((said & free) | (ranged - free)) if is_plain else ():
+            first = f"the range of {name} as an assumption of its own"
+            if source.takes_second(condition.at, first, f"for all {name}, under another name"):
+                yield name
+        said |= ranged
     heads = {str(value.parts[0]) for value in proposition.calls("apply", "entry")}
     others = [
         c.proposition.names
         for c in conditions
         if c is not condition and len(c.proposition.names) > 1
     ]
-    inside = {name for mean in proposition.calls("E") for name in mean.names} & proposition.names
+    inside = {name for mean in proposition.calls("E") for name in mean.names}
+    inside |= {name for value in proposition.calls("apply") for name in value.parts[1].names}
+    inside &= proposition.names - _points_in(proposition)
+    inside -= {name for _, index in indices_in(proposition) for name in index.names}
     for name in sorted(inside.difference(said, free, heads, [OUTCOME, INDEX.name], *others)):
         if source.takes_second(condition.at, f"{name} in the statement too", f"for all {name}"):
             yield name
+
+
+def _is_low(condition: Term, x: Name) -> bool:
+    is_bound = isinstance(condition, Relation) and condition.operator != "!="
+    return is_bound and condition.ascending.right == x  # type: ignore[attr-defined]
 
 
 def _unwritten(
@@ -153,8 +176,7 @@ def _unwritten(
 ) -> list[Term]:
     """The type and the usual range of a name that a condition is about all of."""
     x, span = Name(name), usual.get(name, Range())
-    ends = [part.ascending for part in conjuncts(written) if isinstance(part, Relation)]
-    has_low = bool(kind) or any(end.right == x for end in ends)
+    has_low = bool(kind) or any(_is_low(part, x) for part in conjuncts(written))
     is_integer = kind == "integer" or (not kind and span.integer and name != "t")
     return [
         *[call("integer", x)] * is_integer,
@@ -176,7 +198,7 @@ def _range_of(
     )
     if not used:
         return conjunction(*written)
-    has_low = any(isinstance(r, Relation) and r.ascending.right == x for r in written)
+    has_low = any(_is_low(condition, x) for condition in written)
     shifts = [rational(index.substitute({name: number(0)})) or 0 for _, index in used]
     low, high = lengths.get(used[0][0], (number(first), INF))
     start = (
@@ -235,12 +257,14 @@ def _runs(
     )
     text = source.bare[condition.at if is_premise else 0 :]
     text = re.split(r"=>|[⇒⟹]|implies|ightarrow|then", text)[0]
-    if not any(name in relation.names for relation in asserted) or re.search(
-        rf"(for\s+(all|every|each|any)\s|\\forall|∀)[\s\w\\,]*?\b{re.escape(name)}\b", text
-    ):
+    if re.search(rf"{_FOR_ALL}[\s\w\\,]*?\b{re.escape(name)}\b", text):
         return True
     values = proposition.calls("entry", "apply")
-    if len({value.parts[1] for value in values if name in value.names}) > 1 and not is_premise:
+    has_several = len({value.parts[1] for value in values if name in value.names}) > 1
+    if not any(name in relation.names for relation in asserted):
+        is_plain = has_several or re.search(r"\b(for|whenever|if)\b|forall|∀", text)
+        return bool(is_plain) or _runs_unasked(name, condition)
+    if has_several and not is_premise:
         return True
     known = {value for other in conditions for value in other.proposition.calls("entry", "apply")}
     stems = {value.parts[0] for value in values}
@@ -252,6 +276,16 @@ def _runs(
     return source.takes_second(
         condition.at, f"a name for the one value in {one}", f"{one} for all {name}"
     )
+
+
+def _runs_unasked(name: str, condition: Condition) -> bool:
+    """The a of f(a) ≤ 0, and the x of f(x) = 0, may be one point that the statement leaves out."""
+    proposition = condition.proposition
+    is_equation = getattr(proposition, "operator", "") == "=="
+    if name not in _points_in(proposition) or not (is_equation or NAMED_POINT.fullmatch(name)):
+        return True
+    readings = f"the point of {proposition} in the statement too", f"{proposition} for all …"
+    return condition.source.takes_second(condition.at, *readings)
 
 
 def _first_index(asserted: Sequence[Relation], conditions: Sequence[Condition]) -> Fraction:

@@ -3,6 +3,8 @@
 import re
 from typing import Any
 
+from lark import Token
+
 from properties.logic.problems import BEST, largest, region
 from properties.logic.terms import (
     TRUE,
@@ -97,6 +99,8 @@ class Quantities(Sets):
             self._require_the_distribution(item)
         if stem in ("P", "Pr") or str(item.children[0]) in ("D_X", "D_cal_X"):
             return self._probability(group, clauses)
+        if stem == "Mean" and (event := _indicated(clauses)):
+            return self._probability(event, joined(event.children[1]))
         if stem == "indicator":
             return call("indicator", self.proposition(clauses))
         first = self.named(clauses[0][1])
@@ -150,17 +154,18 @@ class Quantities(Sets):
             return call("mass", self.set_of(group, POINTS)[0])
         if (
             len(given) == 1
-            and str(sole(given[0][1])) == "x"
+            and [*tokens_of(given[0][1])] in (["x"], ["X"], ["X", "==", "x"])
             and self._event(lambda *_: self._happens(own), ()) == call("err", BEST)
         ):
-            return call("flip_at", self.member(given[0][1], POINT))
+            return call("flip_at", self.member(Token("NAME", "x"), POINT))
         return self._event(lambda *_: self._happens(own), given)
 
     def _happens(self, clauses: Clauses) -> Term:
         """An event, or that X falls in a set."""
         if len(clauses) == 1 and len(clauses[0][1].children) == 1:
             return call("in", Name("x"), self.set_of(clauses[0][1], POINTS)[0])
-        return self.proposition([("", clauses[0][1]), *clauses[1:]])
+        first = clauses[0][0] if clauses[0][0] in ("if", "exists") else ""
+        return self.proposition([(first, clauses[0][1]), *clauses[1:]])
 
     def _event(self, event: Any, given: Clauses) -> Term:
         """Its probability. Inside, X and x are the point that is drawn, and Y and y its label."""
@@ -200,6 +205,14 @@ class Quantities(Sets):
                     else -largest(Name(name), -value, members)
                 )
         return value, end
+
+
+def _indicated(clauses: Clauses) -> Node:
+    """The bracket after the indicator, if one is all that an expectation holds."""
+    run = sole(clauses[0][1])
+    is_pair = len(clauses) == 1 and kind_of(run) == "run" and len(run.children) == 2
+    is_event = is_pair and sole(run.children[0]) == "indicator"
+    return sole(run.children[1]) if is_event and is_bracket(sole(run.children[1])) else None
 
 
 def _chance(event: Term) -> Term:

@@ -21,7 +21,12 @@ from properties.logic.terms import (
 )
 from properties.reader.clauses import Comparison, Declaration, stem_of
 
-RANDOM_KINDS = frozenset({"random", "independent", "iid", "event", *LAWS})
+RANDOM_KINDS = frozenset({"random", "independent", "iid", "event", *LAWS}) | {
+    "disjoint",
+    "centered",
+    "Rademacher",
+    "standard normal",
+}
 _USUALLY_RANDOM = frozenset("XYZUVWS")
 _OFTEN_RANDOM = frozenset({"xi", "zeta"})
 

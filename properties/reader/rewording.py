@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
+from itertools import accumulate, pairwise
 
 from lark import Token
 
 from properties.reader.source import Source
 from properties.reader.spelling import LAWS
-from properties.reader.tokens import after_atom, span, token
+from properties.reader.tokens import STARTS_VALUE, after_atom, span, token
 
 _FUNCTION_LETTERS = frozenset(
     ["f", "g", "h", "F", "G", "H", "T", "varphi", "phi", "psi", "Phi", "Psi", "ell"]
@@ -22,8 +23,71 @@ def reworded(sources: Sequence[Source], taken: Collection[str]) -> None:
             _as_operator(sources, letter, operator)
     for source in sources:
         source.tokens = [*_with_laws(source.tokens)]
+        _indicators(source)
         _runs_of_integers(source)
         _fractional_exponents(source)
+
+
+def words_first(source: Source) -> None:
+    """`X in [0, 1] i.i.d.` is `X i.i.d. in [0, 1]`, as the grammar has it."""
+    tokens, depth, first = source.tokens, 0, None
+    for at, this in enumerate(tokens):
+        depth += (this.type == "OPEN") - (this.type == "CLOSE")
+        if this.type == "JOIN" and not depth:
+            first = None
+        elif this.type == "RELATION" and not depth and first is None:
+            first = at
+        elif this.type == "TYPE" and first and this not in ("real", "integer", "vector"):
+            is_range = tokens[first] in ("in", "~", "by", "on") or (
+                at == first + 2 and tokens[at - 1].type == "NUMBER"
+            )
+            if is_range:
+                tokens.insert(first, tokens.pop(at))
+                first += 1
+
+
+def with_normal_cdf(sources: Sequence[Source]) -> None:
+    """Beside a normal law, Φ(x) is its distribution function."""
+    pairs = (pair for source in sources for pair in pairwise(source.tokens))
+    if any(b == "standard normal" or (a == "~" and LAWS.get(b) == "Normal") for a, b in pairs):
+        for source in sources:
+            source.tokens = [
+                token("NAME", "normal_cdf", *span(t))
+                if source.bare[slice(*span(t))] in ("\\Phi", "Phi", "Φ")
+                else t
+                for t in source.tokens
+            ]
+
+
+def _indicators(source: Source) -> None:
+    """1(X > 0), I_A and χ_A are indicators."""
+    tokens = source.tokens
+    for at in reversed(range(len(tokens))):
+        this, group = tokens[at], _group_after(tokens, at)
+        has_event = any(part.type == "RELATION" for part in group)
+        is_apart = not at or tokens[at - 1].type not in ("POWER", "SUB")
+        if (
+            this == "1"
+            and has_event
+            and group[0] != "{"
+            and is_apart
+            and not source.has_gap(span(group[0])[0])
+        ):
+            tokens[at] = token("NAME", "indicator", *span(this))
+        name = (
+            "".join(tokens[at : after_atom(tokens, at + 2)])
+            if tokens[at + 1 : at + 2] == ["_"]
+            else str(this)
+        )
+        if {"Pr", "Mean"} & {*tokens} and (
+            match := re.fullmatch(r"(?:I|chi)_(?:([A-E])|\{([A-E](?:\^c|_\w)?)\})", name)
+        ):
+            event = (
+                [token("SUB", "_", *span(this)), token("NAME", match[1], *span(this))]
+                if this == name
+                else []
+            )
+            tokens[at : at + 1] = [token("NAME", "indicator", *span(this)), *event]
 
 
 def _group_after(tokens: list[Token], at: int) -> list[Token]:
@@ -44,15 +108,14 @@ def _as_operator(sources: Sequence[Source], letter: str, operator: str) -> None:
     groups = [_group_after(source.tokens, at) for source, at in places]
     following = [source.tokens[at + 1 : at + 2] for source, at in places]
     is_number = any(
-        not after or (after[0].type not in ("NAME", "OPEN") and after[0] != "_")
-        for after in following
+        not after or (after[0].type not in STARTS_VALUE and after[0] != "_") for after in following
     )
-    for (source, at), group, after in zip(places, groups, following, strict=True):
-        is_bare = (
-            letter == "E" and not is_number and after[0].type == "NAME" and after[0][0].isupper()
-        )
+    for (source, at), group in zip(places, groups, strict=True):
+        is_bare = letter == "E" and not is_number and _is_before_random(source.tokens[at + 1 :])
         is_event = any(part.type == "RELATION" for part in group)
-        has_capital = any(part.type == "NAME" and part[0].isupper() for part in group)
+        has_capital = any(
+            part.type == "NAME" and (part[0].isupper() or part == "empty") for part in group
+        )
         is_plain = (
             letter != "I"
             and group
@@ -63,6 +126,20 @@ def _as_operator(sources: Sequence[Source], letter: str, operator: str) -> None:
         )
         if is_plain or is_bare or (is_event and letter != "E"):
             source.tokens[at] = token("NAME", operator, *span(source.tokens[at]))
+
+
+def _is_before_random(tokens: list[Token]) -> bool:
+    """Whether a capital letter comes first, or an X, a Y or a Z stands in the term."""
+    depths = accumulate((t.type == "OPEN") - (t.type == "CLOSE") for t in tokens)
+    ends = (
+        at
+        for at, depth in enumerate(depths)
+        if depth < 0 or (not depth and tokens[at].type in ("RELATION", "JOIN", "SIGN"))
+    )
+    term = tokens[: next(ends, len(tokens))]
+    is_capital = tokens[0].type == "NAME" and tokens[0][0].isupper()
+    has_operand = tokens[0] not in ("_", "(", "[")
+    return is_capital or (has_operand and any(t.type == "NAME" and t[0] in "XYZ" for t in term))
 
 
 def _with_laws(tokens: list[Token]) -> Iterator[Token]:
@@ -167,9 +244,18 @@ def unknown_functions(sources: Sequence[Source], known: Collection[str]) -> set[
                 bare.setdefault(str(this), set()).add(source)
     worded = (pair for source in sources for pair in typed_names(source))
     found = {name for name, kind in worded if kind.endswith(_OF_FUNCTIONS) and name in arguments}
+    signed = {
+        name
+        for source in sources
+        for name, kind in typed_names(source)
+        if kind in ("positive", "nonnegative")
+    }
+    found |= signed & _FUNCTION_LETTERS & arguments.keys()
     for name in sorted(arguments.keys() - found):
         is_function_letter = name.rstrip("'") in _FUNCTION_LETTERS
-        is_assumed = any(name in source.tokens for source in sources[1:])
+        is_assumed = any(
+            t.rstrip("'") == name.rstrip("'") for source in sources[1:] for t in source.tokens
+        )
         shifts = [text for text in arguments[name] if re.fullmatch(r"\w+( [-+] \d+)?", text)]
         are_sums = all(re.search(r"\w [-+] ", text) for text in arguments[name])
         if is_function_letter and name not in bare and is_assumed:

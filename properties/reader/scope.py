@@ -39,6 +39,8 @@ class Scope:
     """That each event on which a probability is conditioned can happen."""
     universal: dict[Source, set[str]] = field(default_factory=dict)
     """The names that the conditions of each text put under "for all"."""
+    ranged: dict[Source, set[str]] = field(default_factory=dict)
+    """Those that they put under a plain "for", which may mean the same."""
     guards: set[tuple[Source, int]] = field(default_factory=set)
     """The places of the comparisons that give those names their ranges."""
     distributions: set[str] = field(default_factory=set)

@@ -253,18 +253,23 @@ class Sets:
             ):
                 return [self._extreme(named[0], sides[1])]
             if named[1] in SET_OF and signs[0] in ("==", "!="):
-                same = call(
-                    "same" if named[1] == HYPOTHESIS else "same_point",
-                    named[0],
-                    self.member(sides[1], named[1]),
-                )
-                return [same if signs[0] == "==" else negation(same)]
+                return [self._compared(named[0], str(signs[0]), sides[1], named[1])]
         if not self.any_set(sides[-1]):
             return []
         return [
             self._related(str(sign), a, b)
             for sign, (a, b) in zip(signs, pairwise(sides), strict=True)
         ]
+
+    def _compared(self, one: Term, sign: str, node: Node, kind: str) -> Term:
+        """Inside a probability, h ≠ g is about the point that is drawn."""
+        other = self.member(node, kind)
+        if kind == HYPOTHESIS and "X" in self._bound:
+            return Relation(call("says", one, Name("x")), sign, call("says", other, Name("x")))
+        if kind == POINT and one == other:
+            self.reader.fail(node, "the event X = x is not in the language: call the point x_0")
+        same = call("same" if kind == HYPOTHESIS else "same_point", one, other)
+        return same if sign == "==" else negation(same)
 
     def _related(self, sign: str, left: Node, right: Node) -> Term:
         members, kind = self.set_of(right)

@@ -43,6 +43,12 @@ ADJECTIVES = {
     "random": r"random(?:\s+variables?)?|r\.v\.s?",
     "constant": r"constants?|fixed|deterministic",
     "event": r"events?",
+    "disjoint": r"(?:pairwise\s+)?disjoint|mutually\s+exclusive",
+    "centered": r"cent(?:e|)re?d|zero[-\s]mean|(?:(?:has|have|with)\s+)?mean[-\s]zero",
+    "Rademacher": r"Rademacher",
+    "standard normal": r"standard\s+(?:normal|Gaussian)s?",
+    "positive": r"positive(?!\s+(?:real|integer))",
+    "nonnegative": r"non-?negative(?!\s+(?:real|integer))",
     "function": r"functions?|differentiable",
     "distribution": r"(?:probability\s+)?distributions?",
     "vector": r"vectors?",
@@ -52,6 +58,12 @@ ADJECTIVES = {
     **{f"strictly {word}": rf"strictly\s+{word}" for word in ("increasing", "decreasing")},
 }
 """What can be said of a name in words."""
+OF_FUNCTIONS = (
+    "convex",
+    "concave",
+    "Lipschitz",
+    *(kind for kind in ADJECTIVES if kind.endswith("creasing")),
+)
 _MEANINGS = {
     "RELATION": {
         "<=": r"<= ≤ ⩽ \le \leq \leqslant \leqq",
@@ -101,7 +113,13 @@ _MEANINGS = {
     "CLOSE": {")": ")", "]": r"] \rbrack", "}": "}", "\\}": r"\} \rbrace", "|": r"\rvert"}
     | {"⌉": r"⌉ \rceil", "⌋": r"⌋ \rfloor", "⟩": r"⟩ \rangle", "‖": r"\rVert"},
     "BAR": {"|": r"| \vert", "‖": r"\| ‖ ∥ \Vert \parallel"},
-    "NAME": {"inf": r"∞ \infty", "sqrt": "√", "ell": r"\ell", "not": r"¬ \neg \lnot"}
+    "NAME": {
+        "inf": r"∞ \infty",
+        "sqrt": "√",
+        "ell": r"\ell",
+        "c": r"\complement",
+        "not": r"¬ \neg \lnot",
+    }
     | {"Pr": "ℙ", "Mean": "𝔼", "indicator": "𝟙", "empty": r"∅ \emptyset \varnothing", "H_cal": "ℋ"}
     | {name: rf"\{name} \var{name}" for name in GREEK if name != "phi"}
     | {"varphi": r"\phi \varphi"}
@@ -144,6 +162,16 @@ ADVICE = {
     }.items()
     for spelling in spellings.split()
 }
+NO_FUNCTIONS = {
+    "o": "o(…) is not in the language: write f = o(g) as a limit, lim f/g = 0, or use O(…)",
+    "omega": "ω(…) is not in the language: write f = ω(g) as a limit, lim g/f = 0, or use Ω(…)",
+    **dict.fromkeys(("poly", "polylog"), "a hidden power is not in the language: use O(…) or Õ(…)"),
+    **dict.fromkeys(
+        ("Phi", "phi"),
+        "unknown function Φ. For that of the normal law, declare: let Phi(x) = normal_cdf(x)",
+    ),
+}
+"""What to say of a name that is called, has a usual meaning, and is no function here."""
 
 
 def spelled(word: str) -> str:

@@ -22,6 +22,8 @@ from properties.reader.rewording import (
     reworded,
     typed_names,
     unknown_functions,
+    with_normal_cdf,
+    words_first,
 )
 from properties.reader.scope import Scope
 from properties.reader.source import Source
@@ -29,7 +31,9 @@ from properties.reader.spelling import spelled
 from properties.reader.tokens import after_atom
 from properties.reader.words import BUILT_IN, split_words
 
-_FUNCTION = re.compile(r"(?:^|JOIN )(\d+) \( \d+((?: , \d+)*) \) (?:==|:=) ")
+_FUNCTION = re.compile(r"(?:^|JOIN )(\d+) \( (\d+(?: , \d+)*) \) (?:==|:=) ")
+NAMED_POINT = re.compile(r"[abc]|\w+_(\d|star)")
+"""As the argument of a function, such a name is more often one point than any."""
 Span = tuple[int, int]
 
 
@@ -158,6 +162,8 @@ def _scope(
     usual: Collection[str],
 ) -> Scope:
     """Split the words of each source, and find out what its names are."""
+    for source in sources:
+        words_first(source)
     declared = {name for source in lets for name in _declared_words(source)}
     is_field = "theta" in computed
     split_words(sources, assumptions, {*usual, *computed, *declared, *(WORDS if is_field else ())})
@@ -165,12 +171,16 @@ def _scope(
     functions = {name: arity for name, arity in computed.items() if arity}
     functions |= {"theta": 1} if "theta" in computed else {}
     indexed, worded = set(), [pair for source in sources for pair in typed_names(source)]
+    taken = {"P", "E", "Pr", "Mean", "Var"}
+    taken |= {*WORDS, "R", "eta", "rho", "Phi", *kinds} if kinds is not None else set()
     for source in sources:
-        for name, arity in _defined_functions(
-            source,
-            source is sources[0],
-            {*WORDS, "R", "eta", "rho", "Phi", *kinds} if kinds is not None else (),
-        ):
+        for name, parameters, start in _defined_functions(source, source is sources[0]):
+            is_assumed = source not in lets
+            if name in taken or (
+                is_assumed and _is_one_value(name, parameters, start, source, sources)
+            ):
+                continue
+            arity = len(parameters)
             stem, _, index = name.rpartition("_")
             if stem and _uses_index(source, stem, index):
                 indexed.add(stem)
@@ -185,6 +195,8 @@ def _scope(
     }
     vectors = {name for name, kind in worded if kind in ("vector", "distribution")}
     reworded(sources, {*declared, *functions, *vectors})
+    if not is_field and {"Phi", "phi"}.isdisjoint({*declared, *functions}):
+        with_normal_cdf(sources)
     declared |= {name for name in ("e", "pi") if _is_variable(name, sources)}
     declared |= {
         name
@@ -260,10 +272,11 @@ def _declared_words(source: Source) -> Iterator[str]:
             yield spelled(token)
 
 
-def _defined_functions(
-    source: Source, is_statement: bool, taken: Collection[str]
-) -> Iterator[tuple[str, int]]:
-    """Each h of `h(u) = …`. In a statement, only after the claim itself."""
+def _defined_functions(source: Source, is_statement: bool) -> Iterator[tuple[str, list[str], int]]:
+    """Each h of `h(u) = …`, with its parameters and the place of its formula among the tokens.
+
+    In a statement, only after the claim itself.
+    """
     tokens = _with_labels(source.tokens)
     first = [*map(str, tokens), "if"].index("if") if is_statement else 0
     depth, shapes = 0, []
@@ -272,8 +285,24 @@ def _defined_functions(
         is_kind = token.type == "NUMBER" or (token.type == "JOIN" and not depth)
         shapes.append(str(at) if token.type == "NAME" else token.type if is_kind else str(token))
     for match in _FUNCTION.finditer(" ".join(shapes)):
-        if tokens[int(match[1])] not in ("P", "E", "Pr", "Mean", "Var", *taken):
-            yield str(tokens[int(match[1])]), 1 + match[2].count(",")
+        places = [*map(int, match[2].split(" , "))]
+        yield str(tokens[int(match[1])]), [str(tokens[at]) for at in places], places[-1] + 3
+
+
+def _is_one_value(
+    name: str, parameters: list[str], start: int, source: Source, others: Sequence[Source]
+) -> bool:
+    """Assumed, f(x) = 0, f′(x) = g(x) and f(a) = a are conditions on f, and give no formula."""
+    tokens = _with_labels(source.tokens)
+    formula = [*map(str, tokens[start:])]
+    is_used = not {*parameters}.isdisjoint(formula)
+    is_named_point = all(
+        NAMED_POINT.fullmatch(parameter)
+        and any(parameter in _with_labels(other.tokens) for other in others if other is not source)
+        for parameter in parameters
+    )
+    is_condition = name.endswith("'") or name in formula or is_named_point or not is_used
+    return tokens[start - 1] == "==" and is_condition
 
 
 def _with_labels(tokens: list[Token]) -> list[Token]:
@@ -295,6 +324,9 @@ def _indexed(*conditions: Conditions) -> Iterator[str]:
     for each in conditions:
         for relation in (comparison.relation for comparison in each.comparisons):
             stem, _, index = getattr(relation.left, "name", "").rpartition("_")
+            indices = {index for entry in relation.entries for index in entry.parts[1].names}
+            labelled = (name.rpartition("_") for name in relation.names)
+            yield from (stem for stem, _, label in labelled if stem and label in indices & {*"ij"})
             varying = {name.rpartition("_")[2] for name in relation.right.names}
             if stem and index.isalpha() and index in varying and relation.operator in ("==", ":="):
                 yield stem

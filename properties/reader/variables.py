@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from properties.logic.ranges import Range
 from properties.logic.symbols import BINDERS
-from properties.logic.terms import APPLICATIONS, Call, Lambda, Name, Number, Relation, Term
+from properties.logic.terms import APPLICATIONS, TRUE, Call, Lambda, Name, Number, Relation, Term
 from properties.logic.typesetting import GREEK
 from properties.models.domains import narrowed
 from properties.models.exact import rational
@@ -17,7 +17,7 @@ from properties.reader.scope import suggestion
 from properties.reader.texts import Texts
 
 _COUNT = Range(1, integer=True)
-_USUALLY_REAL, _OFTEN_COUNTS = frozenset("xyzu"), frozenset("NMTK")
+_USUALLY_REAL, _OFTEN_COUNTS = frozenset("xyzu"), frozenset("NMTKnmk")
 
 
 def function_names(*terms: Term) -> set[str]:
@@ -48,10 +48,13 @@ def ranges_of(
         set(counts_in([*terms, *assumed])),
         set(counts_in([*terms, *assumed], strictly=True)),
     )
+    laws = [law for term in terms for law in term.calls("Normal", "all")]
     types, ranges = texts.types, {}
     for name in sorted(numbers_in(*terms, *assumed) - {*computed}):
         span = usual.get(name, _COUNT if name.startswith("|") or name in counts else Range())
         lows, highs = _written_ends(name, assumed)
+        if name not in usual and not lows and _is_positive(name, [*assumed, *laws], texts):
+            span = Range(0, low_open=True)
         kind = (
             "integer"
             if any(_declared_integer(a) == name for a in assumed)
@@ -108,6 +111,23 @@ def _written_ends(name: str, assumed: Sequence[Relation]) -> tuple[list[Relation
     return lows, highs
 
 
+def _is_positive(name: str, assumed: Sequence[Term], texts: Texts) -> bool:
+    """The σ of a variance σ² is positive. An ε′ or a δ_1 with no lower bound may be meant so."""
+    x, stem = Name(name), _stem(name)
+    if x in texts.types:
+        return False
+    if stem == "sigma":
+        return any(x**2 in term.walk() for term in assumed)
+    source, at = texts.place_of(name)
+    is_fixed = any(isinstance(r, Relation) and r.operator == "==" and x in r.parts for r in assumed)
+    is_like = stem in ("epsilon", "delta") and not is_fixed
+    return is_like and source.takes_second(at, f"let {name} real", f"{name} > 0")
+
+
+def _stem(name: str) -> str:
+    return name.rstrip("'").partition("_")[0]
+
+
 def _guessed_integer(
     name: str,
     span: Range,
@@ -134,7 +154,7 @@ def _guessed_integer(
     elif not span.integer:
         guess, is_open = (
             False,
-            name in _OFTEN_COUNTS and not is_between and not is_tiny and bool(ends),
+            _stem(name) in _OFTEN_COUNTS and not is_between and not is_tiny and bool(ends),
         )
     elif is_tiny or (name == "t" and (is_between or is_strict or is_interval)):
         return False
@@ -199,6 +219,10 @@ def reject_bound_names(conditions: Sequence[Condition], asserted: Sequence[Term]
             [p.names for p in whole.parts if not isinstance(p, Lambda)],
         )
         for condition in (c for c in conditions if x in c.proposition.names):
+            is_bare = whole.function == "sup" and whole.parts[1] == Lambda((x,), TRUE)
+            if is_bare and x not in free:
+                cause = f"the supremum binds {x}: write its range under it, as in sup_{{{x} > 0}}"
+                condition.source.fail(cause, condition.at)
             is_equation = getattr(condition.proposition, "operator", "") == "=="
             tied = (condition.proposition.names & whole.binder.names).difference(*ends)
             for name in sorted(tied) if is_equation or x not in free else ():

@@ -15,7 +15,9 @@ from properties.reader.source import Source
 from properties.reader.spelling import LAWS, spelled
 from properties.reader.tokens import span, token
 
-BUILT_IN = frozenset({*ARITIES, *(law for law in LAWS if len(law) > 1), "inf", "outcome"})
+BUILT_IN = frozenset(
+    {*ARITIES, *(law for law in LAWS if len(law) > 1), "inf", "outcome", "Rademacher", "Rad"}
+)
 _PIECE = re.compile(r"\d+|[^\W\d_](?:_(?:\d+|[^\W_]))?(?:'+|_star)?")
 
 

@@ -12,7 +12,7 @@ from properties.claims.numbers.explicit import MANY_PARAMETERS, Audit
 from properties.claims.numbers.hidden import audit_of
 from properties.claims.numbers.judge import Counterexample
 from properties.claims.proofs.proving import Proving
-from properties.claims.unknowns import functions, laws, sequences
+from properties.claims.unknowns import functions, laws, sequences, small_values
 from properties.claims.unknowns.instance import Instance
 from properties.core.errors import InputError
 from properties.core.results import Json, Result, Verdict
@@ -36,9 +36,11 @@ ITERATED = (5, 10, 20, 40, 80, 160, 300)
 
 
 def has_unknowns(claim: Claim) -> bool:
-    return bool(claim.general) or any(
-        term.calls(*APPLICATIONS, "E") for term in sequences.terms_of(claim)
-    )
+    return bool(claim.general) or _has_values_of_unknowns(claim)
+
+
+def _has_values_of_unknowns(claim: Claim) -> bool:
+    return any(term.calls(*APPLICATIONS, "E") for term in sequences.terms_of(claim))
 
 
 @dataclass(frozen=True)
@@ -56,7 +58,10 @@ class Plan:
     extreme: bool = False
 
     def instance(self, claim: Claim) -> Instance:
-        """Raises ArithmeticError if the claim has no such instance."""
+        """Raises ArithmeticError if the claim has no such instance.
+
+        Conditions on all values of a number may be left in it.
+        """
         found = functions.with_functions(Instance(claim), self.functions)
         if self.sizes is None:
             found = sequences.with_formulas(found, self.formulas)
@@ -66,7 +71,7 @@ class Plan:
             found = laws.with_long_family(found, self.long == "independent", self.extreme)
         else:
             found = laws.with_atoms(found, self.atoms, self.coupled)
-        if has_unknowns(found.claim):
+        if _has_values_of_unknowns(found.claim):
             raise Unsupported
         return found
 
@@ -116,9 +121,12 @@ def instances(claim: Claim) -> Iterator[Instance]:
     for plan in _plans(claim):
         with suppress(ArithmeticError):
             found = plan.instance(claim)
-            if (key := (found.claim.relation, found.claim.assumptions)) not in seen:
+            if (key := sequences.terms_of(found.claim)) not in seen:
                 seen.add(key)
-                yield found
+                if not found.claim.general:
+                    yield found
+                elif plan.atoms <= 2:
+                    yield from small_values.instances(found)
 
 
 def admitting(instance: Instance, audit: Audit) -> Audit:
@@ -168,6 +176,8 @@ class Search:
         for length in ITERATED if is_recursive and not claim.hidden else ():
             with suppress(ArithmeticError):
                 instance = Plan(sizes=dict.fromkeys(names, Fraction(length))).instance(claim)
+                if instance.claim.general:
+                    return None
                 audit = admitting(
                     instance, Audit(instance.claim, self.context, instance.claim.parameters)
                 )
@@ -214,6 +224,9 @@ class Search:
             reason = "no instance was found that meets the assumptions"
             if any(audit.is_inhabited() for audit in audits):
                 reason = "no proof was found, and the arithmetic could not settle its instances"
+            return claim.result(Verdict.UNDECIDED, reason)
+        if all(instance.is_narrow for instance, _ in self.audits):
+            reason = "no proof was found, and only a few plain instances meet the assumptions"
             return claim.result(Verdict.UNDECIDED, reason)
         for instance, audit in self.audits:
             if "sequences" in instance.saved and (shrinking := audit.shrinking()):
@@ -301,5 +314,11 @@ def instance_of(claim: Claim, witness: Json) -> Instance | None:
             plan, sizes={name: rational(value) or Fraction(0) for name, value in values.items()}
         )
     with suppress(ArithmeticError, KeyError):
-        return plan.instance(claim)
+        found = plan.instance(claim)
+        if not found.claim.general:
+            return found
+        values = saved("values", small_values.names_in(found.claim))
+        return small_values.with_values(
+            found, {name: rational(value) or Fraction(0) for name, value in values.items()}
+        )
     return None

@@ -25,6 +25,8 @@ class Instance:
     """The parameters that those words speak of."""
     continues: Callable[[Constants], bool] = lambda _: True
     """Whether the terms at a point are the start of sequences that meet the conditions."""
+    is_narrow: bool = False
+    """Whether it is too special for a claim to be supported by holding on it."""
 
     def changed(self, change: Callable[[Term], Term]) -> "Instance":
         claim, relation = self.claim, change(self.claim.relation)
