@@ -395,9 +395,12 @@ class Abstraction:
 def _chosen(choice: Call, value: Term, reason: Theorem) -> Theorem:
     """That a choice is one of its values. Names stand for them meanwhile, for they may be large."""
     condition, then, otherwise = choice.arguments
-    if isinstance(condition, Relation) and {then, otherwise} == {*condition.arguments}:
-        return arithmetic(Relation(choice, "==", value), [reason])
     x, y = Name("value'"), Name("value''")
+    if isinstance(condition, Relation) and {then, otherwise} == {*condition.arguments}:
+        whole = call("=>", reason.conclusion, Relation(choice, "==", value))
+        general = arithmetic(whole.replaced({then: x, otherwise: y}), [])
+        instance = rules.substitute(general, {x.name: then, y.name: otherwise})
+        return rules.modus_ponens(instance, [reason])
     named = Relation(call("cases", condition, x, y), "==", x if value == then else y)
     return rules.substitute(arithmetic(named, [reason]), {x.name: then, y.name: otherwise})
 

@@ -329,7 +329,13 @@ def with_long_family(instance: Instance, independent: bool, extreme: bool) -> In
             for r in rising
             if r.left in (call("abs", low), call("abs", high))
         ]
-        found = found.given(Relation(value, "==", end) for value, end in dict(ends).items())
+        fixed = {
+            str(value): end
+            for value, end in ends
+            if str(value) in ranges and not end.names & ranges.keys()
+        }
+        found = found.changed(lambda term: term.substitute(fixed))
+        found = found.given(Relation(Name(name), "==", end) for name, end in fixed.items())
 
     def words(point: Constants) -> str:
         a, b, chance = (show(enclose(x, point)) for x in (low, high, p))
