@@ -1,7 +1,6 @@
-"""Theorems about one expectation: that it is finite, what a law makes it, and cited tail bounds."""
+"""Theorems about one expectation: that it is finite, and what a law or independence makes it."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from fractions import Fraction
 from functools import partial
 from itertools import pairwise, permutations
@@ -50,7 +49,7 @@ _PARAMETERS = {
 """What the axioms call the parameters of each law."""
 
 
-def _laws(term: Term, context: Context, quickly: Prove) -> list[Call]:
+def laws_in(term: Term, context: Context, quickly: Prove) -> list[Call]:
     known = with_instances(term, context, quickly)
     return [
         f
@@ -59,7 +58,7 @@ def _laws(term: Term, context: Context, quickly: Prove) -> list[Call]:
     ]
 
 
-def _of_law(law: Call, topic: str, context: Context, quickly: Prove, **more: Term) -> Theorem:
+def of_law(law: Call, topic: str, context: Context, quickly: Prove, **more: Term) -> Theorem:
     if (name := f"{law.function}-{topic}") not in axioms():
         raise NoProof
     values = dict(zip(_PARAMETERS[law.function], law.arguments[1:], strict=True))
@@ -70,12 +69,12 @@ def _of_law(law: Call, topic: str, context: Context, quickly: Prove, **more: Ter
 def with_supports(term: Term, context: Context, quickly: Prove) -> Context:
     """With what the assumptions and the laws say of the random values in a term."""
     supports = (
-        attempt(_of_law, law, "support", context, quickly) for law in _laws(term, context, quickly)
+        attempt(of_law, law, "support", context, quickly) for law in laws_in(term, context, quickly)
     )
     return with_instances(term, context.knowing(*filter(None, supports)), quickly)
 
 
-def _range(value: Term, space: Space) -> tuple[Term | None, Term | None]:
+def range_of(value: Term, space: Space) -> tuple[Term | None, Term | None]:
     """Constants between which a random value is known to lie."""
     if is_call(value, "indicator"):
         return ZERO, ONE
@@ -90,7 +89,7 @@ def _range(value: Term, space: Space) -> tuple[Term | None, Term | None]:
     return low, high
 
 
-def _line(term: Term, space: Space) -> tuple[Term, Term, Term]:
+def as_line(term: Term, space: Space) -> tuple[Term, Term, Term]:
     """The one random value of which a term is a linear function, the slope and the intercept."""
     algebra = Algebra()
     algebra.value(term)
@@ -145,7 +144,7 @@ def convergence(whole: Call, context: Context, quickly: Prove) -> Theorem:
             for w in finite
             if isinstance(w, Call) and _random_values(g := w.binder(space.x), space) == random
         ]
-        ends = [end for value in random for end in _range(value, space) if end is not None]
+        ends = [end for value in random for end in range_of(value, space) if end is not None]
         ways = [partial(by_multiple, [], ends, known)] * bool(ends)
         ways += [
             partial(by_multiple, [g], [*_constant_parts(g, space)], known)
@@ -199,10 +198,10 @@ def equations_on(whole: Term, context: Context, quickly: Prove) -> list[Theorem]
         return []
     space = Space.of(whole, context, quickly)
     body, found = whole.binder(space.x), list[Theorem]()
-    for law in _laws(whole, context, quickly):
+    for law in laws_in(whole, context, quickly):
         found += filter(
             None,
-            [attempt(_of_law, law, "moments", context, quickly)]
+            [attempt(of_law, law, "moments", context, quickly)]
             if not body.calls("indicator", "exp")
             else [],
         )
@@ -248,8 +247,8 @@ def value_of(whole: Call, context: Context, quickly: Prove) -> Term:
 def _by_law(law: Call, body: Term, space: Space) -> list[Theorem]:
     context, quickly, x = space.context, space.quickly, law.binder(space.x)
     if is_call(body, "exp"):
-        value, s, c = _line(body.parts[0], space)
-        theorem = _of_law(law, "mgf", context, quickly, s=s, c=c)
+        value, s, c = as_line(body.parts[0], space)
+        theorem = of_law(law, "mgf", context, quickly, s=s, c=c)
         return (
             [space.knowing(theorem).equation(body, [(ONE, call("exp", s * x + c))]), theorem]
             if value == x
@@ -257,8 +256,8 @@ def _by_law(law: Call, body: Term, space: Space) -> list[Theorem]:
         )
     if not is_call(body, "indicator") or not isinstance(event := body.parts[0], Relation):
         return []
-    halves = [h for h in _half_lines(event, space) if h[0] == x]
-    theorems = [_of_law(law, "half-line", context, quickly, s=s, x=end) for _, s, end in halves]
+    halves = [h for h in half_lines(event, space) if h[0] == x]
+    theorems = [of_law(law, "half-line", context, quickly, s=s, x=end) for _, s, end in halves]
     parts = [(ONE, call("indicator", Relation(s * x, ">=", end))) for _, s, end in halves]
     if event.admits(0):
         return [space.equation(body, parts), *theorems]
@@ -366,7 +365,7 @@ def _of_sum(body: Term, space: Space) -> list[Theorem]:
     ):
         return [
             conclude(
-                axiom("variance-of-sum", **_Independent(total, space).values),
+                axiom("variance-of-sum", **Independent(total, space).values),
                 space.context,
                 space.quickly,
             )
@@ -374,7 +373,7 @@ def _of_sum(body: Term, space: Space) -> list[Theorem]:
     return []
 
 
-class _Independent:
+class Independent:
     """A sum of functions f(i, X_i) of independent variables."""
 
     def __init__(self, total: Call, space: Space) -> None:
@@ -401,8 +400,8 @@ class _Independent:
         """The instances of the cited bounds on P(s·Σ ≥ x)."""
         outcomes, i = self.outcomes, self.indices.x.name
         at_index = Space("E", (), outcomes.x, self.indices.inside, outcomes.quickly)
-        value, slope, start = _line(self.term, at_index)
-        low, high = _range(value, at_index)
+        value, slope, start = as_line(self.term, at_index)
+        low, high = range_of(value, at_index)
         mean = outcomes.total(self.term)
         m = self._summed(mean)
         values = {**self.values, "s": s, "x": x, "t": tidy(x - s * m), "n": self.indices.size}
@@ -425,12 +424,12 @@ class _Independent:
             yield from (axiom(name, **values, v=variance, c=c) for name in ("bernstein", "bennett"))
 
 
-def _half_lines(event: Relation, space: Space) -> list[tuple[Term, Term, Term]]:
+def half_lines(event: Relation, space: Space) -> list[tuple[Term, Term, Term]]:
     """Each (T, s, x) for an event s·T ≥ x. Together they are the event, but for its boundary."""
     rising = event.ascending
     if rising.operator not in ("<", "<="):
         raise NoProof
-    value, slope, start = _line(rising.right - rising.left, space)
+    value, slope, start = as_line(rising.right - rising.left, space)
     signs = (
         s for s in (1, -1) if attempt(space.quickly, Relation(s * slope, ">", 0), space.context)
     )
@@ -439,103 +438,5 @@ def _half_lines(event: Relation, space: Space) -> list[tuple[Term, Term, Term]]:
     end = tidy(-start / (s * slope))
     if is_call(value, "abs") and s == 1:
         sides = (Relation(side, ">=", end) for side in (value.parts[0], -value.parts[0]))
-        return [half for side in sides for half in _half_lines(side, space)]
+        return [half for side in sides for half in half_lines(side, space)]
     return [(value, number(s), end)]
-
-
-def cited_bounds(whole: Call, context: Context, quickly: Prove) -> Iterator[Theorem]:
-    """Upper bounds on a probability or on a moment generating function, by theorems with a name."""
-    space = Space.of(whole, context, quickly)
-    body = whole.binder(space.x)
-    with suppress(ArithmeticError):
-        if is_call(body, "exp"):
-            yield from _mgf_bounds(body, space)
-        elif is_call(body, "indicator") and isinstance(event := body.parts[0], Relation):
-            yield from _tail_bounds(event, space)
-    if is_call(body, "indicator") and isinstance(event := body.parts[0], Relation):
-        yield from filter(None, [attempt(_by_a_moment, event, space)])
-
-
-def _mgf_bounds(body: Term, space: Space) -> Iterator[Theorem]:
-    value, s, c = _line(body.parts[0], space)
-    low, high = _range(value, space)
-    for name in (
-        ("hoeffdings-lemma", "exp-below-chord") if low is not None and high is not None else ()
-    ):
-        row = axiom(name, X=Lambda((space.x.name,), value), a=low or ZERO, b=high or ZERO, s=s, c=c)
-        bound = conclude(row, space.context, space.quickly)
-        same = space.knowing(bound).equation(body, [(ONE, call("exp", s * value + c))])
-        yield space.context.derive(
-            Relation(space.total(body), "<=", conjuncts(bound.conclusion)[-1].parts[1]), same, bound
-        )
-
-
-def _by_a_moment(event: Relation, space: Space) -> Theorem:
-    """Chebyshev's inequality for |u| ≥ t, and Markov's for any other u ≥ t."""
-    t, u = event.ascending.parts
-    body = call("indicator", event)
-    if space.varies(t) or event.operator in ("==", "!="):
-        raise NoProof
-    space = space.knowing(space.quickly(Relation(t, ">", 0), space.context))
-    if not is_call(u, "abs"):
-        return space.compare(body, "<=", [(1 / t, u)], space.quickly)
-    row = axiom("chebyshev", X=Lambda((space.x.name,), u.parts[0]), t=t)
-    bound = conclude(row, space.context, space.quickly)
-    covered = space.compare(
-        body, "<=", [(ONE, call("indicator", Relation(u, ">=", t)))], space.quickly
-    )
-    return space.context.derive(
-        Relation(space.total(body), "<=", bound.conclusion.parts[1]), covered, bound
-    )
-
-
-def _tail_bounds(event: Relation, space: Space) -> Iterator[Theorem]:
-    halves, body = _half_lines(event, space), call("indicator", event)
-    bounds = [_Replayed(_bounds_on_half_line(*half, space)) for half in halves]
-    parts = [(ONE, call("indicator", Relation(s * value, ">=", x))) for value, s, x in halves]
-    covered = None
-    for one in bounds[0]:
-        for others in [[other] for other in bounds[1]] if len(bounds) > 1 else [[]]:
-            covered = covered or space.compare(body, "<=", parts, space.quickly)
-            total = chained("+", [bound.conclusion.parts[1] for bound in (one, *others)])
-            yield space.context.derive(
-                Relation(space.total(body), "<=", total), covered, one, *others
-            )
-
-
-class _Replayed:
-    """An iterator that can be run again, and finds each item only once."""
-
-    def __init__(self, items: Iterator[Theorem]) -> None:
-        self._items, self._found = items, list[Theorem]()
-
-    def __iter__(self) -> Iterator[Theorem]:
-        yield from self._found
-        for item in self._items:
-            self._found.append(item)
-            yield item
-
-
-def _bounds_on_half_line(value: Term, s: Term, x: Term, space: Space) -> Iterator[Theorem]:
-    context, quickly = space.context, space.quickly
-    found: Iterator[Theorem | None]
-    if isinstance(value, Call) and value.function == "sum":
-        found = (
-            attempt(conclude, row, context, quickly)
-            for row in _Independent(value, space).rows(s, x)
-        )
-    else:
-        laws = [law for law in _laws(value, context, quickly) if law.binder(space.x) == value]
-        found = (
-            attempt(_of_tail, law, f"tail-{n}", space, s, x) for law in laws for n in range(1, 6)
-        )
-    for theorem in filter(None, found):
-        yield from (arithmetic(part, [theorem]) for part in conjuncts(theorem.conclusion))
-    if is_call(value, "apply"):
-        t = tidy(x - s * space.total(value))
-        row = axiom("cantelli", X=Lambda((space.x.name,), value), s=s, x=x, t=t)
-        yield from filter(None, [attempt(conclude, row, context, quickly)])
-
-
-def _of_tail(law: Call, topic: str, space: Space, s: Term, x: Term) -> Theorem:
-    return _of_law(law, topic, space.context, space.quickly, s=s, x=x)

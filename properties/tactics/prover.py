@@ -12,7 +12,7 @@ from properties.kernel.theorems import Theorem
 from properties.logic.terms import INF, ZERO, Call, Relation, Term, conjuncts, number
 from properties.models.exact import rational
 from properties.models.unrolling import INDEXED, limits_of
-from properties.tactics import integrals, linear, probability, problems
+from properties.tactics import integrals, linear, probability, problems, tails
 from properties.tactics.context import (
     Context,
     NoProof,
@@ -219,7 +219,7 @@ class Prover:
                 )
             elif is_call(part, "E"):
                 assert isinstance(part, Call)
-                yield from probability.cited_bounds(part, context, self.quickly)
+                yield from tails.cited_bounds(part, context, self.quickly)
 
     def _reduced(self, goal: Term, context: Context, finish: Prove, thorough: bool) -> Theorem:
         """Say what can be said of each opaque part, one way after another, and then finish."""

@@ -1,0 +1,134 @@
+"""Bound a probability, or a moment generating function, by a theorem with a name."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from properties.kernel.theorems import Theorem
+from properties.logic.terms import (
+    ONE,
+    ZERO,
+    Call,
+    Lambda,
+    Relation,
+    Term,
+    call,
+    chained,
+    conjuncts,
+)
+from properties.tactics.algebra import tidy
+from properties.tactics.context import (
+    Context,
+    NoProof,
+    Prove,
+    arithmetic,
+    attempt,
+    axiom,
+    conclude,
+    is_call,
+)
+from properties.tactics.linear import Space
+from properties.tactics.probability import (
+    Independent,
+    as_line,
+    half_lines,
+    laws_in,
+    of_law,
+    range_of,
+)
+
+
+def cited_bounds(whole: Call, context: Context, quickly: Prove) -> Iterator[Theorem]:
+    """Upper bounds on a probability or on a moment generating function, by theorems with a name."""
+    space = Space.of(whole, context, quickly)
+    body = whole.binder(space.x)
+    with suppress(ArithmeticError):
+        if is_call(body, "exp"):
+            yield from _mgf_bounds(body, space)
+        elif is_call(body, "indicator") and isinstance(event := body.parts[0], Relation):
+            yield from _tail_bounds(event, space)
+    if is_call(body, "indicator") and isinstance(event := body.parts[0], Relation):
+        yield from filter(None, [attempt(_by_a_moment, event, space)])
+
+
+def _mgf_bounds(body: Term, space: Space) -> Iterator[Theorem]:
+    value, s, c = as_line(body.parts[0], space)
+    low, high = range_of(value, space)
+    for name in (
+        ("hoeffdings-lemma", "exp-below-chord") if low is not None and high is not None else ()
+    ):
+        row = axiom(name, X=Lambda((space.x.name,), value), a=low or ZERO, b=high or ZERO, s=s, c=c)
+        bound = conclude(row, space.context, space.quickly)
+        same = space.knowing(bound).equation(body, [(ONE, call("exp", s * value + c))])
+        yield space.context.derive(
+            Relation(space.total(body), "<=", conjuncts(bound.conclusion)[-1].parts[1]), same, bound
+        )
+
+
+def _by_a_moment(event: Relation, space: Space) -> Theorem:
+    """Chebyshev's inequality for |u| ≥ t, and Markov's for any other u ≥ t."""
+    t, u = event.ascending.parts
+    body = call("indicator", event)
+    if space.varies(t) or event.operator in ("==", "!="):
+        raise NoProof
+    space = space.knowing(space.quickly(Relation(t, ">", 0), space.context))
+    if not is_call(u, "abs"):
+        return space.compare(body, "<=", [(1 / t, u)], space.quickly)
+    row = axiom("chebyshev", X=Lambda((space.x.name,), u.parts[0]), t=t)
+    bound = conclude(row, space.context, space.quickly)
+    covered = space.compare(
+        body, "<=", [(ONE, call("indicator", Relation(u, ">=", t)))], space.quickly
+    )
+    return space.context.derive(
+        Relation(space.total(body), "<=", bound.conclusion.parts[1]), covered, bound
+    )
+
+
+def _tail_bounds(event: Relation, space: Space) -> Iterator[Theorem]:
+    halves, body = half_lines(event, space), call("indicator", event)
+    bounds = [_Replayed(_bounds_on_half_line(*half, space)) for half in halves]
+    parts = [(ONE, call("indicator", Relation(s * value, ">=", x))) for value, s, x in halves]
+    covered = None
+    for one in bounds[0]:
+        for others in [[other] for other in bounds[1]] if len(bounds) > 1 else [[]]:
+            covered = covered or space.compare(body, "<=", parts, space.quickly)
+            total = chained("+", [bound.conclusion.parts[1] for bound in (one, *others)])
+            yield space.context.derive(
+                Relation(space.total(body), "<=", total), covered, one, *others
+            )
+
+
+class _Replayed:
+    """An iterator that can be run again, and finds each item only once."""
+
+    def __init__(self, items: Iterator[Theorem]) -> None:
+        self._items, self._found = items, list[Theorem]()
+
+    def __iter__(self) -> Iterator[Theorem]:
+        yield from self._found
+        for item in self._items:
+            self._found.append(item)
+            yield item
+
+
+def _bounds_on_half_line(value: Term, s: Term, x: Term, space: Space) -> Iterator[Theorem]:
+    context, quickly = space.context, space.quickly
+    found: Iterator[Theorem | None]
+    if isinstance(value, Call) and value.function == "sum":
+        found = (
+            attempt(conclude, row, context, quickly) for row in Independent(value, space).rows(s, x)
+        )
+    else:
+        laws = [law for law in laws_in(value, context, quickly) if law.binder(space.x) == value]
+        found = (
+            attempt(_of_tail, law, f"tail-{n}", space, s, x) for law in laws for n in range(1, 6)
+        )
+    for theorem in filter(None, found):
+        yield from (arithmetic(part, [theorem]) for part in conjuncts(theorem.conclusion))
+    if is_call(value, "apply"):
+        t = tidy(x - s * space.total(value))
+        row = axiom("cantelli", X=Lambda((space.x.name,), value), s=s, x=x, t=t)
+        yield from filter(None, [attempt(conclude, row, context, quickly)])
+
+
+def _of_tail(law: Call, topic: str, space: Space, s: Term, x: Term) -> Theorem:
+    return of_law(law, topic, space.context, space.quickly, s=s, x=x)
