@@ -339,7 +339,7 @@ def _note_vectors(
 def _law(reader: Reader, node: Node) -> tuple[str, tuple[Term, ...]]:
     name, run = next(tokens_of(node)), sole(node)
     inside = "".join(t for t in tokens_of(node) if t.type in ("NUMBER", "SIGN", "JOIN"))
-    has_signs = "\\{" in tokens_of(node) and inside.replace("+", "") in ("-1,1", "1,-1")
+    has_signs = "\\{" in list(tokens_of(node)) and inside.replace("+", "") in ("-1,1", "1,-1")
     if run in ("Rademacher", "Rad") or (LAWS.get(name) == "Uniform" and has_signs):
         return "Rademacher", ()
     if (
@@ -355,6 +355,10 @@ def _law(reader: Reader, node: Node) -> tuple[str, tuple[Term, ...]]:
         inner if is_bracket(inner := sole(group.children[1])) and LAWS[name] == "Uniform" else group
     )
     law, values = LAWS[name], tuple(map(reader.formula, reader.arguments(group.children[1])))
+    if law == "Normal" and any(
+        re.fullmatch(r"I(_\w)?|Sigma|indicator", n) for n in values[-1].names
+    ):
+        reader.fail(group, "a matrix is not in the language, and so neither is a normal vector")
     if law == "Bernoulli" or (name == "B" and len(values) == 1):
         law, values = "Binomial", (ONE, *values)
     if len(values) != len(SYMBOLS[law].arguments) - 1 or (

@@ -5,7 +5,19 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from properties.logic.terms import INF, ZERO, Call, Lambda, Name, Number, Term, call, number, unused
+from properties.logic.terms import (
+    INF,
+    ZERO,
+    Call,
+    Lambda,
+    Name,
+    Number,
+    Relation,
+    Term,
+    call,
+    number,
+    unused,
+)
 from properties.models.evaluation import rational
 from properties.models.polynomials import tidied
 from properties.reader.grammar import Node
@@ -79,7 +91,8 @@ def _candidates(
 ) -> Iterator[tuple[Lambda, Term, Term, int]]:
     """A general term, the index before the dots, the one after them, and the step."""
     model = after[0] if after else before[-1]
-    for place in dict.fromkeys(_numbers_in(model)):
+    places = (x for x in _numbers_in(model) if not (x.entries or isinstance(x, Relation)))
+    for place in dict.fromkeys(places):
         function = Lambda((k.name,), model.replaced({place: k}))
         if not after:
             yield from [(function, place, INF, 1)] * isinstance(place, Number)

@@ -20,7 +20,7 @@ from properties.logic.terms import (
     probability,
 )
 from properties.reader.dots import DOTS, with_dots
-from properties.reader.grammar import Node, is_bracket, joined, kind_of, sole, tokens_of
+from properties.reader.grammar import Node, extent, is_bracket, joined, kind_of, sole, tokens_of
 from properties.reader.intervals import membership
 from properties.reader.operators import limits, limits_in
 from properties.reader.spelling import LAWS
@@ -112,10 +112,23 @@ def proposition(reader: Any, clauses: Clauses) -> Term:
     for at, (join, clause) in enumerate(clauses):
         if at and join not in (",", "and", "or"):
             reader.fail(clause, "an event joins comparisons with `and` and `or`")
+        if at and join == ",":
+            _check_pair(reader, clauses[at - 1][1], clause)
         ways += [[]] * (join == "or" and at > 0)
         ways[-1] = [*ways[-1], _clause(reader, clause)]
     each = [conjunction(*way) for way in ways]
     return call("or", *each) if len(each) > 1 else each[0]
+
+
+def _check_pair(reader: Any, one: Node, other: Node) -> None:
+    """0 < X, Y < 1 may bound both on both sides."""
+    parts = [*map(sole, one.children), *map(sole, other.children)]
+    kinds = [kind_of(part) for part in parts]
+    is_between = kinds == ["NUMBER", "RELATION", "NAME", "NAME", "RELATION", "NUMBER"]
+    if is_between and parts[1][0] == parts[4][0] in "<>":
+        low, sign, x, y, last, high = parts
+        both = f"{low} {sign} {x} {last} {high} and {low} {sign} {y} {last} {high}"
+        reader.source.ask(extent(other)[0], both, f"{reader.text(one)} and {reader.text(other)}")
 
 
 def _for_some_or_all(reader: Any, clauses: Clauses, at: int) -> Term:
@@ -155,7 +168,7 @@ def relation_of_events(reader: Any, clause: Node) -> Relation | None:
     if sign not in ("subset", "superset") and not (sign in ("==", ":=") and is_of_events):
         return None
     one, other = (call("indicator", event(reader, side)) for side in (left, right))
-    if sign in ("==", ":=") and (name := sole(left)) in reader.scope.events:
+    if sign in ("==", ":=") and kind_of(name := sole(left)) == "NAME":
         return Relation(Name(str(name)), ":=", other)
     return Relation(one, {"subset": "<=", "superset": ">="}.get(sign, "=="), other)
 
@@ -244,11 +257,12 @@ def _named_event(reader: Any, item: Node) -> Term:
     name = value.parts[0] if isinstance(value, Call) and value.function == "entry" else value
     if not isinstance(name, Name):
         reader.fail(item, "expected an event, such as X > 0 or A")
+    assert isinstance(name, Name)
     stem = str(name).removesuffix("_bar")
     if stem[0] in "UVWXYZ":
         reader.fail(item, f"expected an event: compare {stem} with something")
-    if str(name) in ("Omega", "empty"):
-        return Relation(ONE, "==" if str(name) == "Omega" else "!=", ONE)
+    if name.name in ("Omega", "empty"):
+        return Relation(ONE, "==" if name.name == "Omega" else "!=", ONE)
     reader.scope.events.add(stem)
     reader.uses.setdefault(stem, 0)
     return Relation(

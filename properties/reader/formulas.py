@@ -407,6 +407,10 @@ class Reader:
         return str(inner) if isinstance(inner, Token) else ""
 
     def _named(self, token: Token, subscript: Node) -> Term:
+        if subscript is not None and re.fullmatch(
+            r"\{?\s*\(\s*\w+\s*\)\s*\}", self.text(subscript)
+        ):
+            self.fail(subscript, "an order statistic is not in the language: write a plain index")
         whole = (
             f"{token}_{subscript}" if isinstance(subscript, Token) else token * (subscript is None)
         )

@@ -16,10 +16,11 @@ from properties.logic.terms import (
     Term,
     bind,
     call,
+    negation,
 )
 from properties.models.exact import rational
 from properties.models.unrolling import INDEXED, limits_of
-from properties.reader.clauses import Comparison, Declaration, stem_of
+from properties.reader.clauses import Comparison, Conditions, Declaration, is_variable, stem_of
 from properties.reader.declarations import meaning
 from properties.reader.definitions import Definitions
 from properties.reader.dots import DOTS
@@ -40,6 +41,8 @@ from properties.reader.variables import (
     numbers_in,
 )
 from properties.reader.vectors import Vectors
+
+_COUNTS = frozenset("dkmnKNT")
 
 
 @dataclass(frozen=True)
@@ -84,7 +87,7 @@ class Meaning:
             for c in assumed.comparisons
             if any(n[0].isupper() for n in c.relation.right.names) and not c.relation.calls("E")
         }
-        self.lengths = {**assumed.lengths, **declared.lengths}
+        self.lengths = {**_ranged_lengths(assumed), **assumed.lengths, **declared.lengths}
         self.definitions = Definitions(
             [*declared.comparisons, *self._averages(written)],
             assumed.comparisons,
@@ -144,6 +147,9 @@ class Meaning:
     def _check_words(self, terms: Sequence[Term]) -> None:
         """Refuse a word or a law that would otherwise be lost."""
         scope, numbers = self._texts.scope, numbers_in(*terms)
+        for name in sorted(scope.events & {n for t in terms for n in _without_events(t).names}):
+            source, at = self._texts.place_of(name)
+            source.fail(f"{name} stands as an event and as a number: compare it each time", at)
         worded = stems_in(self.declarations, OF_FUNCTIONS) - scope.sequences
         for name in sorted(numbers):
             if name in worded or (name.endswith("'") and name.rstrip("'") in scope.unknown):
@@ -208,7 +214,7 @@ class Meaning:
         """The limits of the sums over any of these sequences, or over any sequence."""
         wholes = (w for term in self._terms for w in term.calls(*INDEXED))
         found = (
-            limits_of(whole)
+            (limits_of(whole)[0], limits_of(whole)[1])
             for whole in wholes
             if LENGTH.name not in whole.names
             and any(stem in stems or not stems for stem, _ in indices_in(whole))
@@ -219,7 +225,9 @@ class Meaning:
         """Beside a_1, …, a_n or a sum up to n, the statement's a_j or a_2 is one of those terms."""
         statement = self._texts.statement
         free = frozenset[str]().union(*(relation.names for relation in self._stated))
-        for stem, index in dict.fromkeys(p for term in self._stated for p in _free_terms(term)):
+        used = [pair for term in self._stated for pair in _free_terms(term)]
+        used += [(stem, last) for stem in self.lengths for _, last in self._ends(stem)]
+        for stem, index in dict.fromkeys(used):
             ends = [self.lengths[stem]] if stem in self.lengths else self._ends(stem)
             if not ends and any(LENGTH.name in term.names for term in self._terms):
                 ends = self._ends() or [(ONE, Name("n"))]
@@ -264,21 +272,28 @@ class Meaning:
     def _averages(self, written: Sequence[Comparison]) -> Iterator[Comparison]:
         """X̄ is the mean of X_1, …, X_n, unless the claim says what it is."""
         conditions = (*self._texts.assumed.comparisons, *self._texts.declared.comparisons)
-        unlisted = dict.fromkeys(self._texts.scope.sequences, (ONE, Name("n")))
-        for stem, (first, last) in (unlisted | self.lengths).items():
-            for mean in (Name(f"{stem}_bar"), Name(f"{stem}_bar_{last}")):
-                is_used = any(mean.name in c.relation.names for c in written)
-                is_open = first == ONE and not any(c.relation.left == mean for c in conditions)
-                if is_used and is_open and (stem in self.lengths or stem[0].isupper()):
-                    total = bind("sum", "i", call("entry", Name(stem), Name("i")), first, last)
-                    yield replace(written[0], relation=Relation(mean, ":=", total / last))
+        names = frozenset[str]().union(*(c.relation.names for c in written))
+        for name in sorted(names - {str(c.relation.left) for c in conditions}):
+            stem, bar, length = name.partition("_bar")
+            is_sample = stem[0].isupper() and stem in self._texts.scope.sequences
+            first, last = self.lengths.get(stem, (ONE, Name("n")))
+            if not bar or first != ONE or not (is_sample or stem in self.lengths):
+                continue
+            if not (length or stem in self.lengths or "n" in names or names.isdisjoint(_COUNTS)):
+                source, at = self._texts.place_of(name)
+                source.fail(f"say how long this sample is, as in {stem}_1, …, {stem}_n", at)
+            last = Name(length[1:]) if length[1:].isalpha() else last
+            total = bind("sum", "i", call("entry", Name(stem), Name("i")), first, last)
+            if not length[1:] or length[1:] in _COUNTS:
+                yield replace(written[0], relation=Relation(Name(name), ":=", total / last))
 
     def _finished(self, comparison: Comparison) -> Comparison:
         relation = self._vectors.written_out(comparison).relation
         if DOTS.name in relation.names:
             comparison.source.fail("these dots stand in no sum, product or list", comparison.at)
         left, right = (
-            at_outcome(side.rewrite(self._with_length), self._random) for side in relation.arguments
+            at_outcome(side.rewrite(self._with_length).rewrite(_as_event), self._random)
+            for side in relation.arguments
         )
         return replace(comparison, relation=Relation(left, relation.operator, right))
 
@@ -289,7 +304,7 @@ class Meaning:
         stems, statement = [stem for stem, _ in indices_in(part)], self._texts.statement
         known = [self.lengths[stem] for stem in stems if stem in self.lengths]
         known = known or self._ends(*stems) or self._ends()
-        counts = {name for term in self._terms for name in term.names} & {*"dkmnKNT"}
+        counts = {name for term in self._terms for name in term.names} & _COUNTS
         counts -= {str(index) for term in self._terms for _, index in indices_in(term)}
         if not stems or (not known and counts and "n" not in counts):
             statement.fail(r"give this sum its limits, as in \sum_{k=1}^{n}", 0)
@@ -303,3 +318,38 @@ def _free_terms(term: Term) -> Iterator[tuple[str, Term]]:
     bound = {*term.variables} if isinstance(term, Lambda) else set()
     for part in term.parts:
         yield from (pair for pair in _free_terms(part) if bound.isdisjoint(pair[1].names))
+
+
+def _as_event(part: Term) -> Term:
+    """Where an event has a definition, that it happens is the proposition in its indicator."""
+    match part:
+        case Call("==" | "!=" as sign, (Call("indicator", (event,)), one)) if one == ONE:
+            return event if sign == "==" else negation(event)
+    return part
+
+
+def _without_events(term: Term) -> Term:
+    """With `true` for each A = 1 and A ≠ 1, which is how an event with a name is read."""
+
+    def is_event(part: Term) -> bool:
+        return (
+            isinstance(part, Relation)
+            and is_variable(part.left)
+            and part.right == ONE
+            and part.operator in ("==", "!=")
+        )
+
+    return term.rewrite(lambda part: TRUE if is_event(part) else part)
+
+
+def _ranged_lengths(assumed: Conditions) -> dict[str, tuple[Term, Term]]:
+    """`X_i independent for i = 1, …, n` lists X_1, …, X_n."""
+    found = {}
+    for d, subject in ((d, s) for d in assumed.declarations for s in d.subjects if s.parts):
+        beside = [c.relation.ascending for c in assumed.comparisons if c.source is d.source]
+        ends = [bound for bound in beside if bound.operator == "<="]
+        lows = [bound.left for bound in ends if bound.right == subject.parts[1]]
+        highs = [bound.right for bound in ends if bound.left == subject.parts[1]]
+        if highs:
+            found[stem_of(subject)] = lows[0] if lows else ONE, highs[0]
+    return found

@@ -90,6 +90,8 @@ def _limit(reader: Any, item: Node) -> tuple[Node, Build]:
     if above or len(parts) != 3 or not parts[1].endswith("to"):
         reader.fail(item, r"write a limit as in \lim_{n \to \infty}")
     place, side = reader.side(parts[2]), {"down to": ONE, "up to": -ONE}.get(parts[1], SIDE)
+    if side == SIDE and sole(parts[0]) in ("epsilon", "delta") and rational(place) == 0:
+        side = ONE
 
     def build(x: Name, body: Term) -> Term:
         if any(x.name in entry.names for entry in body.entries):

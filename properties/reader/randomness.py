@@ -67,6 +67,7 @@ def random_names(
     capitals = {name for _, names in places for name in names if name[0].isupper()} - {*fixed}
     capitals = {name for name in capitals if len(name.partition("_")[0].rstrip("'")) == 1}
     random = {*said} | {n for n in capitals - stated if n[0] in _USUALLY_RANDOM or n not in given}
+    random |= {n for n in given - stated - {*fixed} if n in ("X", "Y", "Z") and places}
     for comparison, names in places:
         random |= set() if names & random else names & capitals
         if is_open and not names & random:

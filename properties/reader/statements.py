@@ -26,6 +26,7 @@ from properties.reader.randomness import (
 from properties.reader.syntax import explicit
 from properties.reader.texts import Texts, read_texts
 from properties.reader.variables import (
+    open_thresholds,
     ranges_of,
     reject_bound_names,
     reject_typos,
@@ -81,6 +82,8 @@ def read_statement(
                 conditions, asserted, meaning_of.lengths, texts, vocabulary.usual
             )
             reject_bound_names(plain, asserted)
+            for name in open_thresholds(plain, [*asserted, *general]) - vocabulary.usual.keys():
+                choices.doubts[f"for some {name}"] = None
             ranges = ranges_of(
                 texts, [*asserted, *general], plain, vocabulary.usual, {*computed, *members}
             )

@@ -1,5 +1,6 @@
 """Give each variable of a claim its type and its range, and catch the names that are typos."""
 
+import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
@@ -116,6 +117,8 @@ def _is_positive(name: str, assumed: Sequence[Term], texts: Texts) -> bool:
     x, stem = Name(name), _stem(name)
     if x in texts.types:
         return False
+    if any(law.parts[-1] == x**2 for term in assumed for law in term.calls("Normal")):
+        return True
     if stem == "sigma":
         return any(x**2 in term.walk() for term in assumed)
     source, at = texts.place_of(name)
@@ -208,6 +211,25 @@ def _declared_integer(assumption: Relation) -> str:
         if isinstance(side, Name) and assumption.operator == "==" and is_rounded:
             return side.name
     return ""
+
+
+def open_thresholds(conditions: Sequence[Condition], others: Sequence[Term]) -> set[str]:
+    """Each n_0 of which only n ≥ n_0 is said. That is how one writes "for large n"."""
+    terms = [*(c.proposition for c in conditions), *others]
+    bounds = [c.proposition for c in conditions if isinstance(c.proposition, Relation)]
+    return {
+        name
+        for bound in bounds
+        for name in bound.names
+        if re.fullmatch(r"\w+_0|N", name)
+        and Name(name) in bound.parts
+        and all(isinstance(side, Name) for side in bound.parts)
+        and bound.operator != "=="
+        and not any(
+            name in term.names and term.names != {name} for term in terms if term is not bound
+        )
+        and not any(name in term.names for term in others)
+    }
 
 
 def reject_bound_names(conditions: Sequence[Condition], asserted: Sequence[Term]) -> None:

@@ -75,6 +75,7 @@ class Instance:
             dict[str, Term](),
         )
         for assumption in self.claim.assumptions:
+            assumption = self._without_square(assumption)
             gap = (assumption.left - assumption.right).substitute(values)
             is_open = assumption.operator == "==" and not any(
                 isinstance(s, Name) and s.name not in free for s in assumption.parts
@@ -89,3 +90,13 @@ class Instance:
                     continue
             assumptions.append(assumption)
         return replace(self, claim=replace(self.claim, assumptions=tuple(assumptions)))
+
+    def _without_square(self, assumption: Relation) -> Relation:
+        """σ² = v is σ = √v, if σ is not negative."""
+        for side, other in (assumption.parts, assumption.parts[::-1]):
+            for name in side.names & self.claim.parameters.keys() - other.names:
+                span = self.claim.parameters[name]
+                is_square = assumption.operator == "==" and side == Name(name) ** 2
+                if is_square and span.low is not None and span.low >= 0:
+                    return Relation(Name(name), "==", call("sqrt", other))
+        return assumption

@@ -8,16 +8,18 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
+from functools import lru_cache
 from itertools import islice, product
 
 from properties.claims.claim import Claim
 from properties.claims.unknowns.instance import Instance
+from properties.kernel.certificates import obligation
 from properties.logic.ranges import PROBABILITY, Range
 from properties.logic.terms import Call, Term, number
 from properties.models.exact import decide
 from properties.models.polynomials import Unsupported
-from properties.tactics.context import check_time
-from properties.tactics.prover import shows
+from properties.tactics.context import Context, attempt, check_time
+from properties.tactics.prover import Prover
 
 _VALUES = tuple(map(Fraction, ("0", "1", "-1", "2", "1/2")))
 _CHANCES = (Fraction(1, 2),)
@@ -66,8 +68,13 @@ def with_values(instance: Instance, values: Mapping[str, Fraction]) -> Instance:
     claim, point = instance.claim, {name: number(x) for name, x in values.items()}
     if not all(x in claim.parameters[name] for name, x in values.items()):
         raise Unsupported
-    if not all(shows(term.substitute(point)) for term in claim.general):
+    if not all(_is_proved(term.substitute(point)) for term in claim.general):
         raise Unsupported
     ranges = {name: Range(x, x, integer=x % 1 == 0) for name, x in values.items()}
     rest = replace(instance, claim=replace(claim, general=()), is_narrow=True)
     return rest.given((), ranges).changed(lambda term: term.substitute(point))
+
+
+@lru_cache(maxsize=256)
+def _is_proved(condition: Term) -> bool:
+    return bool(attempt(Prover().patiently, obligation(condition), Context()))
