@@ -43,13 +43,30 @@ def read_claim(
     """
     table = _checked(table, place)
     texts = " ".join([table["statement"], *table.get("assume", ()), *table.get("let", ())])
-    if "over" in table or "skip" in table or usual or not SIGNS_OF_FIELD.search(texts):
+    if "over" in table or "skip" in table or usual:
         return _read_over(table, table.get("over", "numbers"), place, unknown, usual)
+    if not SIGNS_OF_FIELD.search(texts):
+        return _also_over_problems(_read_over(table, "numbers", place, unknown), unknown)
     if re.search(r"\|\s*\\mathcal\W*X", texts):
         return _read_over(table, "problems", place, unknown)
     with suppress(InputError):
         return _read_over(table, "numbers", place, unknown)
     return _read_over(table, "problems", place, unknown)
+
+
+def _also_over_problems(claim: Claim, unknown: str) -> Claim:
+    """θ and |H| may be any two numbers, or those of one problem."""
+    if claim.hidden or not claim.parameters.keys() >= {"theta", "|H|"}:
+        return claim
+    with suppress(InputError):
+        other = _read_over(claim.table, "problems", claim.place, unknown)
+        reading = Choice("--over numbers", "--over problems"), list(other.parts)
+        steps = [
+            replace(step, others=(*step.others, *_counterparts(at, claim.parts, [reading])))
+            for at, step in enumerate(claim.parts)
+        ]
+        return replace(claim, steps=tuple(steps)) if claim.steps else steps[0]
+    return claim
 
 
 def _read_over(

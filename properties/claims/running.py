@@ -136,7 +136,7 @@ def _validate(claim: Claim) -> None:
 def _audit(claim: Claim, context: Context) -> Result:
     if "skip" in claim.table:
         return claim.result(Verdict.SKIPPED, claim.table["skip"])
-    audit, search = auditors(claim)
+    audit, search = auditors()
     return (
         bracketed(claim, context.best, context, audit, search)
         if _seeks(claim, context)
@@ -144,13 +144,21 @@ def _audit(claim: Claim, context: Context) -> Result:
     )
 
 
-def auditors(claim: Claim) -> tuple[Audit, Audit]:
+def auditors() -> tuple[Audit, Audit]:
     """The full audit of a step, and a quick one with no proof. Both ask that its readings agree."""
-    auditor = claim.subject.auditor()
-    audit = search = partial(_in_time, auditor.audit_claim)
-    if hasattr(auditor, "search_claim"):
-        search = partial(_in_time, auditor.search_claim)
+    audit, search = partial(_in_time, _audit_step), partial(_in_time, _search_step)
     return partial(_agreed, audit, audit, search), partial(_agreed, search, audit, search)
+
+
+def _audit_step(claim: Claim, context: Context) -> Result:
+    result: Result = claim.subject.auditor().audit_claim(claim, context)
+    return result
+
+
+def _search_step(claim: Claim, context: Context) -> Result:
+    auditor = claim.subject.auditor()
+    result: Result = getattr(auditor, "search_claim", auditor.audit_claim)(claim, context)
+    return result
 
 
 def _agreed(first: Audit, audit: Audit, search: Audit, claim: Claim, context: Context) -> Result:
@@ -163,4 +171,4 @@ def _in_time(work: Callable[[Claim, Context], Result], claim: Claim, context: Co
 
 def _replay(witness: Json, claim: Claim, context: Context) -> Result:
     result = claim.subject.auditor().replay(claim, witness, context)
-    return agreed(claim, result, context, *auditors(claim)) if result.witness else result
+    return agreed(claim, result, context, *auditors()) if result.witness else result

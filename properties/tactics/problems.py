@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import permutations
+from itertools import combinations, permutations
 
 from properties.kernel import rules
 from properties.kernel.theorems import Theorem
@@ -48,7 +48,7 @@ def _saturated(goal: Term, context: Context, is_wide: bool, rounds: int) -> Theo
         check_time()
         found: list[Theorem] = []
         for atom in new:
-            found += _about(atom, seen, atom in stated, is_wide)
+            found += _about(atom, seen, stated, is_wide)
             seen.append(atom)
         found = [theorem for theorem in found if theorem.conclusion not in facts]
         facts |= {theorem.conclusion: theorem for theorem in found}
@@ -89,8 +89,9 @@ def _has_functions(term: Term) -> bool:
     )
 
 
-def _about(atom: Call, seen: list[Call], is_stated: bool, is_wide: bool) -> Iterator[Theorem]:
+def _about(atom: Call, seen: list[Call], stated: list[Call], is_wide: bool) -> Iterator[Theorem]:
     """The instances that a new atom calls for, alone or with those before it."""
+    is_stated = atom in stated
     for _, instance in triggered(atom, seen):
         yield instance
     if atom.function in ("in", "says"):
@@ -118,8 +119,19 @@ def _about(atom: Call, seen: list[Call], is_stated: bool, is_wide: bool) -> Iter
         h, floor = atom.arguments
         yield from [axiom("theta-is-above", h=h, a=floor, r=floor)] * bool(floor.names)
         yield from [axiom("theta-is-attained", h=h, a=floor)] * is_wide
+        for distance in (other for other in stated if other.function == "rho" and is_wide):
+            yield axiom("theta-is-above", h=h, a=floor, r=distance)
+            yield axiom(
+                "region-holds-distance",
+                S=call("B", h, distance),
+                h=distance.parts[0],
+                g=distance.parts[1],
+            )
     if is_wide and is_stated and atom.function == "mass":
         yield axiom("mass", S=atom.parts[0])
+        regions = [other.parts[0] for other in stated if other.function == "mass" and other != atom]
+        for pair in combinations(regions[:4], 2):
+            yield axiom("mass-is-subadditive", R=atom.parts[0], S=pair[0], T=pair[1])
     if is_wide and atom.function in ("mass", "err"):
         for one, other in (
             pair
@@ -127,7 +139,7 @@ def _about(atom: Call, seen: list[Call], is_stated: bool, is_wide: bool) -> Iter
             if own.function == atom.function
             for pair in permutations((atom, own))
         ):
-            if atom.function == "err" and is_stated:
+            if atom.function == "err" and (one in stated or other in stated):
                 yield axiom("errors-are-near", h=one.parts[0], g=other.parts[0])
             elif atom.function == "mass" and not all(
                 is_call(x.parts[0], "DIS") and is_call(x.parts[0].parts[0], "B")

@@ -42,6 +42,7 @@ def holds_on(statement: Term, problem: spec.Problem, rng: Random) -> Comparison:
         sets = dict(
             zip(_SETS, (other & larger if rng.randrange(3) else other, larger), strict=True)
         )
+        sets["R"] = frozenset(c for c in other | larger if rng.randrange(4))
         values: dict[str, Any] = {
             name: rng.choice([*sets["S"], rng.choice(codes)] if name in _MEMBERS else numbers)
             for name in sorted(statement.names - sets.keys())

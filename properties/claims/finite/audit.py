@@ -213,7 +213,10 @@ class _Search:
 
     def _cost(self, table: Mask) -> int:
         if PROBLEM in self._names:
-            return table.size * WORK // _EXACT_CELLS
+            # A supremum inside another reads the class once for each of its members.
+            wholes = self._claim.relation.calls("largest", "total", "set")
+            is_nested = any(whole.binder.calls("largest", "total", "set") for whole in wholes)
+            return table.size * (1 + is_nested * len(table) // 4) * WORK // _EXACT_CELLS
         for_each = len(table) if self._names & {"theta_sup", "diam_V"} else 0
         passes = max((_PASSES.get(name, 1) for name in self._names), default=1)
         return (table.size + 300 * for_each) * max(for_each, passes)
