@@ -166,8 +166,9 @@ def _claim_of(step: Step, statement: Statement, blank: Claim) -> Claim:
     said = stems_in([*texts.assumed.declarations, *texts.declared.declarations], ["constant"])
     constants |= said & domain.parameters.keys() if bound.hidden else set()
     for name in sorted(said & {"c", "C"}) if not (bound.hidden or relation.calls("E")) else ():
-        source, at = texts.place_of(name)
-        source.fail(f"if only some {name} is meant, hide it in O(…), or find it with --best", at)
+        texts.fail_at(
+            name, f"if only some {name} is meant, hide it in O(…), or find it with --best"
+        )
     parameters = {name: span for name, span in domain.parameters.items() if name in names}
     bounded = {
         a.left.name

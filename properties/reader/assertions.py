@@ -8,15 +8,13 @@ from properties.logic.problems import as_relation
 from properties.logic.terms import Relation, call
 from properties.reader.clauses import (
     EXISTS,
-    Comparison,
-    Conditions,
     Joined,
     comparisons_of,
     is_range,
-    is_variable,
     over_a_set,
     read_conditions,
 )
+from properties.reader.conditions import Comparison, Conditions, is_variable
 from properties.reader.formulas import STRAY_COMMA, Reader
 from properties.reader.grammar import Node, extent, joined, kind_of, sole
 

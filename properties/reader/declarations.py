@@ -20,7 +20,8 @@ from properties.logic.terms import (
     implication,
     unused,
 )
-from properties.reader.clauses import INDEX, SIGN_WORDS, Declaration, stem_of
+from properties.reader.conditions import INDEX, Declaration, stem_of
+from properties.reader.descriptions import SIGN_WORDS
 from properties.reader.randomness import at_outcome
 
 Lengths = Mapping[str, tuple[Term, Term]]

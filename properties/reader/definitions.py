@@ -7,7 +7,7 @@ from itertools import islice
 from properties.core.text import counted
 from properties.logic.terms import Call, Lambda, Name, Relation, Term, call, number, unused
 from properties.models.exact import decide, rational
-from properties.reader.clauses import Comparison
+from properties.reader.conditions import Comparison
 from properties.reader.tokens import MAX_DEPTH
 
 MAX_PARTS = 6000
@@ -58,7 +58,7 @@ class Definitions:
         self._ranges = [c for c in (*lets, *assumed) if c not in self._taken]
         self.rest = [self.into(c) for c in (*lets, *assumed) if c not in self._taken]
 
-    def __contains__(self, name: str) -> bool:
+    def __contains__(self, name: object) -> bool:
         return name in self._known
 
     def into(self, comparison: Comparison) -> Comparison:

@@ -11,7 +11,7 @@ from properties.logic.terms import ONE, ZERO, Call, Name, Relation, Term, call, 
 from properties.models.domains import Domain
 from properties.models.exact import rational
 from properties.models.sampling import holds, samples
-from properties.reader.clauses import Comparison
+from properties.reader.conditions import Comparison
 from properties.reader.spelling import ORDERS
 from properties.reader.syntax import explicit, orders_in
 

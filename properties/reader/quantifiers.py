@@ -26,9 +26,10 @@ from properties.logic.terms import (
 )
 from properties.models.exact import rational
 from properties.models.unrolling import INDEXED, limits_of
-from properties.reader.clauses import INDEX
+from properties.reader.conditions import INDEX
+from properties.reader.names import NAMED_POINT
 from properties.reader.source import Source
-from properties.reader.texts import NAMED_POINT, Texts
+from properties.reader.texts import Texts
 
 _FOR_ALL = r"(for\s+(all|every|each|any)\s|\\forall|∀)"
 

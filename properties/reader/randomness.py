@@ -19,7 +19,7 @@ from properties.logic.terms import (
     for_all,
     implication,
 )
-from properties.reader.clauses import Comparison, Declaration, stem_of
+from properties.reader.conditions import Comparison, Declaration, stem_of
 
 RANDOM_KINDS = frozenset({"random", "independent", "iid", "event", *LAWS}) | {
     "disjoint",

@@ -199,6 +199,13 @@ def plain_sequences(sources: Sequence[Source], assumptions: Sequence[Source]) ->
     listed = (labels[source] for source in sources if "…" in source.tokens)
     found = {stem for own in listed for stem in own if len(own[stem]) > 1}
     running = {s for source in assumptions for s, own in labels[source].items() if own & {*"ij"}}
+    for source in assumptions:
+        under = {b for a, b in pairwise(source.tokens) if a.type == "JOIN" and a == "if"}
+        found |= {
+            stem
+            for stem, own in labels[source].items()
+            if own & under and any(other.get(stem, own) - own for other in labels.values())
+        }
     others = ((s, label) for own in labels.values() for s in own for label in own[s])
     return found | {
         s for s, label in others if s in running and re.fullmatch(r"\d+|[kmnNT]", label)

@@ -13,7 +13,7 @@ from properties.logic.terms import (
 )
 from properties.models.domains import Domain
 from properties.reader.choices import Choices
-from properties.reader.clauses import Comparison
+from properties.reader.conditions import Comparison
 from properties.reader.field_conditions import has_only_signs, with_field_conditions
 from properties.reader.hidden_terms import Bound, bounds_of
 from properties.reader.meaning import Meaning, Vocabulary
@@ -79,7 +79,7 @@ def read_statement(
         if (key := tuple(own)) not in domains:
             conditions = [*shared, *(Condition(explicit(p), p.source, p.at) for p in own)]
             plain, general = quantified(
-                conditions, asserted, meaning_of.lengths, texts, vocabulary.usual
+                conditions, asserted, meaning_of.lengths.listed, texts, vocabulary.usual
             )
             reject_bound_names(plain, asserted)
             for name in open_thresholds(plain, [*asserted, *general]) - vocabulary.usual.keys():

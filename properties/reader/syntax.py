@@ -15,7 +15,7 @@ from properties.logic.problems import (
 )
 from properties.logic.terms import SIGNS, Call, Relation, Term
 from properties.reader.assertions import read_statement
-from properties.reader.clauses import Comparison
+from properties.reader.conditions import Comparison
 from properties.reader.formulas import Reader
 from properties.reader.grammar import parse
 from properties.reader.kinds import kinds_of

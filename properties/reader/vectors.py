@@ -19,7 +19,7 @@ from properties.logic.terms import (
     number,
     unused,
 )
-from properties.reader.clauses import INDEX, Comparison, Declaration
+from properties.reader.conditions import INDEX, Comparison, Declaration
 from properties.reader.source import Source
 
 USUAL_DIMENSION = Name("d")
