@@ -6,6 +6,7 @@ the same quotients, so a_{n + 1 − 1} is a_{n}. Nothing else is known of an unk
 floor or a ceiling is an integer.
 """
 
+import math
 import operator
 from collections.abc import Hashable, Sequence
 from contextvars import ContextVar
@@ -42,6 +43,7 @@ METHODS = {"reals": "qfnra-nlsat", "cases": "smt", "integers": "smt"}
 told which unknowns are integers if the method is `integers`."""
 _MILLISECONDS = 4000
 """z3 does not count all of its work on algebraic numbers."""
+_MOST_SCALE = 1000
 _RING = fmpq_mpoly_ctx.get(("v", MOST_UNKNOWNS), "lex")
 _VARIABLES, _ONE = _RING.gens(), _RING.constant(1)
 _RING_OPERATIONS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.mul}
@@ -146,7 +148,10 @@ class Translation:
         gap = _combined("-", *map(self.value, relation.arguments))
         if (known := gap.constant) is not None:
             return str(relation.admits((known > 0) - (known < 0))).lower(), gap.divisors
-        top, sign = _text(gap.top), {"==": "=", "!=": "distinct"}.get(relation.operator)
+        # z3 reasons about integers only where their coefficients are whole.
+        scale = math.lcm(*(int(coefficient.q) for coefficient in gap.top.coeffs()))
+        top = _text(gap.top * (scale if self.integers and scale <= _MOST_SCALE else 1))
+        sign = {"==": "=", "!=": "distinct"}.get(relation.operator)
         if sign or gap.bottom.is_one():
             return f"({sign or relation.operator} {top} 0.0)", gap.divisors
         ways = f"({relation.operator} {top} 0.0) ({relation.operator} 0.0 {top})"

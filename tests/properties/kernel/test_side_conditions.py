@@ -26,6 +26,8 @@ NOT_FOR_SOUNDNESS = (
     "mark_nonzero: {*premise.parts}.isdisjoint",
     # It is true of the integers whether or not z3 is told.
     "script: method == 'integers'",
+    # A positive scale changes no sign.
+    "_comparison: ",
 )
 
 
