@@ -99,11 +99,14 @@ def test_a_claim_has_the_formula_that_spec_has(id, formula):
 @pytest.mark.medium
 def test_the_misprints_are_refuted_the_rest_is_proved_and_the_page_agrees():
     report = audit(only=[id for id, claim in LEDGER.items() if claim.over == "numbers"])
+    wrong = []
     for result in report:
         table = LEDGER[result.id].table
         verdict = "skipped" if "skip" in table else table.get("expect", "proved")
-        assert result.verdict == verdict == LISTED[result.id], (result.id, result.evidence)
-        assert (result.witness is not None) == result.expected == (verdict == "refuted")
+        if not result.verdict == verdict == LISTED.get(result.id):
+            wrong.append(f"{result.id} is {result.verdict}: {result.evidence}")
+        assert (result.witness is not None) == result.expected == (result.verdict == "refuted")
+    assert not wrong, "\n".join(wrong)
     assert report.ok and not report.notes
 
 

@@ -132,14 +132,16 @@ def generated(setting, seed):
     return f"{text} {sign} {latex(bound)}", assume, truth
 
 
-@pytest.mark.medium
+@pytest.mark.parametrize(
+    "count", [pytest.param(16, marks=pytest.mark.medium), pytest.param(150, marks=pytest.mark.slow)]
+)
 @pytest.mark.parametrize("setting", [two_independent, two_coupled, few_iid, many_iid])
-def test_no_verdict_contradicts_the_exact_value(setting):
+def test_no_verdict_contradicts_the_exact_value(setting, count):
     verdicts = Counter()
-    for seed in range(25):
+    for seed in range(count):
         statement, assume, truth = generated(setting, seed)
         (result,) = audit(statement, assume=assume, effort=0.1, jobs=0)
         assert result.verdict != ("refuted" if truth else "proved"), (statement, assume)
         verdicts[truth, result.verdict] += 1
-    assert verdicts[False, "refuted"] >= 4, verdicts
-    assert verdicts[True, "proved"] + verdicts[True, "supported"] >= 4, verdicts
+    assert verdicts[False, "refuted"] >= count / 8, verdicts
+    assert verdicts[True, "proved"] + verdicts[True, "supported"] >= count / 8, verdicts
