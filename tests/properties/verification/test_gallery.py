@@ -19,7 +19,7 @@ BROKEN = {
     "forgets_its_second_look": duties.MEAN_LABELS,
 }
 NEED_MANY_POINTS = {"expects_a_small_class", "votes_without_a_union_bound"}
-pytestmark = pytest.mark.slow
+pytestmark = pytest.mark.medium
 
 
 @pytest.mark.parametrize("name", WRONG)
