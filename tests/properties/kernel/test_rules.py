@@ -208,8 +208,9 @@ MISUSES = {
         lambda: rules.axiom("sum-sign", {"b": t("inf")}),
     ],
     "only as on a hypothesis": [
-        lambda: rules.axiom(LARGEST, {"f": of(body)})
-        for body in ("x", "err(x + 1)", "theta_of(h, x)")
+        lambda: rules.axiom(LARGEST, {"f": of("x")}),
+        lambda: rules.axiom(LARGEST, {"f": of("err(x + 1)")}),
+        lambda: rules.axiom(LARGEST, {"f": of("theta_of(h, x)")}),
     ],
     "no axiom is called": [lambda: rules.axiom("anything", {})],
     "different symbols": [lambda: rules.congruence(t("sin(x)"), t("cos(x)"))],
