@@ -23,12 +23,13 @@ from properties.logic.terms import (
 from properties.reader.conditions import INDEX, Declaration, stem_of
 from properties.reader.descriptions import SIGN_WORDS
 from properties.reader.randomness import at_outcome
+from properties.reader.scope import Scope
 
 Lengths = Mapping[str, tuple[Term, Term]]
 
 
 def meaning(
-    declaration: Declaration, lengths: Lengths, sequences: Collection[str], random: Collection[str]
+    declaration: Declaration, lengths: Lengths, scope: Scope, random: Collection[str]
 ) -> Iterator[Term]:
     """An index or the outcome may still be free in these."""
     kind, subjects = declaration.kind, declaration.subjects
@@ -48,8 +49,10 @@ def meaning(
         if len(values) < 2:
             declaration.source.fail("list the disjoint events, as in A, B, C", declaration.at)
         yield Relation(chained("+", values), "<=", 1)
-    elif kind == "bounded" and all(stem_of(subject) in random for subject in subjects):
-        for subject, value in zip(subjects, values, strict=True):
+    elif kind == "bounded" and stem_of(subjects[0]) not in scope.unknown:
+        for subject in subjects:
+            is_sequence = stem_of(subject) in scope.sequences and not subject.parts
+            value = at_outcome(call("entry", subject, INDEX) if is_sequence else subject, random)
             yield Relation(call("abs", value), "<=", _bound(declaration, subject))
     elif kind == "event":
         yield from (Relation(value * (1 - value), "==", 0) for value in values)
@@ -57,7 +60,7 @@ def meaning(
         yield from _independence(declaration, values, lengths)
     else:
         for subject in subjects:
-            of = _of_sequence if stem_of(subject) in sequences else _of_function
+            of = _of_sequence if stem_of(subject) in scope.sequences else _of_function
             yield from filter(None, [of(declaration, subject)])
 
 
@@ -66,8 +69,6 @@ def _of_sequence(declaration: Declaration, subject: Term) -> Term | None:
     term, following = (call("entry", a, index) for index in (INDEX, INDEX + 1))
     if kind.endswith("creasing") and not declaration.arguments:
         return Relation(term, _order_of(kind), following)
-    if kind == "bounded":
-        return Relation(call("abs", term), "<=", _bound(declaration, subject))
     if kind in ("convex", "concave", "Lipschitz") or kind.endswith("creasing"):
         declaration.source.fail(
             "write this condition on a sequence as a comparison", declaration.at

@@ -39,12 +39,13 @@ def after_words(
     if rest[:1] == ["in"] and len(rest) == 2 and _is_cube(sole(rest[1])):
         _note_vectors(reader, subjects, sole(rest[1]), found, at)
         rest = []
+    is_function = str(subjects[0]) in reader.scope.unknown
     size: tuple[Term, ...] = ()
     where: tuple[Term, ...] = ()
     while rest[:1] in (["on"], ["by"]):
         group = sole(rest[1])
         is_set = rest[0] == "on" and is_bracket(group) and group.children[0] != "{"
-        if is_set and "random" in kinds:
+        if is_set and not is_function and {"random", "bounded"} & {*kinds}:
             rest = [rest[0].update(value="in"), *rest[1:]]
             break
         if is_set and "vector" not in kinds:
@@ -57,9 +58,14 @@ def after_words(
         else:
             reader.fail(group, "expected an interval, such as [0, 1]")
         rest = rest[2:]
+    if is_function and rest[:1] == ["in"] and not is_bracket(sole(rest[1])):
+        reader.fail(rest[0], "a function has one argument: leave out `in …`")
+    if is_function and rest[:1] == ["in"]:
+        reader.fail(
+            rest[0], f"say what values it takes, as in {subjects[0]}(x) in [0, 1] for all x"
+        )
     for word in words:
         own = size if word in ("Lipschitz", "bounded", "vector", "distribution") else ()
-        is_function = stem_of(subjects[0]) in reader.scope.unknown
         is_said = (word == "bounded" and rest[:1] == ["in"]) or word in SIGN_WORDS
         if is_function or not is_said:
             found.declarations.append(

@@ -157,18 +157,19 @@ def _counted(index: Name, each: Term, first: Term, last: Term, *, is_union: bool
 
 def relation_of_events(reader: Any, clause: Node) -> Relation | None:
     """A ⊆ B, A ∩ B = ∅ or A = {X > 0}, as a comparison of indicators."""
-    if len(clause.children) != 3 or reader.scope.events.isdisjoint(tokens_of(clause)):
+    tokens = list(tokens_of(clause))
+    if len(clause.children) != 3 or not {"Pr", "Mean", "indicator"}.isdisjoint(tokens):
         return None
     left, sign, right = clause.children
-    is_of_events = any(
-        t in ("empty", "union", "intersection", "without") or t.type == "RELATION"
-        for side in (left, right)
-        for t in tokens_of(side)
-    ) and {"Pr", "Mean", "indicator"}.isdisjoint(tokens_of(clause))
-    if sign not in ("subset", "superset") and not (sign in ("==", ":=") and is_of_events):
+    has_chance = any({"Pr", "Mean"} & {*source.tokens} for source in reader.scope.uses)
+    has_event = any({t, t.partition("_")[0]} & reader.scope.events for t in tokens)
+    is_inclusion = sign in ("subset", "superset") and (
+        has_event or (has_comparison and not reader.sets)
+    )
+    if not (is_inclusion or (has_event and sign in ("==", ":="))):
         return None
     one, other = (call("indicator", event(reader, side)) for side in (left, right))
-    if sign in ("==", ":=") and kind_of(name := sole(left)) == "NAME":
+    if sign in ("==", ":=") and kind_of(name := sole(left)) == "NAME" and not one.entries:
         return Relation(Name(str(name)), ":=", other)
     return Relation(one, {"subset": "<=", "superset": ">="}.get(sign, "=="), other)
 

@@ -133,9 +133,7 @@ class Meaning:
         ends = self.lengths.of_sums()
         for d in map(self._undefined, self.declarations):
             lengths = {stem_of(s): ends[0] for s in d.subjects if len(ends) == 1}
-            said = meaning(
-                d, {**lengths, **self.lengths.listed}, self._texts.scope.sequences, self._random
-            )
+            said = meaning(d, {**lengths, **self.lengths.listed}, self._texts.scope, self._random)
             found += [Condition(p, d.source, d.at) for p in said if p != TRUE]
         assumed = [condition.proposition for condition in found]
         return [*found, *self.lengths.indices_inside(self._stated, assumed)]

@@ -11,6 +11,7 @@ from properties.reader.kinds import WORDS, kinds_of
 from properties.reader.layout import constants_in
 from properties.reader.rewording import (
     plain_sequences,
+    plurals_last,
     reworded,
     typed_names,
     unknown_functions,
@@ -37,6 +38,7 @@ def scope_of(
 ) -> Scope:
     """Split the words of each source, and find out what its names are."""
     for source in sources:
+        plurals_last(source)
         words_first(source)
     declared = {name for source in lets for name in _declared_words(source)}
     is_field = "theta" in computed

@@ -59,6 +59,26 @@ def with_normal_cdf(sources: Sequence[Source]) -> None:
             ]
 
 
+def plurals_last(source: Source) -> None:
+    """In `for integers x, y` the type, which has been put after x, is that of the whole list."""
+    tokens = source.tokens
+    for at in reversed([at for at, this in enumerate(tokens) if this.type == "TYPE" and at]):
+        start, end = span(tokens[at])
+        if end > span(tokens[at - 1])[0] or not source.bare[start:end].endswith("s"):
+            continue
+        stop = last = (
+            at + 1 + 2 * (tokens[at + 1 : at + 2] != [] and span(tokens[at + 1]) == (start, end))
+        )
+        while tokens[last : last + 1] in ([","], ["and"]) and _is_lone_name(tokens, last + 1):
+            last += 2
+        tokens[at:last] = tokens[stop:last] + tokens[at:stop]
+
+
+def _is_lone_name(tokens: list[Token], at: int) -> bool:
+    kinds = [token.type for token in tokens[at : at + 2]]
+    return kinds[:1] in (["NAME"], ["WORD"]) and kinds[1:] in ([], ["JOIN"], ["RELATION"])
+
+
 def _indicators(source: Source) -> None:
     """1(X > 0), I_A and χ_A are indicators."""
     tokens = source.tokens
@@ -199,6 +219,16 @@ def plain_sequences(sources: Sequence[Source], assumptions: Sequence[Source]) ->
     listed = (labels[source] for source in sources if "…" in source.tokens)
     found = {stem for own in listed for stem in own if len(own[stem]) > 1}
     running = {s for source in assumptions for s, own in labels[source].items() if own & {*"ij"}}
+    worded = (pair for source in sources for pair in typed_names(source))
+    stems = {stem for own in labels.values() for stem in own}
+    found |= {
+        name
+        for name, kind in worded
+        if kind.endswith(("creasing", "bounded"))
+        and name in stems
+        and name not in _FUNCTION_LETTERS
+        and name.islower()
+    }
     for source in assumptions:
         under = {b for a, b in pairwise(source.tokens) if a.type == "JOIN" and a == "if"}
         found |= {

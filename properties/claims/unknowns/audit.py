@@ -225,6 +225,9 @@ class Search:
             if any(audit.is_inhabited() for audit in audits):
                 reason = "no proof was found, and the arithmetic could not settle its instances"
             return claim.result(Verdict.UNDECIDED, reason)
+        if laws.leaves_out_dependence(claim):
+            reason = "no proof was found, and few of the joint laws that it allows were tried"
+            return claim.result(Verdict.UNDECIDED, reason)
         if all(instance.is_narrow for instance, _ in self.audits):
             reason = "no proof was found, and only a few plain instances meet the assumptions"
             return claim.result(Verdict.UNDECIDED, reason)

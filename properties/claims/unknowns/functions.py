@@ -27,8 +27,14 @@ _SHAPES = {
     "x/(1 + abs(x))": "1/(1 + abs(x))^2",
     "1/(1 + x^2)": "-2*x/(1 + x^2)^2",
     "1": "0",
+    "3/2 - x": "-1",
+    "2*x - x^2": "2 - 2*x",
+    "x^2 - x^3/3": "2*x - x^2",
 }
-"""Each with its slope. A monotone one is strictly so, since `increasing` may mean that."""
+"""Each with its slope. A monotone one is strictly so, since `increasing` may mean that.
+
+The last three are positive, increasing or convex on [0, 1] and not far beyond it.
+"""
 _MOST = 60
 
 

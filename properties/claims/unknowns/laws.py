@@ -69,6 +69,15 @@ def has_randomness(claim: Claim) -> bool:
     return any(term.calls("E") or random_names(term) for term in terms_of(claim))
 
 
+def leaves_out_dependence(claim: Claim) -> bool:
+    """Whether a mean depends on how two variables are coupled, and hardly a coupling is tried."""
+    facts = [fact for fact in claim.general if isinstance(fact, Call)]
+    groups = [{*random_names(fact)} for fact in facts if fact.function == "independent"]
+    apart = {random_names(fact)[0] for fact in facts if fact.function in LAWS}.union(*groups)
+    joint = (apart.intersection(random_names(mean)) for mean in claim.relation.calls("E"))
+    return any(len(names) > 1 and not any(names <= group for group in groups) for names in joint)
+
+
 def with_atoms(instance: Instance, atoms: int, coupled: bool) -> Instance:
     """Each block of variables has so many atoms. If `coupled`, two with one named law are equal."""
     claim = instance.claim

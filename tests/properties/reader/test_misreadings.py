@@ -20,6 +20,7 @@ OUTCOMES = {
     "false": {"refuted"},
     "open": {"two readings"},
     "unrefuted": {"proved", "supported", "undecided", "two readings"},
+    "unsupported": {"refuted", "undecided"},
     "unproved": {"refuted", "supported", "undecided", "two readings"},
 }
 
