@@ -71,6 +71,10 @@ class Numeric:
         if has_cases and (found := attempt(by_written_cases, goal, context, self._quickly, self)):
             return found
         ways = [partial(in_logarithms, goal, context, self._quickly, self._by_solver)]
+        near = context.keeping(lambda fact: fact.names <= goal.names)
+        if goal.calls("sqrt") and len(near.about(goal)) < len(context.about(goal)):
+            # With roots, z3 is soon lost among facts on other names.
+            ways += [partial(Numeric(self._quickly, False)._by_solver, goal, near)]
         ways += [partial(self._by_solver, goal, context)]
         if not self._thorough:
             return first(*ways, partial(self._boxes, goal, context, FEW_BOXES))

@@ -396,6 +396,16 @@ class Independent:
     def _summed(self, term: Term) -> Term:
         return value_of(self.indices.total(term), self.outcomes.context, self.outcomes.quickly)
 
+    def _names_of_mean(self, x: Term) -> list[Term]:
+        """Each μ in the threshold that an assumption equates with some expectation."""
+        equations = (f for f in self.outcomes.context.facts if is_call(f, "==") and f.calls("E"))
+        return [
+            side
+            for f in equations
+            for side in f.parts
+            if isinstance(side, Name) and side.name in x.names
+        ]
+
     def rows(self, s: Term, x: Term) -> Iterator[Theorem]:
         """The instances of the cited bounds on P(s·Σ ≥ x)."""
         outcomes, i = self.outcomes, self.indices.x.name
@@ -406,6 +416,8 @@ class Independent:
         m = self._summed(mean)
         values = {**self.values, "s": s, "x": x, "t": tidy(x - s * m), "n": self.indices.size}
         if low is not None and high is not None:
+            for name in self._names_of_mean(x):
+                yield axiom("chernoff-relative", **values, m=name, d=tidy(x / name - s))
             width = tidy((slope * (high - low)) ** 2)
             middle = Lambda((i,), tidy(slope * (low + high) / 2 + start))
             yield axiom(

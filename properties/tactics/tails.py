@@ -45,7 +45,11 @@ def cited_bounds(whole: Call, context: Context, quickly: Prove) -> Iterator[Theo
         if is_call(body, "exp"):
             yield from _mgf_bounds(body, space)
         elif is_call(body, "indicator") and isinstance(event := body.parts[0], Relation):
-            yield from _tail_bounds(event, space)
+            signs = ("<=", ">=") if event.operator == "==" else (event.operator,)
+            for sign in signs:
+                yield from _tail_bounds(body, Relation(event.left, sign, event.right), space)
+        elif is_call(body, "^") and is_call(body.parts[0], "-"):
+            yield _variance(body.parts[0].parts[0], space)
     if is_call(body, "indicator") and isinstance(event := body.parts[0], Relation):
         yield from filter(None, [attempt(_by_a_moment, event, space)])
 
@@ -83,8 +87,19 @@ def _by_a_moment(event: Relation, space: Space) -> Theorem:
     )
 
 
-def _tail_bounds(event: Relation, space: Space) -> Iterator[Theorem]:
-    halves, body = half_lines(event, space), call("indicator", event)
+def _variance(variable: Term, space: Space) -> Theorem:
+    """Of a multiple of a sum of independent terms."""
+    total, slope, start = as_line(variable, space)
+    if not isinstance(total, Call):
+        raise NoProof
+    own = {"Y": Lambda((space.x.name,), variable), "c": slope, "d": start}
+    row = axiom("variance-of-a-multiple", **Independent(total, space).values, **own)
+    return conclude(row, space.context, space.quickly)
+
+
+def _tail_bounds(body: Term, event: Relation, space: Space) -> Iterator[Theorem]:
+    """`body` is the indicator of the event, or of a part of it."""
+    halves = half_lines(event, space)
     bounds = [_Replayed(_bounds_on_half_line(*half, space)) for half in halves]
     parts = [(ONE, call("indicator", Relation(s * value, ">=", x))) for value, s, x in halves]
     covered = None
