@@ -85,6 +85,10 @@ def by_refinement(
             return found
         if not abstraction.pairs:
             break
+    if abstraction.roots and not abstraction.pairs:
+        # z3's other method may see through several roots where the first does not.
+        with suppress(ArithmeticError):
+            return rules.arithmetic(goal, abstraction.premises, "cases", STEPS)
     if not abstraction.integers and not abstraction.algebra.booleans:
         raise NoProof
     try:

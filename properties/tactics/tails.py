@@ -89,11 +89,14 @@ def _by_a_moment(event: Relation, space: Space) -> Theorem:
 
 def _variance(variable: Term, space: Space) -> Theorem:
     """Of a multiple of a sum of independent terms."""
-    total, slope, start = as_line(variable, space)
-    if not isinstance(total, Call):
-        raise NoProof
-    own = {"Y": Lambda((space.x.name,), variable), "c": slope, "d": start}
-    row = axiom("variance-of-a-multiple", **Independent(total, space).values, **own)
+    match variable:
+        case Call("*", (c, Call("sum") as total)) | Call("/", (Call("sum") as total, c)):
+            pass
+        case Call("sum") as total:
+            c = ONE
+        case _:
+            raise NoProof
+    row = axiom("variance-of-a-multiple", **Independent(total, space).values, c=c)
     return conclude(row, space.context, space.quickly)
 
 

@@ -134,7 +134,11 @@ class Proving:
 
     def _checked(self, theorem: Theorem) -> Proof | None:
         """By way of its text, so that what is checked is what a file would hold."""
-        text = json.dumps(certificates.certificate(self._statement, self._assumptions, theorem))
+        written = certificates.certificate(self._statement, self._assumptions, theorem)
+        for line in (line for line in written["lines"] if line[0] == "arithmetic"):
+            # z3's work depends on the queries before it, and on its version, so leave room.
+            line[-1] = min(10 * line[-1], solver.MOST_STEPS)
+        text = json.dumps(written)
         with suppress(Rejected):
             theorems = certificates.check(certificate := json.loads(text), sizes.follows)
             if theorems[-1].conclusion == certificates.obligation(self._statement):
