@@ -1,6 +1,6 @@
 """Give the random variables of a claim a joint law with few atoms, or their named laws."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 
@@ -70,7 +70,7 @@ def has_randomness(claim: Claim) -> bool:
 
 
 def with_atoms(instance: Instance, atoms: int, coupled: bool) -> Instance:
-    """Each block of variables has so many atoms. If `coupled`, two with one named law are equal."""
+    """Each block of variables has so many atoms. If `coupled`, two named laws are dependent."""
     claim = instance.claim
     if not has_randomness(claim):
         return instance
@@ -92,7 +92,7 @@ def with_atoms(instance: Instance, atoms: int, coupled: bool) -> Instance:
         return _over(used, body, claim) if term.function == "E" else _at_every_atom(used, body)
 
     kept = [term for term in claim.general if not term.calls(*_STRUCTURE)]
-    named = [block.law for block in blocks if block.law]
+    named = [law for law in claim.general if isinstance(law, Call) and law.function in LAWS]
     kept += [SYMBOLS[law.function].domain(*law.parts) for law in named]
     found = (
         replace(instance, claim=replace(claim, general=tuple(kept)))
@@ -188,7 +188,20 @@ def _blocks(claim: Claim, atoms: int, coupled: bool) -> tuple[list[_Block], dict
         elif other in named:
             raise Unsupported
     blocks, ranges, taken = list[_Block](), dict[str, Range](), {*claim.parameters, *names}
+    coins = {
+        name: law.parts[2]
+        for name, law in named.items()
+        if coupled and name not in apart and (law.function, law.parts[1]) == ("Binomial", ONE)
+    }
+    # An assumption on every outcome would be asked of the atoms with no mass too.
+    if len(coins) != 2 or any(term.calls("all") for term in claim.general):
+        coins = {}
+    else:
+        ranges[overlap := unused("overlap", taken)] = Range(0, 1)
+        blocks.append(_two_coins(coins, Name(overlap)))
     for name, law in named.items():
+        if name in coins:
+            continue
         twin = next(
             (
                 b
@@ -235,6 +248,14 @@ def _blocks(claim: Claim, atoms: int, coupled: bool) -> tuple[list[_Block], dict
             left = 1 - share if left == ONE else left * (1 - share)
         blocks.append(_Block(group, rows))
     return blocks, ranges
+
+
+def _two_coins(chances: Mapping[str, Term], overlap: Term) -> _Block:
+    """Any joint law. As `overlap` goes from 0 to 1, both are 1 from least often to most often."""
+    p, q = chances.values()
+    both = (1 - overlap) * call("max", 0, p + q - 1) + overlap * call("min", p, q)
+    masses = (both, p - both, q - both, 1 - p - q + both)
+    return _Block([*chances], [*zip(masses, product((ONE, ZERO), repeat=2), strict=True)])
 
 
 def with_long_family(instance: Instance, independent: bool, extreme: bool) -> Instance:
