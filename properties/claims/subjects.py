@@ -44,7 +44,7 @@ def _runs() -> Auditor:
 
 
 SUBJECTS: Mapping[str, Subject] = {
-    "numbers": Subject(_numbers, seconds=60),
+    "numbers": Subject(_numbers, seconds=120),
     "problems": Subject(_finite, _FINITE),
     "thresholds": Subject(_continuous, _GEOMETRY, {"target": PROBABILITY}),
     "intervals": Subject(

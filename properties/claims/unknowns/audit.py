@@ -28,8 +28,8 @@ from properties.tactics.context import OutOfTime, check_time, time_limit
 
 FIRST_CASES, CASES = 3, 40
 """How many instances are searched before the search for a proof, and in all."""
-SEARCH_SECONDS = 10
-"""CPU time for each of the three rounds of the search."""
+SEARCH_SECONDS = 8
+"""CPU time for each round of the search."""
 MOST_CONTINUATIONS = 25
 ITERATED = (5, 10, 20, 40, 80, 160, 300)
 """The lengths to which a recursive inequality is followed at equality."""

@@ -109,4 +109,4 @@ def test_a_claim_out_of_time_is_undecided_and_the_others_run(monkeypatch):
     monkeypatch.setattr(running, "_audit", slow_on_phases)
     report = audit(SAMPLE)
     assert verdicts(report) == ["undecided", "proved", "skipped"]
-    assert "60 seconds" in report["phases"].evidence
+    assert "120 seconds" in report["phases"].evidence
