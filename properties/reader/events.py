@@ -163,9 +163,7 @@ def relation_of_events(reader: Any, clause: Node) -> Relation | None:
     left, sign, right = clause.children
     has_chance = any({"Pr", "Mean"} & {*source.tokens} for source in reader.scope.uses)
     has_event = any({t, t.partition("_")[0]} & reader.scope.events for t in tokens)
-    is_inclusion = sign in ("subset", "superset") and (
-        has_event or (has_comparison and not reader.sets)
-    )
+    is_inclusion = sign in ("subset", "superset") and has_chance and not reader.sets
     if not (is_inclusion or (has_event and sign in ("==", ":="))):
         return None
     one, other = (call("indicator", event(reader, side)) for side in (left, right))
