@@ -193,6 +193,7 @@ class Search:
                                 audit.judge.examine(as_constants(point))
                         except Counterexample as found:
                             return described(instance, audit, audit.refuted(found.point))
+                self.audits += [(instance, audit)] * bool(audit.judge.doubtful)
         return None
 
     @property

@@ -9,9 +9,10 @@ from contextlib import suppress
 from fractions import Fraction
 from itertools import islice, product
 
-from properties.logic.terms import Call, Lambda, Name, Relation, Term, call, number, unused
+from properties.logic.terms import ONE, Call, Lambda, Name, Relation, Term, call, number, unused
 from properties.models.exact import decide, rational
 from properties.models.points import Constants
+from properties.models.polynomials import tidied
 from properties.tactics.prover import shows
 
 _MARGIN, _MOST_TRIES = 3, 40
@@ -34,6 +35,8 @@ def links_indices(condition: Term) -> bool:
 def continues(conditions: Sequence[Term], known: range, point: Constants) -> bool:
     """Whether plain formulas carry on the terms at these indices. `point` holds each a_k too."""
     conditions = [condition.substitute(point) for condition in conditions]
+    if len(conditions) == 1 and _gives_the_next_term(conditions[0]):
+        return True
     stems = sorted({str(entry.parts[0]) for each in conditions for entry in each.entries})
     i = Name(unused("i", frozenset[str]().union(*(each.names for each in conditions))))
     choices = product(*(list(_tails(stem, known, point, i)) for stem in stems))
@@ -44,6 +47,20 @@ def continues(conditions: Sequence[Term], known: range, point: Constants) -> boo
                 _holds_later(c, tails, known, i) for c in conditions
             ):
                 return True
+    return False
+
+
+def _gives_the_next_term(condition: Term) -> bool:
+    """Whether it sets a term against a polynomial in earlier ones, which some number then meets."""
+    assert isinstance(condition, Call)
+    body = condition.binder.body
+    step = body.parts[1] if getattr(body, "function", "") == "=>" else body
+    for term, formula in (step.parts, step.parts[::-1]) if isinstance(step, Relation) else ():
+        plain = formula.replaced(dict.fromkeys(formula.entries, ONE))
+        if term in term.entries and all(getattr(p, "function", "+") in "+-*" for p in plain.walk()):
+            lags = [rational(tidied(term.parts[1] - entry.parts[1])) for entry in formula.entries]
+            is_index = rational(tidied(term.parts[1] - Name(condition.binder.variables[0])))
+            return is_index is not None and all(lag is not None and lag > 0 for lag in lags)
     return False
 
 
