@@ -16,7 +16,6 @@ from properties.judging.phases import OF_PHASE
 from properties.logic.ranges import PARAMETERS, Range
 from properties.logic.terms import ONE, Name, Relation
 from properties.reader.choices import Choice, Choices
-from properties.reader.field_conditions import distinct_hypotheses
 from properties.reader.hidden_terms import floored, outside_logarithms
 from properties.reader.kinds import SIGNS_OF_FIELD
 from properties.reader.meaning import Vocabulary
@@ -182,10 +181,7 @@ def _claim_of(step: Step, statement: Statement, blank: Claim) -> Claim:
         blank,
         relation=relation,
         hidden=bound.hidden,
-        assumptions=(
-            *domain.assumptions,
-            *distinct_hypotheses(relation) * (blank.over == "problems"),
-        ),
+        assumptions=domain.assumptions,
         general=domain.general,
         parameters=parameters,
         constants=constants,

@@ -155,14 +155,3 @@ def has_only_signs(term: Term, label: Term | None = None) -> bool:
     return (len(others) == len(term.parts) or is_plain) and all(
         has_only_signs(part, label) for part in others
     )
-
-
-def distinct_hypotheses(relation: Relation) -> list[Relation]:
-    """|H| is the size of a set. Copies of a hypothesis would refute any upper bound on it."""
-    if not relation.ascending.left.calls("size") or relation.ascending.right.calls("size"):
-        return []
-    h, g, z = map(Name, "hgz")
-    pair = bind("set", z.name, call("or", call("same", z, h), call("same", z, g)))
-    differ = call("or", call("same", h, g), negation(is_empty(call("DIS", pair))))
-    from_all = call("subset", EVERYTHING, bind("set", g.name, differ))
-    return [as_relation(call("subset", EVERYTHING, bind("set", h.name, from_all)))]
