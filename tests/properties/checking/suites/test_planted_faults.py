@@ -283,7 +283,7 @@ FAULTS = {
     "phases-keep-an-optimum": (f"{PHASE}.keep", argument(1, one_fewer)),
     "phases-meet-their-targets": (f"{PHASE}.is_done", instead(lambda phase: True)),
 }
-TESTED_BESIDE_THEIR_CODE = {"families", "continuous", "algorithms"}
+TESTED_BESIDE_THEIR_CODE = {"axioms", "families", "continuous", "algorithms"}
 CORE = [p.id for name in SUITES if name not in TESTED_BESIDE_THEIR_CODE for p in SUITES[name]]
 
 
