@@ -34,7 +34,10 @@ def limit(function: Lambda) -> Term:
 
 def stationary_points(function: Lambda) -> list[Term]:
     with _asking(function) as (body, x):
-        return [_term(root) for root in sympy.solve(body.diff(x), x) if not root.has(sympy.I)]
+        roots = sympy.solve(body.diff(x), x) or [
+            -y for y in sympy.solve(body.diff(x).subs(x, -x), x)
+        ]
+        return [_term(root) for root in roots if not root.has(sympy.I)]
 
 
 @contextmanager

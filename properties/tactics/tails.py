@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
+from properties.kernel import rules
 from properties.kernel.theorems import Theorem
+from properties.logic.calculus import defined
 from properties.logic.terms import (
     ONE,
     ZERO,
@@ -15,6 +17,7 @@ from properties.logic.terms import (
     chained,
     conjuncts,
 )
+from properties.tactics import symbolic
 from properties.tactics.algebra import tidy
 from properties.tactics.context import (
     Context,
@@ -142,10 +145,46 @@ def _bounds_on_half_line(value: Term, s: Term, x: Term, space: Space) -> Iterato
         )
     for theorem in filter(None, found):
         yield from (arithmetic(part, [theorem]) for part in conjuncts(theorem.conclusion))
+    for fact in context.facts:
+        if isinstance(fact, Call) and fact.function == "all":
+            yield from filter(None, [attempt(_by_chernoffs_method, fact, value, s, x, space)])
     if is_call(value, "apply"):
         t = tidy(x - s * space.total(value))
         row = axiom("cantelli", X=Lambda((space.x.name,), value), s=s, x=x, t=t)
         yield from filter(None, [attempt(conclude, row, context, quickly)])
+
+
+def _by_chernoffs_method(fact: Call, value: Term, s: Term, x: Term, space: Space) -> Theorem:
+    """From a bound on E exp(λ·value) for all λ, by Markov's inequality at the best λ."""
+    context, quickly, each = space.context, space.quickly, fact.binder.body
+    match each.parts[1] if is_call(each, "=>") else each:
+        case Call("<=", (Call("E", (Lambda(_, Call("exp")) as function,)), Call("exp", (cost,)))):
+            exponent = function(space.x).parts[0]
+        case _:
+            raise NoProof
+    least = exponent.replaced({value: s * x})
+    if space.varies(least):
+        raise NoProof
+    (name,) = fact.binder.variables
+    general = [
+        t
+        for f, t in context.facts.items()
+        if isinstance(f, Call) and f.function == "all" and f.binder.variables == (name,)
+    ]
+    for point in symbolic.stationary_points(Lambda((name,), cost - least)):
+        with suppress(ArithmeticError):
+            known = space.knowing(quickly(defined(point), context))
+            known = known.knowing(
+                *(conclude(rules.instance(t, point), known.context, quickly) for t in general)
+            )
+            own, end = (call("exp", t.substitute({name: point})) for t in (exponent, -least))
+            most = tidy((cost - least).substitute({name: point}))
+            body = call("indicator", Relation(s * value, ">=", x))
+            markov = known.compare(body, "<=", [(end, own)], quickly)
+            return quickly(
+                Relation(space.total(body), "<=", call("exp", most)), known.context.knowing(markov)
+            )
+    raise NoProof
 
 
 def _of_tail(law: Call, topic: str, space: Space, s: Term, x: Term) -> Theorem:
