@@ -42,13 +42,15 @@ def enclose_integral(whole: Call, values: Values, arithmetic: Arithmetic) -> Val
     start, stop = (evaluate(end, values, a, enclose_long_sum) for end in (low, high))
     if isinstance(start, float):
         raise Imprecise
+    if isinstance(start, Fraction) and start == stop:
+        return Fraction(0)
     if not isinstance(stop, float):
         if max(signs(a.subtract(stop, start))) < 0:
             raise Undefined("an integral whose lower end is above its upper one")
         if min(signs(a.subtract(stop, start))) < 0:
             raise Imprecise
     integrand, pieces = Summand(function, values, a), list[Value]()
-    if start == 0 and stop != 0 and not _has_value(integrand, start):
+    if start == 0 and not _has_value(integrand, start):
         start = _NEAR * min(1, bounds(stop)[0] or 1) if not isinstance(stop, float) else _NEAR
         pieces.append(_beyond(integrand, start, between(0, start), -1))
     if isinstance(stop, float):
