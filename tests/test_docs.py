@@ -41,11 +41,8 @@ def run_transcript(transcript):
         assert_shows(shown, done.stderr + done.stdout if done.returncode == 2 else done.stdout)
 
 
-@pytest.mark.parametrize(
-    "page",
-    [PAGES[0], *(pytest.param(page, marks=pytest.mark.medium) for page in PAGES[1:])],
-    ids=lambda page: page.name,
-)
+@pytest.mark.medium
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_the_examples_run(page, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.syspath_prepend(tmp_path)

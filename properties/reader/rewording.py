@@ -82,6 +82,7 @@ def _is_lone_name(tokens: list[Token], at: int) -> bool:
 def _indicators(source: Source) -> None:
     """1(X > 0), I_A and χ_A are indicators."""
     tokens = source.tokens
+    has_chance = "Pr" in tokens or "Mean" in tokens
     for at in reversed(range(len(tokens))):
         this, group = tokens[at], _group_after(tokens, at)
         has_event = any(part.type == "RELATION" for part in group)
@@ -99,7 +100,7 @@ def _indicators(source: Source) -> None:
             if tokens[at + 1 : at + 2] == ["_"]
             else str(this)
         )
-        if {"Pr", "Mean"} & {*tokens} and (
+        if has_chance and (
             match := re.fullmatch(r"(?:I|chi)_(?:([A-E])|\{([A-E](?:\^c|_\w)?)\})", name)
         ):
             event = (
