@@ -19,7 +19,7 @@ from properties.logic.problems import (
     written_out,
 )
 from properties.logic.terms import Term, call, negation
-from properties.reader.kinds import HYPOTHESES
+from properties.problems.marks import HYPOTHESES
 
 _HOLDS_BEST = as_relation(call("in", BEST, V))
 _OF_V = frozenset(name for name, meaning in SHORT_NAMES.items() if V.name in meaning.names)

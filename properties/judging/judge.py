@@ -309,4 +309,5 @@ def _without_previous(part: Term) -> Term:
     def earlier(piece: Term) -> Term:
         return Call(EARLIER + piece.function, piece.arguments) if _is_computed(piece) else piece
 
-    return inner.substitute({name: Name(EARLIER + name) for name in inner.names}).rewrite(earlier)
+    names = {name: Name(EARLIER + name) for name in inner.names}
+    return inner.substitute(names | {CANDIDATES: Name(EARLIER_CANDIDATES)}).rewrite(earlier)

@@ -1,19 +1,17 @@
 """The values that the phases of a run give to the names of a claim."""
 
 from collections import Counter
-from collections.abc import Collection
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
-from impl.problem import Problem
+from impl.arrays import Mask
 from impl.transcript import Reported, Transcript
 from properties.core.tolerances import PROMISE_SLACK
 from properties.logic.intervals import between
 from properties.logic.problems import CANDIDATES, EARLIER_CANDIDATES
-from properties.models.quantities import Quantities
 
 OF_CANDIDATES = frozenset({"radius_V", "diam_V", "dis_V", "excess_V", "phi_V"})
 OF_PHASE = OF_CANDIDATES | {"size_V", "epsilon_k", "labels_k", CANDIDATES, EARLIER_CANDIDATES}
@@ -28,21 +26,20 @@ class Phase:
     report: Reported | None = None
     notes: dict[str, float] = field(default_factory=dict)
 
-    def values(
-        self, problem: Problem, center: int, names: Collection[str], *, rigorous: bool
-    ) -> dict[str, Any]:
-        """The names of OF_PHASE, or none if the phase has no report that says anything."""
+    @property
+    def candidates(self) -> Mask | None:
+        """V_k, or None if the phase has no report that says anything."""
         report = self.report
-        if report is None or not (report.candidates.any() and 0 <= report.excess < np.inf):
-            return {}
-        quantities, wanted = (
-            Quantities(problem, center, report.candidates),
-            OF_CANDIDATES & {*names},
-        )
-        return (quantities.enclosures if rigorous else quantities.floats)(wanted) | {
-            "size_V": quantities.size_V,
-            "epsilon_k": rounded(report.excess) if rigorous else report.excess,
-            "labels_k": report.labels,
+        is_telling = report and report.candidates.any() and 0 <= report.excess < np.inf
+        return report.candidates if report and is_telling else None
+
+    def values(self, *, rigorous: bool) -> dict[str, Any]:
+        """The figures of its report."""
+        assert self.report
+        return {
+            "size_V": int(np.count_nonzero(self.report.candidates)),
+            "epsilon_k": rounded(self.report.excess) if rigorous else self.report.excess,
+            "labels_k": self.report.labels,
         }
 
 

@@ -8,6 +8,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property, partial
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -17,16 +18,17 @@ from impl.answers import Scoring
 from impl.arrays import Floats
 from impl.running import Run
 from properties.core.tolerances import SOLVER_GAP
-from properties.judging.phases import OF_PHASE, Phase, rounded
+from properties.judging.phases import OF_CANDIDATES, OF_PHASE, Phase, rounded
 from properties.learners.transcripts import report_rounding
 from properties.logic.problems import CANDIDATES, EARLIER_CANDIDATES
 from properties.logic.symbols import AT_RADIUS
 from properties.models.enclosures import Bounds, around, claim_values, float_function
 from properties.models.evaluation import PROBLEM
-from properties.models.problems import MOST_CELLS, Structure
-from properties.models.quantities import Quantities
+from properties.models.finite_case import FiniteCase
+from properties.models.problems import MOST_CELLS
 from properties.problems.conversion import as_written
 from properties.problems.loaded import LoadedProblem
+from properties.problems.marks import HYPOTHESES
 from properties.reader.spelling import spelled
 
 MEASURED = ("hypotheses", "points", "nu", "theta", "theta_sup", "vc", "star")
@@ -109,26 +111,35 @@ class Case:
         """The values in each phase, given those of the whole run."""
         hidden = {spelled(name) for phase in phases for name in phase.notes}
         before: Values = {}
-        for phase in phases:
+        for earlier, phase in pairwise([Phase(0), *phases]):
             values: Values = {"k": phase.number}
-            if self.problem.domain == "finite" and names & OF_PHASE:
-                values |= phase.values(self.problem.problem, center, names, rigorous=rigorous)
-            if PROBLEM in names:
-                values |= self._with_sets(phase, before, center)
+            if self.problem.domain == "finite" and names & {*OF_PHASE, PROBLEM}:
+                values |= self._of_phase(earlier, phase, names, center, rigorous)
             values = {name: v for name, v in (values | whole).items() if name not in hidden}
             noted = {spelled(name): v for name, v in phase.notes.items() if not math.isnan(v)}
             values |= {name: self._computed(value, rigorous) for name, value in noted.items()}
             yield (before := values | {EARLIER + name: value for name, value in before.items()})
 
-    def _with_sets(self, phase: Phase, before: Values, center: int) -> Values:
-        """What the terms on sets need. Only `spec` computes those, so the problem must be small."""
-        table = self.exact_table
-        if not table or len(table.hypotheses) * len(table.mass) > MOST_CELLS:
-            return {}
-        sets = {EARLIER_CANDIDATES: before[CANDIDATES]} if CANDIDATES in before else {}
-        if phase.report and phase.report.candidates.any():
-            sets[CANDIDATES] = frozenset(np.flatnonzero(phase.report.candidates).tolist())
-        return {**sets, PROBLEM: Structure(table, center, sets)}
+    def _of_phase(
+        self, earlier: Phase, phase: Phase, names: frozenset[str], center: int, rigorous: bool
+    ) -> Values:
+        reported = {CANDIDATES: phase.candidates, EARLIER_CANDIDATES: earlier.candidates}
+        marks = {
+            name: (HYPOTHESES, np.flatnonzero(mask).tolist())
+            for name, mask in reported.items()
+            if mask is not None and PROBLEM in names
+        }
+        assert self.problem.domain == "finite"
+        problem, wanted, values = self.problem, set[str](), dict[str, Any](marks)
+        if phase.candidates is not None:
+            wanted |= names & OF_CANDIDATES
+            values |= phase.values(rigorous=rigorous)
+        # Only `spec` computes the terms on sets, so for them the problem must be small.
+        if PROBLEM in names and math.prod(problem.problem.hypotheses.shape) <= MOST_CELLS:
+            problem = self.memo[PROBLEM] = self.memo.get(PROBLEM) or problem.written_out(MOST_CELLS)
+            wanted.add(PROBLEM)
+        case = FiniteCase(problem, center, phase.candidates, marks)
+        return values | case.values(wanted, rigorous=rigorous)
 
     def _computed(self, value: float, rigorous: bool) -> Any:
         """A number that was computed in floats. A whole one is taken to be exact."""
@@ -161,8 +172,8 @@ class Case:
         if self.problem.domain == "sphere":
             sphere = self.problem.problem
             return _on_the_sphere(sphere.dimension, sphere.flip, rigorous) if names else {}
-        quantities = self.memo.setdefault(center, Quantities(self.problem.problem, center))
-        return dict(quantities.enclosures(names) if rigorous else quantities.floats(names))
+        case: FiniteCase = self.memo.setdefault(center, FiniteCase(self.problem, center))
+        return case.values(names, rigorous=rigorous)
 
 
 def _on_the_sphere(d: int, flip: float, rigorous: bool) -> Values:

@@ -18,6 +18,8 @@ from spec.problem import flip_probability
 Members = frozenset[int]
 MOST_CELLS = 2500
 """The most predictions in a problem on which such terms are evaluated."""
+SEARCHED_CELLS = 150
+"""The same for a problem that a search makes up, since it tries many."""
 
 
 class Structure:

@@ -1,14 +1,13 @@
 """Describe a problem in words, for a witness."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from fractions import Fraction
 from itertools import groupby, zip_longest
 
 import spec
 from properties.core.text import counted
+from properties.problems.marks import HYPOTHESIS, POINT, POINTS, Marks
 
-Marks = Mapping[str, tuple[str, Sequence[int]]]
-"""The kind and the members of each named hypothesis, point or set."""
 LISTED = 12
 """Up to this many points or hypotheses are listed one by one."""
 
@@ -34,9 +33,9 @@ def marked(
         dict[str, Collection[int]](),
     )
     for name, (kind, members) in marks.items():
-        if kind.endswith(("point", "points")):
-            regions[name] = members if kind.startswith("set") else members[:1]
-        elif kind == "hypothesis":
+        if kind in (POINT, POINTS):
+            regions[name] = members if kind == POINTS else members[:1]
+        elif kind == HYPOTHESIS:
             notes[members[0]].append(name)
         else:
             regions[f"DIS({name})"] = spec.disagreement_region(

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from properties.logic.problems import BEST, EMPTY, EVERYTHING
+from properties.problems.marks import HYPOTHESES, HYPOTHESIS, POINT, POINTS
 from properties.reader.source import Source
 
-HYPOTHESIS, POINT, HYPOTHESES, POINTS = "hypothesis", "point", "set of hypotheses", "set of points"
 WORDS = frozenset(
     ["DIS", "err", "er", "VC", "VCdim", "diam", "radius", "argmin", "argmax", "realizable"]
 )

@@ -19,13 +19,9 @@ from properties.logic.terms import (
     conjunction,
     conjuncts,
 )
+from properties.problems.marks import HYPOTHESIS, POINT, POINTS
 from properties.reader.grammar import Node, is_bracket, joined, kind_of, opening_of, sole, tokens_of
-from properties.reader.kinds import (
-    CONSTANTS,
-    HYPOTHESIS,
-    POINT,
-    POINTS,
-)
+from properties.reader.kinds import CONSTANTS
 from properties.reader.sets import Clauses, Sets
 
 _DISTRIBUTION = r"(?:cal|[DPXYxy_,~(){}])*"

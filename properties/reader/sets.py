@@ -19,16 +19,9 @@ from properties.logic.terms import (
     conjunction,
     negation,
 )
+from properties.problems.marks import HYPOTHESES, HYPOTHESIS, POINT, POINTS
 from properties.reader.grammar import Node, is_bracket, joined, kind_of, opening_of, sole, tokens_of
-from properties.reader.kinds import (
-    CONSTANTS,
-    HYPOTHESES,
-    HYPOTHESIS,
-    MEMBER_OF,
-    POINT,
-    POINTS,
-    SET_OF,
-)
+from properties.reader.kinds import CONSTANTS, MEMBER_OF, SET_OF
 
 Clauses = Sequence[tuple[str, Node]]
 

@@ -19,6 +19,8 @@ from properties.judging.judge import Judgement, LabelBound, Lemma, judge_accurac
 from properties.learners.legality import phase_faults
 from properties.learners.resolving import NamedLearner
 from properties.learners.transcripts import false_report
+from properties.models.evaluation import PROBLEM
+from properties.models.problems import SEARCHED_CELLS
 from properties.problems.conversion import as_written
 from properties.problems.noise import NoiseModel, noise_model
 from properties.runtime.user_code import describe_error, place_of
@@ -158,6 +160,8 @@ class LearnerTrials(Experiment[Setting]):
 
     def _can_afford(self, formula: LabelBound | Lemma, case: Setting) -> bool:
         is_generated = self.cases is not None and self.cases.constructs and not case.focus
+        if is_generated and PROBLEM in formula.names and case.problem.domain == "finite":
+            return math.prod(case.problem.problem.hypotheses.shape) <= SEARCHED_CELLS
         return not (formula.is_costly and is_generated and case.cells > COSTLY_CELLS)
 
     def _shares_of_bounds(self, case: Setting, run: Run) -> dict[str, float]:

@@ -17,10 +17,12 @@ from properties.logic.problems import SHORT_NAMES, V, has_field_terms
 from properties.logic.terms import Call, Lambda, Name, Term, call, number
 from properties.models.evaluation import PROBLEM
 from properties.models.exact import decide, enclose
+from properties.models.finite_case import FiniteCase
 from properties.models.floats import approximate
 from properties.models.problems import Structure
-from properties.models.quantities import Quantities
 from properties.problems.conversion import to_fast
+from properties.problems.loaded import FiniteProblem
+from properties.problems.marks import HYPOTHESES
 from properties.problems.strategies import problems
 from spec.problem import flip_probability
 
@@ -75,15 +77,15 @@ def short_names_agree(problem: spec.Problem, pick: int, r: Fraction) -> Comparis
     """The fast value of each short name, such as dis_V, is the exact one of its definition."""
     fast, members = to_fast(problem), subset(problem, pick)
     members[fast.best] = True
-    candidates = frozenset(members.nonzero()[0].tolist())
-    exact = {PROBLEM: Structure(problem, fast.best, {V.name: candidates})}
+    marks = {V.name: (HYPOTHESES, members.nonzero()[0].tolist())}
+    case = FiniteCase(FiniteProblem.of(problem), fast.best, members, marks)
     # A radius just past r, since floats cannot tell on which side of a ball's edge r lies.
     argument, comparisons = number(r + Fraction(1, 997)), []
     for name, meaning in SHORT_NAMES.items():
         arguments = [argument] * len(meaning.variables)
-        values = Quantities(fast, fast.best, members).floats([name])
+        values = case.values([name], rigorous=False)
         found = approximate(call(name, *arguments) if arguments else Name(name), values)
-        wanted = enclose(meaning(*arguments), exact)
+        wanted = enclose(meaning(*arguments), case.exact_values([PROBLEM]))
         assert isinstance(wanted, Fraction)
         comparisons.append(
             close(float(found), wanted, name, within=100 * SOLVER_GAP * (1 + wanted))

@@ -12,9 +12,9 @@ from properties.claims.claim import Claim, Context
 from properties.claims.computed.judging import Outcome, computed_names
 from properties.claims.computed.parameters import constants_of, draw_parameters
 from properties.claims.finite import constructions
-from properties.claims.finite.cases import POSITIVE, Case
 from properties.claims.finite.proving import proved
 from properties.claims.finite.search import SMALL, Counterexample, Examiner, Example
+from properties.claims.finite.variation import POSITIVE, Construction
 from properties.claims.finite.witness import refutation
 from properties.claims.finite.witness import replay as replay_witness
 from properties.claims.orders.regime import SEARCHED, Regime
@@ -22,10 +22,11 @@ from properties.core.results import Json, Result
 from properties.core.seeds import derive_seed
 from properties.logic.terms import Relation, Term, number
 from properties.models.evaluation import PROBLEM
+from properties.models.problems import SEARCHED_CELLS
 from properties.problems.conversion import as_written
+from properties.problems.marks import POINTS
 from properties.problems.shapes import LARGEST_CUBE, OF_SIZE
 from properties.problems.strategies import problems
-from properties.reader.kinds import POINTS
 from properties.runtime.generation import sample
 
 SIZES = (4, 7, 11, 16, 25, 40, 64, 128, 256, 512)
@@ -36,8 +37,6 @@ CLIMBING_STEPS = 150
 WORK = 20_000_000
 """What one structured problem may cost, in predictions read."""
 
-_EXACT_CELLS = 150
-"""The most predictions on which terms on sets are searched, since only spec computes them."""
 _NOISE = tuple(map(Fraction, ["1/2", "1/4", "49/100", "1/1000", "1e-30", "1"]))
 _OF_LABELS = ("err", "chance", "flip_at", "massart", "rcn", "tsybakov")
 _QUICK = {"theta", "nu", "points", "hypotheses", "radius_V", "dis_V", "excess_V"}
@@ -68,7 +67,7 @@ def audit_claim(claim: Claim, context: Context, *, proves: bool = True) -> Resul
             return proof
         return search.run()
     except Counterexample as found:
-        return refutation(claim, found.example.case.exact, found.example.parameters)
+        return refutation(claim, found.example.built.case, found.example.parameters)
 
 
 def _for_large_counts(claim: Claim) -> Claim:
@@ -112,14 +111,14 @@ class _Search:
         return self._examiner.evidence.has_held and not self._examiner.evidence.undefined
 
     def smallest(self) -> None:
-        for case in constructions.smallest_cases(every_subset=self._uses_subset):
-            few = self._uses_subset and len(case.weights) > 2
-            self._try(case, draws=1 if few else 6, exactly=True)
+        for built in constructions.smallest_cases(every_subset=self._uses_subset):
+            few = self._uses_subset and len(built.weights) > 2
+            self._try(built, draws=1 if few else 6, exactly=True)
             for level in (
                 ("1/4", "1/2", "1")[PROBLEM not in self._names :] if self._uses_labels else ()
             ):
                 self._try(
-                    case.with_noise(Fraction(level)), draws=2 if self._kinds else 1, exactly=True
+                    built.with_noise(Fraction(level)), draws=2 if self._kinds else 1, exactly=True
                 )
 
     def run(self) -> Result:
@@ -127,8 +126,8 @@ class _Search:
         for problem in sample(
             problems(max_points=7, max_hypotheses=8), seed=self._seed, cases=cases
         ):
-            case = Case.around(problem, self._rng.choice(spec.optimal_hypotheses(problem)))
-            self._try(self._subset(case), draws=3, exactly=case.departures.size <= SMALL)
+            built = Construction.around(problem, self._rng.choice(spec.optimal_hypotheses(problem)))
+            self._try(self._subset(built), draws=3, exactly=built.departures.size <= SMALL)
         self._climb()
         shapes = list(OF_SIZE.values())
         for n in self._sizes():
@@ -146,35 +145,37 @@ class _Search:
             return len(table.T) <= LARGEST_CUBE
         return all(
             self._try(variant, draws=2)
-            for case in constructions.weighted(table, self._rng)
-            for variant in self._variants(case)
+            for built in constructions.weighted(table, self._rng)
+            for variant in self._variants(built)
         )
 
-    def _try(self, case: Case, *, draws: int, exactly: bool = False) -> bool:
+    def _try(self, built: Construction, *, draws: int, exactly: bool = False) -> bool:
         """Whether the case was within reach."""
         times = self._scaled(draws) if self._claim.parameters or self._kinds else 1
-        cases = (case.marked(self._kinds, self._rng) if self._kinds else case for _ in range(times))
+        cases = (
+            built.marked(self._kinds, self._rng) if self._kinds else built for _ in range(times)
+        )
         examples = filter(None, map(self._with_parameters, cases))
         return all(self._score(example, exactly=exactly) < math.inf for example in examples)
 
-    def _with_parameters(self, case: Case) -> Example | None:
+    def _with_parameters(self, built: Construction) -> Example | None:
         if not self._claim.parameters:
-            return Example(case, {})
-        guides = [given.substitute(self._guiding_values(case, given)) for given in self._guides]
-        landmarks = case.landmarks(self._rng) * 2 + self._constants[:8]
+            return Example(built, {})
+        guides = [given.substitute(self._guiding_values(built, given)) for given in self._guides]
+        landmarks = built.landmarks(self._rng) * 2 + self._constants[:8]
         drawn = draw_parameters(self._claim.parameters, guides, landmarks, self._rng)
-        return None if drawn is None else Example(case, drawn)
+        return None if drawn is None else Example(built, drawn)
 
-    def _guiding_values(self, case: Case, assumption: Relation) -> dict[str, Term]:
-        values = case.fast.floats(computed_names(self._claim, assumption))
+    def _guiding_values(self, built: Construction, assumption: Relation) -> dict[str, Term]:
+        values = built.case.values(computed_names(self._claim, assumption), rigorous=False)
         return {name: number(as_written(float(value))) for name, value in values.items()}
 
     def _score(self, example: Example, *, exactly: bool = False) -> float:
         if (reading := self._examiner.examine(example, exactly=exactly)) is None:
             return math.inf
         if reading.outcome is not Outcome.OUTSIDE:
-            self._most_hypotheses = max(self._most_hypotheses, len(example.case.members))
-            self._most_points = max(self._most_points, len(example.case.weights))
+            self._most_hypotheses = max(self._most_hypotheses, len(example.built.members))
+            self._most_points = max(self._most_points, len(example.built.weights))
         best = self._closest.get(reading.outcome, (math.inf,))[0]
         if round(reading.score, 6) <= best and example.cells <= 40 * SMALL:
             self._closest[reading.outcome] = round(reading.score, 6), example
@@ -187,23 +188,23 @@ class _Search:
                 continue
             least, example = self._closest[outcome]
             for _ in range(self._scaled(CLIMBING_STEPS) // 2):
-                case, step = example.case.varied(self._rng), None
-                if case.is_valid and self._rng.randrange(3):
-                    step = Example(case, example.parameters)
-                elif case.is_valid:
-                    step = self._with_parameters(case)
+                built, step = example.built.varied(self._rng), None
+                if built.is_valid and self._rng.randrange(3):
+                    step = Example(built, example.parameters)
+                elif built.is_valid:
+                    step = self._with_parameters(built)
                 if step and (score := round(self._score(step), 6)) <= least:
                     least, example = score, step
 
-    def _variants(self, case: Case) -> Iterator[Case]:
-        yield case
+    def _variants(self, built: Construction) -> Iterator[Construction]:
+        yield built
         if self._uses_subset or self._uses_labels:
             level = self._rng.choice([*_NOISE, *(c for c in self._constants if c < 1)])
-            noisy = case.with_noise(level) if self._uses_labels else case
+            noisy = built.with_noise(level) if self._uses_labels else built
             yield self._subset(noisy)
 
-    def _subset(self, case: Case) -> Case:
-        return constructions.subsets(case, self._rng) if self._uses_subset else case
+    def _subset(self, built: Construction) -> Construction:
+        return constructions.subsets(built, self._rng) if self._uses_subset else built
 
     def _sizes(self) -> list[int]:
         further = [n for n in (1000, LARGEST_SIZE) if n <= SIZES[-1] * math.sqrt(self._effort)]
@@ -216,7 +217,7 @@ class _Search:
             # A supremum inside another reads the class once for each of its members.
             wholes = self._claim.relation.calls("largest", "total", "set")
             is_nested = any(whole.binder.calls("largest", "total", "set") for whole in wholes)
-            return table.size * (1 + is_nested * len(table) // 4) * WORK // _EXACT_CELLS
+            return table.size * (1 + is_nested * len(table) // 4) * WORK // SEARCHED_CELLS
         for_each = len(table) if self._names & {"theta_sup", "diam_V"} else 0
         passes = max((_PASSES.get(name, 1) for name in self._names), default=1)
         return (table.size + 300 * for_each) * max(for_each, passes)

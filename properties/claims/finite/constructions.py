@@ -9,7 +9,7 @@ from random import Random
 import numpy as np
 
 from impl.arrays import Mask
-from properties.claims.finite.cases import ONE, Case
+from properties.claims.finite.variation import ONE, Construction
 from properties.problems.shapes import centered
 
 TINY = Fraction(1, 10**40)
@@ -17,7 +17,7 @@ SMALLEST_WEIGHTS = ((1,), (1, 1), (1, 2), (0, 1), (TINY, 1), (1, 1, 1))
 SMALLEST = "every class on 1 to 3 equal points, and on 2 points with masses 1:2, 0:1 and 1e-40:1"
 
 
-def smallest_cases(*, every_subset: bool) -> Iterator[Case]:
+def smallest_cases(*, every_subset: bool) -> Iterator[Construction]:
     """Each class, once for each h* and up to the order of equal points; and on request each V."""
     for weights in SMALLEST_WEIGHTS:
         best, *others = product([False, True], repeat=len(weights))
@@ -33,14 +33,16 @@ def smallest_cases(*, every_subset: bool) -> Iterator[Case]:
             forms = [frozenset((tuple(h[x] for x in o), v) for h, v in rows) for o in orders]
             if forms[0] not in seen:
                 seen.update(forms)
-                case = Case.of([best, *(row for row, _ in rows)], [ONE * w for w in weights])
-                yield replace(case, members=np.array([True, *(inside for _, inside in rows)]))
+                built = Construction.of(
+                    [best, *(row for row, _ in rows)], [ONE * w for w in weights]
+                )
+                yield replace(built, members=np.array([True, *(inside for _, inside in rows)]))
 
 
-def weighted(table: Mask, rng: Random) -> Iterator[Case]:
+def weighted(table: Mask, rng: Random) -> Iterator[Construction]:
     """A shape with equal masses and its first row as h*, and then with uneven masses."""
     points = table.shape[1]
-    yield Case.of(table != table[0])
+    yield Construction.of(table != table[0])
     profile = rng.choice(_PROFILES)
     weights = [profile(x, points) for x in range(points)][:: rng.choice([1, -1])]
     if rng.randrange(2):
@@ -48,16 +50,16 @@ def weighted(table: Mask, rng: Random) -> Iterator[Case]:
         table = np.column_stack([table, np.zeros(len(table), bool)])
         weights.append(max(weights) * points * 10 ** rng.choice([0, 1, 3, 12, 40]))
     table = centered(table, rng.choice([0, rng.randrange(len(table))]))
-    yield Case.of(table != table[0], weights)
+    yield Construction.of(table != table[0], weights)
 
 
-def subsets(case: Case, rng: Random) -> Case:
+def subsets(built: Construction, rng: Random) -> Construction:
     """The case with another V: a random share of the class, or the hypotheses nearest to h*."""
-    draws = np.array([rng.random() for _ in case.members])
-    order = case.departures.sum(axis=1) if rng.randrange(2) else draws
+    draws = np.array([rng.random() for _ in built.members])
+    order = built.departures.sum(axis=1) if rng.randrange(2) else draws
     members = order <= rng.choice(order.tolist())
     members[0] = True
-    return replace(case, members=members)
+    return replace(built, members=members)
 
 
 _PROFILES: tuple[Callable[[int, int], Fraction], ...] = (

@@ -19,7 +19,7 @@ from properties.claims.computed.judging import (
     read,
 )
 from properties.claims.computed.parameters import Parameters, plainer
-from properties.claims.finite.cases import Case
+from properties.claims.finite.variation import Construction
 from properties.core.shrinking import shrunk
 from properties.core.text import counted
 
@@ -34,12 +34,12 @@ RESCALINGS = (Fraction(1, 1000), Fraction(1000))
 
 @dataclass(frozen=True)
 class Example:
-    case: Case
+    built: Construction
     parameters: Parameters
 
     @property
     def cells(self) -> int:
-        return self.case.departures.size
+        return self.built.departures.size
 
 
 class Counterexample(Exception):
@@ -59,9 +59,9 @@ class Examiner:
         """Count the example, or raise Counterexample. None means too large to compute."""
         if (reading := self._read(example)) is None:
             return None
-        describe = partial(_describe, example.case.departures.shape, example.parameters, reading)
+        describe = partial(_describe, example.built.departures.shape, example.parameters, reading)
         seen = Observation(
-            reading, _extremity(example), describe, max(example.case.departures.shape)
+            reading, _extremity(example), describe, max(example.built.departures.shape)
         )
         outcome, is_clear = reading.outcome, self._clearly_fails(example, reading)
         if is_clear and self._judge(smaller := self._shrunk(example)) is Outcome.FAILS:
@@ -93,7 +93,7 @@ class Examiner:
 
     def _read(self, example: Example) -> Reading | None:
         try:
-            values = example.case.values(self._names, rigorous=False) | as_floats(
+            values = example.built.case.values(self._names, rigorous=False) | as_floats(
                 example.parameters
             )
             return read(self._claim, values)
@@ -102,14 +102,14 @@ class Examiner:
 
     def _judge(self, example: Example) -> Outcome:
         return judge(
-            self._claim, example.case.exact.enclosures(self._names) | dict(example.parameters)
+            self._claim, example.built.case.exact_values(self._names) | dict(example.parameters)
         )
 
     def _clearly_fails(self, example: Example, reading: Reading) -> bool:
         """By more than the fast code's error, so that it is safe to shrink before confirming."""
         if reading.outcome is not Outcome.FAILS:
             return False
-        values = example.case.values(self._names, rigorous=True) | dict(example.parameters)
+        values = example.built.case.values(self._names, rigorous=True) | dict(example.parameters)
         return judge(self._claim, values) is Outcome.FAILS
 
     def _is_worth_deciding(self, example: Example, reading: Reading) -> bool:
@@ -117,7 +117,7 @@ class Examiner:
             return False
         if example.cells <= SMALL:
             return True
-        radii = len(set(example.case.departures.sum(axis=1))) * len(set(example.case.weights))
+        radii = len(set(example.built.departures.sum(axis=1))) * len(set(example.built.weights))
         work = (example.cells + (10_000 if self._names & {"sigma", "phi", "phi_V"} else 0)) * radii
         if affordable := work <= self._tie_work / 2:
             self._tie_work -= work
@@ -169,14 +169,14 @@ class Examiner:
 
 
 def _smaller(example: Example) -> Iterator[Example]:
-    return (replace(example, case=case) for case in example.case.simpler() if case.is_valid)
+    return (replace(example, built=built) for built in example.built.simpler() if built.is_valid)
 
 
 def _extremity(example: Example) -> float:
-    case = example.case
-    lightest = min(filter(None, case.weights)) / max(case.weights)
-    scales = [lightest, max(case.noise), *example.parameters.values()]
-    return max(*case.departures.shape, extremity(scales))
+    built = example.built
+    lightest = min(filter(None, built.weights)) / max(built.weights)
+    scales = [lightest, max(built.noise), *example.parameters.values()]
+    return max(*built.departures.shape, extremity(scales))
 
 
 def _describe(shape: tuple[int, ...], parameters: Parameters, reading: Reading) -> str:

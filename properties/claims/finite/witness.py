@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 import spec
 from properties.claims.claim import Claim
 from properties.claims.computed.judging import (
@@ -13,34 +15,35 @@ from properties.claims.computed.judging import (
 )
 from properties.claims.computed.parameters import Parameters
 from properties.claims.computed.witness import claim_witness, not_reproduced, saved_parameters
-from properties.claims.finite.exact_values import Certified
 from properties.core.errors import InputError
 from properties.core.results import Json, Result, Verdict
-from properties.problems.description import LISTED, Marks, describe_problem, table_of
+from properties.models.finite_case import FiniteCase
+from properties.problems.description import LISTED, describe_problem, table_of
+from properties.problems.loaded import FiniteProblem
+from properties.problems.marks import HYPOTHESES, HYPOTHESIS, POINT, POINTS, Marks
 from properties.problems.problem_file import problem_from_json, problem_to_json
-from properties.reader.kinds import HYPOTHESES, HYPOTHESIS, POINT, POINTS
 
 _WIDEST = 76
 
 
-def refutation(claim: Claim, case: Certified, parameters: Parameters) -> Result:
+def refutation(claim: Claim, case: FiniteCase, parameters: Parameters) -> Result:
     names = computed_names(claim)
-    sides = describe_sides(claim, case.enclosures(names) | dict(parameters))
+    sides = describe_sides(claim, case.exact_values(names) | dict(parameters))
     at = f"at {describe_parameters(parameters)} " if parameters else ""
-    lines = [f"{at}{sides}, checked in exact arithmetic", describe_problem(case.problem)]
+    lines = [f"{at}{sides}, checked in exact arithmetic", describe_problem(case.table)]
     uses_subset = any(name.endswith("_V") for name in names)
     marks = {**case.marks, **({"V": (HYPOTHESES, case.members)} if uses_subset else {})}
-    is_small = len(case.problem.hypotheses) <= LISTED >= len(case.problem.mass)
-    table = table_of(case.problem, case.center, marks) if is_small else []
+    is_small = len(case.table.hypotheses) <= LISTED >= len(case.table.mass)
+    table = table_of(case.table, case.center, marks) if is_small else []
     if table and max(map(len, table)) <= _WIDEST:
         lines[1:] = table
     elif uses_subset or marks:
         lines += [_tell_members(name, members, case) for name, (_, members) in marks.items()]
-    if case.problem.hypotheses[case.center] != spec.best_hypothesis(case.problem):
+    if case.table.hypotheses[case.center] != spec.best_hypothesis(case.table):
         lines.append(f"hypothesis {case.center} is optimal too, and the claim fails with it as h*")
-    problem = problem_to_json(case.problem)
+    problem = problem_to_json(case.table)
     witness = claim_witness(
-        claim, parameters, problem=problem, best=case.center, candidates=list(case.members)
+        claim, parameters, problem=problem, best=case.center, candidates=case.members
     )
     witness |= (
         {"named": {name: [kind, list(own)] for name, (kind, own) in marks.items()}} if marks else {}
@@ -59,11 +62,9 @@ def replay(claim: Claim, witness: Json) -> Result:
     assert isinstance(best, int)
     if best not in members or spec.excess_error(problem, problem.hypotheses[best]):
         raise InputError('the witness\'s "best" must be optimal, and one of its "candidates"')
-    case, parameters = (
-        Certified(problem, best, members, _saved_marks(claim, witness, problem)),
-        saved_parameters(claim, witness),
-    )
-    outcome = judge(claim, case.enclosures(computed_names(claim)) | dict(parameters))
+    marks, parameters = _saved_marks(claim, witness, problem), saved_parameters(claim, witness)
+    case = FiniteCase(FiniteProblem.of(problem), best, np.isin(numbers, members), marks)
+    outcome = judge(claim, case.exact_values(computed_names(claim)) | dict(parameters))
     if outcome is Outcome.FAILS:
         return refutation(claim, case, parameters)
     return not_reproduced(claim, outcome)
@@ -84,8 +85,8 @@ def _saved_marks(claim: Claim, witness: Json, problem: spec.Problem) -> Marks:
     return marks
 
 
-def _tell_members(name: str, members: Sequence[int], case: Certified) -> str:
-    if len(members) == len(case.problem.hypotheses):
+def _tell_members(name: str, members: Sequence[int], case: FiniteCase) -> str:
+    if len(members) == len(case.table.hypotheses):
         return f"{name} is the whole class"
     if len(members) > LISTED:
         return f"{name} has {len(members):,} members"

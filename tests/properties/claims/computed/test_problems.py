@@ -7,7 +7,7 @@ import spec
 from properties import Verdict
 from properties.claims.command import audit
 from properties.claims.finite import constructions
-from properties.claims.finite import exact_values as certified
+from properties.models import exact_quantities
 from properties.problems import capacity
 from properties.replaying import replay
 from properties.runtime.generation import sample
@@ -96,8 +96,8 @@ def test_the_searches_for_vc_and_star_equal_the_definitions():
 
 
 def test_certificates_enclose_the_exact_sigma(monkeypatch):
-    monkeypatch.setattr(certified, "SIMPLEX_CELLS", 0)
+    monkeypatch.setattr(exact_quantities, "SIMPLEX_CELLS", 0)
     for problem in sample(problems("realizable"), seed=0, cases=25):
         exact = spec.confidence_coefficient(problem, Fraction(1, 70), problem.hypotheses[0])
-        low, high = certified.Certified(problem, 0, [0])._sigma(Fraction(1, 70))
+        low, high = exact_quantities.ExactQuantities(problem, 0, [0])._sigma(Fraction(1, 70))
         assert low <= exact <= high <= low + Fraction(1, 10**5)

@@ -16,12 +16,8 @@ from impl.arrays import Floats, Signs
 from impl.crp import solve_crp
 from properties.logic.symbols import AT_RADIUS
 from properties.models.enclosures import Bounds, claim_values
-from properties.models.evaluation import PROBLEM
-from properties.models.problems import Structure
 from properties.problems.capacity import largest_shattered_set, largest_star
 from properties.problems.conversion import to_fast
-from properties.problems.description import Marks
-from properties.reader.kinds import HYPOTHESES, POINTS
 from spec.capacity import is_shattered, is_star
 from spec.disagreement import critical_radii
 from spec.problem import Hypothesis
@@ -34,30 +30,11 @@ ALL_CENTERS = 40
 """Up to this many hypotheses, spec finds θ_sup by itself."""
 
 
-class Certified:
+class ExactQuantities:
     """Each method is the name that it has in a claim. `center` is h*, and `members` is V."""
 
-    def __init__(
-        self, problem: spec.Problem, center: int, members: Sequence[int], marks: Marks | None = None
-    ) -> None:
-        self.problem, self.center, self.members = problem, center, members
-        self.marks = marks or {}
-        sets = {
-            name: frozenset(codes)
-            for name, (kind, codes) in self.marks.items()
-            if kind in (HYPOTHESES, POINTS)
-        }
-        sizes = {HYPOTHESES: len(problem.hypotheses), POINTS: len(problem.mass)}
-        self.structure = Structure(
-            problem,
-            center,
-            {
-                name: frozenset(
-                    c for c in range(max(sizes.values())) if c % sizes[self.marks[name][0]] in own
-                )
-                for name, own in sets.items()
-            },
-        )
+    def __init__(self, problem: spec.Problem, center: int, members: Sequence[int]) -> None:
+        self.problem = problem
         self._best = problem.hypotheses[center]
         self._candidates = tuple(problem.hypotheses[h] for h in members)
         self._abstention = cache(self._abstention_bounds)
@@ -74,20 +51,7 @@ class Certified:
                 spec.disagreement_coefficient(self.problem, self._best, r)
             ),
         }
-        short = (name for name in names if name != PROBLEM)
-        return (
-            claim_values({name: functions.get(name) or self._constant(name) for name in short})
-            | self.named()
-        )
-
-    def named(self) -> dict[str, Any]:
-        """The values that the terms on sets need."""
-        lone = {
-            name: codes[0]
-            for name, (kind, codes) in self.marks.items()
-            if name not in self.structure.sets
-        }
-        return lone | {PROBLEM: self.structure}
+        return claim_values({name: functions.get(name) or self._constant(name) for name in names})
 
     def _constant_bounds(self, name: str) -> Bounds:
         problem, best, candidates = self.problem, self._best, self._candidates

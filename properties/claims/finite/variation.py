@@ -1,22 +1,20 @@
-"""A finite problem with its h* and its V, and the random changes that the search makes to it."""
+"""A case in the form in which the search makes random changes to it."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
 from random import Random
-from typing import Any
 
 import numpy as np
 
 import spec
 from impl.arrays import Mask
 from impl.problem import Problem as FastProblem
-from properties.claims.finite.exact_values import Certified
-from properties.models.evaluation import PROBLEM
-from properties.models.quantities import Quantities
+from properties.models.finite_case import FiniteCase
+from properties.problems.loaded import FiniteProblem
+from properties.problems.marks import HYPOTHESES, HYPOTHESIS, POINT, POINTS
 from properties.problems.shrinking import reductions
-from properties.reader.kinds import HYPOTHESES, HYPOTHESIS, POINT, POINTS
 from spec.problem import flip_probability
 
 ZERO, HALF, ONE = Fraction(0), Fraction(1, 2), Fraction(1)
@@ -26,7 +24,7 @@ LEAST_SHARE = Fraction(1, 10**200)
 
 
 @dataclass(frozen=True, eq=False)
-class Case:
+class Construction:
     """h* is hypothesis 0 and says −1 everywhere, but on the points that are marked POSITIVE."""
 
     departures: Mask
@@ -40,14 +38,14 @@ class Case:
     """The kind of each named hypothesis, point or set, and its members. A lone one is the first."""
 
     @classmethod
-    def of(cls, departures: object, weights: Sequence[Fraction] | None = None) -> "Case":
+    def of(cls, departures: object, weights: Sequence[Fraction] | None = None) -> "Construction":
         """With no noise, and with V = H."""
         table = np.array(departures, dtype=bool)
         size, points = table.shape
         return cls(table, tuple(weights or [ONE] * points), (ZERO,) * points, np.ones(size, bool))
 
     @classmethod
-    def around(cls, problem: spec.Problem, best: Sequence[int]) -> "Case":
+    def around(cls, problem: spec.Problem, best: Sequence[int]) -> "Construction":
         rows = list(problem.hypotheses)
         rows.insert(0, rows.pop(rows.index(tuple(best))))
         noise = tuple(flip_probability(problem, rows[0], x) for x in problem.points)
@@ -59,39 +57,34 @@ class Case:
         return tuple(weight / total for weight in self.weights)
 
     @cached_property
-    def fast(self) -> Quantities:
+    def case(self) -> FiniteCase:
+        # No short name depends on the signs of h*, and floats hold a tiny noise better than 1 − it.
         weights, noise = (np.array(part, dtype=float) for part in (self.weights, self.noise))
-        signs = np.where(self.departures, np.int8(1), np.int8(-1))
-        return Quantities(FastProblem(signs, weights, noise), 0, self.members)
-
-    @cached_property
-    def exact(self) -> Certified:
+        fast = FastProblem(np.where(self.departures, np.int8(1), np.int8(-1)), weights, noise)
         marks = {
-            name: (kind, np.flatnonzero(mask).tolist()) for name, (kind, mask) in self.marks.items()
+            name: (kind, np.flatnonzero(mask).tolist())
+            for name, (kind, mask) in self.marks.items()
+            if name != POSITIVE
         }
-        positive = marks.pop(POSITIVE, ("", []))[1]
-        signs = np.where(self.departures ^ np.isin(range(len(self.mass)), positive), 1, -1)
-        chances = tuple(1 - p if x in positive else p for x, p in enumerate(self.noise))
-        problem = spec.Problem(self.mass, chances, tuple(map(tuple, signs.tolist())))
-        return Certified(problem, 0, np.flatnonzero(self.members).tolist(), marks)
+        return FiniteCase(FiniteProblem("the problem", fast, self._table), 0, self.members, marks)
 
-    def values(self, names: Collection[str], *, rigorous: bool) -> dict[str, Any]:
-        """From the fast code, but for the terms on sets."""
-        own = self.exact.named() if PROBLEM in names else {}
-        short = [name for name in names if name != PROBLEM]
-        return (self.fast.enclosures if rigorous else self.fast.floats)(short) | own
+    def _table(self) -> spec.Problem:
+        _, positive = self.marks.get(POSITIVE, (POINTS, np.zeros(len(self.mass), bool)))
+        signs = np.where(self.departures ^ positive, 1, -1)
+        chances = tuple(1 - p if positive[x] else p for x, p in enumerate(self.noise))
+        return spec.Problem(self.mass, chances, tuple(map(tuple, signs.tolist())))
 
-    def marked(self, kinds: Mapping[str, str], rng: Random) -> "Case":
+    def marked(self, kinds: Mapping[str, str], rng: Random) -> "Construction":
         """With random members for these names, and with no two hypotheses alike, as in a set."""
         rows = np.sort(np.unique(self.departures, axis=0, return_index=True)[1]).tolist()
-        case, marks = self._on(rows, range(len(self.weights))), {}
+        distinct, marks = self._on(rows, range(len(self.weights))), {}
         for name, kind in kinds.items():
-            count = case.departures.shape[kind in (POINT, POINTS)]
+            count = distinct.departures.shape[kind in (POINT, POINTS)]
             share = rng.choice((0.3, 0.6, 0.6, 1)) if kind in (HYPOTHESES, POINTS) else 0
             mask = np.array([rng.random() < share for _ in range(count)])
             mask[rng.choice((0, rng.randrange(count), rng.randrange(count)))] |= not share
             marks[name] = kind, mask
-        return replace(case, marks=marks)
+        return replace(distinct, marks=marks)
 
     @cached_property
     def is_valid(self) -> bool:
@@ -118,12 +111,12 @@ class Case:
         masses = [sum((self.mass[x] for x in np.flatnonzero(r).tolist()), ZERO) for r in regions]
         return [mass for mass in (*masses, rng.choice(self.mass), max(self.noise)) if mass]
 
-    def with_noise(self, level: Fraction) -> "Case":
+    def with_noise(self, level: Fraction) -> "Construction":
         """Above 1/2, only where the class agrees, so that h* stays optimal."""
         contested = np.asarray(self.departures.any(axis=0))
         return replace(self, noise=tuple(min(level, HALF) if x else level for x in contested))
 
-    def varied(self, rng: Random) -> "Case":
+    def varied(self, rng: Random) -> "Construction":
         """One random change. The result may not be valid."""
         size, points = self.departures.shape
         h, x = rng.randrange(size), rng.randrange(points)
@@ -156,7 +149,7 @@ class Case:
         weight = self.weights[x] * factor ** rng.choice([1, -1])
         return replace(self, weights=_put(self.weights, x, weight or self.weights[x - 1]))
 
-    def simpler(self) -> Iterator["Case"]:
+    def simpler(self) -> Iterator["Construction"]:
         """Yield smaller or plainer cases. Some are not valid."""
         for rows, points, mass, noise in reductions(
             self.departures, self.mass, self.noise, keep_first=True
@@ -167,17 +160,17 @@ class Case:
         if not self.members.all():
             yield replace(self, members=np.ones_like(self.members))
 
-    def _on(self, rows: Sequence[int], points: Sequence[int]) -> "Case":
+    def _on(self, rows: Sequence[int], points: Sequence[int]) -> "Construction":
         weights, noise = (tuple(part[x] for x in points) for part in (self.weights, self.noise))
         marks = {
             n: (kind, mask[list(points if kind in (POINT, POINTS) else rows)])
             for n, (kind, mask) in self.marks.items()
         }
-        return Case(
+        return Construction(
             self.departures[np.ix_(rows, points)], weights, noise, self.members[list(rows)], marks
         )
 
-    def _flipped(self, h: int, x: int) -> "Case":
+    def _flipped(self, h: int, x: int) -> "Construction":
         departures = self.departures.copy()
         departures[h, x] ^= h > 0
         return replace(self, departures=departures)
