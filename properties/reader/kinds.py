@@ -17,7 +17,8 @@ SIGNS_OF_FIELD = re.compile(
     r"DIS|\berr\b|\\(?:in|subset\w*)\W*(?:\\math\w+\W*)?H\b|[∈⊆]\s*[Hℋ]|"
     r"\b(?:in|subset) H\b|h\^\W*(?:\*|star)|"
     r"(?:sigma|σ)\s*(?:\\left)?\((?!\W*[xztu]\b)|(?:Phi|Φ)\s*(?:\\left)?\((?![^,()]*\))|"
-    r"\b[BR]\s*(?:\\left)?\(\W*(?:\w+\W+)?[fgh](?![a-z])|theta_\W*[fgh](?![a-z])"
+    r"\b[BR]\s*(?:\\left)?\(\W*(?:\w+\W+)?[fgh](?![a-z])|theta_\W*[fgh](?![a-z])|"
+    r"(?:theta|θ)\s*(?:\\left)?\("
 )
 SET_OF = {HYPOTHESIS: HYPOTHESES, POINT: POINTS}
 MEMBER_OF = {HYPOTHESES: HYPOTHESIS, POINTS: POINT}

@@ -48,6 +48,23 @@ def with_instances(goal: Term, context: Context, quickly: Prove) -> Context:
     return context.knowing(*(each for each, _ in zip(found, range(_MOST), strict=False)))
 
 
+def with_constant_facts(context: Context, quickly: Prove) -> Context:
+    """What is said for each index and names none, such as 0 ≤ p of Bernoulli variables."""
+    found = []
+    for fact, theorem in context.facts.items():
+        match fact:
+            case Call("all", (Lambda((i,), Call("=>", (in_range, said))),)) if i not in said.names:
+                starts = (
+                    part.parts[0]
+                    for part in conjuncts(in_range)
+                    if is_call(part, "<=") and part.parts[1] == Name(i)
+                )
+                found += [
+                    attempt(conclude, rules.instance(theorem, a), context, quickly) for a in starts
+                ]
+    return context.knowing(*filter(None, found))
+
+
 def _arguments(term: Term, bound: frozenset[str]) -> Iterator[tuple[Place, Term]]:
     """Each argument of an unknown function that holds no bound name."""
     if isinstance(term, Lambda):

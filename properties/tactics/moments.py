@@ -38,7 +38,7 @@ from properties.tactics.context import (
 )
 from properties.tactics.instances import with_instances
 from properties.tactics.linear import Combination, Space, is_free
-from properties.tactics.probability import equations_on, simplified, with_supports
+from properties.tactics.probability import equations_on, families, simplified, with_supports
 from properties.tactics.sums import Indexed
 
 _MOST_TOTALS = 30
@@ -49,6 +49,11 @@ def moment_facts(
 ) -> Iterator[Context]:
     """The context with more and more facts, the cheapest first."""
     context = with_instances(goal, context, quickly)
+    # The moments of a sum of like variables come out in terms of the first of them.
+    for family in families("same_law", context) if goal.calls("sum") else ():
+        first = Lambda(family.binder.variables[1:], family.binder.body)
+        at_first = first.substitute({family.binder.variables[0]: family.parts[1]})
+        context = with_instances(at_first, context, quickly)
     stated = [goal, *(theorem.conclusion for theorem in context.about(goal))]
     moments = Moments(context, quickly, prove, goal)
     for part in dict.fromkeys(part for term in stated for part in opaque_parts(term)):
@@ -176,6 +181,9 @@ class _Space:
                 yield from ((part, []), (1 - part, []))
             elif is_call(part, "abs"):
                 yield from ((part, []), (part - part.parts[0], []), (part + part.parts[0], []))
+            elif is_call(part, "max", "min"):
+                sign = 1 if is_call(part, "max") else -1
+                yield from ((sign * (part - each), []) for each in part.parts)
         if space.function != "sum" or space.ends[1] in INFINITIES:
             return
         for body in self.bodies:

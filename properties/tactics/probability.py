@@ -291,7 +291,7 @@ def _random_values(term: Term, space: Space) -> list[Term]:
     return list(dict.fromkeys(values))
 
 
-def _families(kind: str, context: Context) -> list[Call]:
+def families(kind: str, context: Context) -> list[Call]:
     return [fact for fact in context.facts if isinstance(fact, Call) and fact.function == kind]
 
 
@@ -304,7 +304,7 @@ def _by_independence(body: Term, space: Space) -> list[Theorem]:
             break
         X, Y = (Lambda((space.x.name,), value) for value in (x, y))
         for family in (
-            _families("independent_family", context) if len(x.parts) == len(y.parts) == 3 else ()
+            families("independent_family", context) if len(x.parts) == len(y.parts) == 3 else ()
         ):
             ends = {"a": family.parts[1], "b": family.parts[2], "j": x.parts[1], "k": y.parts[1]}
             row = axiom("independent-members", X=family.binder, **ends)
@@ -325,7 +325,7 @@ def _by_independence(body: Term, space: Space) -> list[Theorem]:
 
 def _by_same_law(body: Term, space: Space) -> list[Theorem]:
     values = _random_values(body, space)
-    for pair in _families("identical", space.context):
+    for pair in families("identical", space.context):
         if values == [pair.parts[1](space.x)]:  # type: ignore[operator]
             f = _function_of(body, values[0])
             return [
@@ -336,7 +336,7 @@ def _by_same_law(body: Term, space: Space) -> list[Theorem]:
                 )
             ]
     for family in (
-        _families("same_law", space.context)
+        families("same_law", space.context)
         if len(values) == 1 and len(values[0].parts) == 3
         else ()
     ):
@@ -381,7 +381,7 @@ class Independent:
             raise NoProof
         self.outcomes, self.indices = space, Space.of(total, space.context, space.quickly, space.x)
         i, self.term = self.indices.x, total.binder(self.indices.x)
-        for family in _families("independent_family", space.context):
+        for family in families("independent_family", space.context):
             f = _function_of(self.term, family.binder(i, space.x), i)
             if family.parts[1:] == total.parts[1:] and not space.varies(f):
                 self.values: dict[str, Term] = {
@@ -423,6 +423,8 @@ class Independent:
             yield axiom(
                 "hoeffding", **values, m=middle, w=Lambda((i,), width), v=self._summed(width)
             )
+            if m.names:
+                yield axiom("chernoff-relative", **values, m=m, d=tidy(x / m - s))
             yield from (
                 axiom(f"chernoff-{form}", **values, m=m) for form in ("above", "below", "in-kl")
             )

@@ -32,6 +32,7 @@ from properties.tactics.context import (
     with_share,
 )
 from properties.tactics.induction import by_induction, counters, recurrence_sign
+from properties.tactics.instances import with_constant_facts
 from properties.tactics.moments import moment_facts
 from properties.tactics.naming import by_naming
 from properties.tactics.numeric import (
@@ -135,6 +136,8 @@ class Prover:
         is_order = is_call(goal, "order")
         if is_order and self._order is None:
             raise NoProof
+        if suspect is not None:
+            context = with_constant_facts(context, self.quickly)
         if found := attempt(context.derive, goal):
             return found
         if not is_order and "the problem" in unknowns(goal).union(
@@ -219,6 +222,8 @@ class Prover:
                 )
             elif is_call(part, "E"):
                 assert isinstance(part, Call)
+                if isinstance(goal, Relation) and part in goal.ascending.right.walk():
+                    yield from tails.by_complement(part, context, self.quickly)
                 yield from tails.cited_bounds(part, context, self.quickly)
 
     def _reduced(self, goal: Term, context: Context, finish: Prove, thorough: bool) -> Theorem:

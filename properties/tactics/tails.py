@@ -38,12 +38,15 @@ from properties.tactics.probability import (
     of_law,
     range_of,
 )
+from properties.tactics.sums import Indexed
 
 
 def cited_bounds(whole: Call, context: Context, quickly: Prove) -> Iterator[Theorem]:
     """Upper bounds on a probability or on a moment generating function, by theorems with a name."""
     space = Space.of(whole, context, quickly)
     body = whole.binder(space.x)
+    for extreme in body.calls("maximum", "minimum")[:1] if is_call(body, "indicator") else ():
+        yield from filter(None, [attempt(_union_bound, body, extreme, space)])
     with suppress(ArithmeticError):
         if is_call(body, "exp"):
             yield from _mgf_bounds(body, space)
@@ -55,6 +58,20 @@ def cited_bounds(whole: Call, context: Context, quickly: Prove) -> Iterator[Theo
             yield _variance(body.parts[0].parts[0], space)
     if is_call(body, "indicator") and isinstance(event := body.parts[0], Relation):
         yield from filter(None, [attempt(_by_a_moment, event, space)])
+
+
+def by_complement(whole: Call, context: Context, quickly: Prove) -> Iterator[Theorem]:
+    """Lower bounds on the probability of an event, from upper ones on that of its failure."""
+    space = Space.of(whole, context, quickly)
+    body = whole.binder(space.x)
+    if not (is_call(body, "indicator") and isinstance(event := body.parts[0], Relation)):
+        return
+    failure = call("indicator", event.negation)
+    with suppress(ArithmeticError):
+        for bound in cited_bounds(space.total(failure), context, quickly):
+            split = space.equation(body, [(ONE, ONE), (-ONE, failure)])
+            least = 1 - conjuncts(bound.conclusion)[-1].parts[1]
+            yield context.derive(Relation(whole, ">=", least), split, bound, *space.unit())
 
 
 def _mgf_bounds(body: Term, space: Space) -> Iterator[Theorem]:
@@ -113,9 +130,8 @@ def _tail_bounds(body: Term, event: Relation, space: Space) -> Iterator[Theorem]
         for others in [[other] for other in bounds[1]] if len(bounds) > 1 else [[]]:
             covered = covered or space.compare(body, "<=", parts, space.quickly)
             total = chained("+", [bound.conclusion.parts[1] for bound in (one, *others)])
-            yield space.context.derive(
-                Relation(space.total(body), "<=", total), covered, one, *others
-            )
+            bound = Relation(space.total(body), "<=", total)
+            yield from filter(None, [attempt(space.context.derive, bound, covered, one, *others)])
 
 
 class _Replayed:
@@ -141,7 +157,7 @@ def _bounds_on_half_line(value: Term, s: Term, x: Term, space: Space) -> Iterato
     else:
         laws = [law for law in laws_in(value, context, quickly) if law.binder(space.x) == value]
         found = (
-            attempt(_of_tail, law, f"tail-{n}", space, s, x) for law in laws for n in range(1, 6)
+            attempt(_of_tail, law, f"tail-{n}", space, s, x) for law in laws for n in range(1, 8)
         )
     for theorem in filter(None, found):
         yield from (arithmetic(part, [theorem]) for part in conjuncts(theorem.conclusion))
@@ -152,6 +168,29 @@ def _bounds_on_half_line(value: Term, s: Term, x: Term, space: Space) -> Iterato
         t = tidy(x - s * space.total(value))
         row = axiom("cantelli", X=Lambda((space.x.name,), value), s=s, x=x, t=t)
         yield from filter(None, [attempt(conclude, row, context, quickly)])
+
+
+def _union_bound(body: Term, extreme: Call, space: Space) -> Theorem:
+    """What happens to the greatest or the least of some values happens to one of them."""
+    context, quickly, name = space.context, space.quickly, f"arg{extreme.function[:3]}"
+    i, (a, b) = space.inside.fresh(extreme.binder.variables[0], body), extreme.parts[1:]
+    each = body.replaced({extreme: extreme.binder(i)})
+    count = Call("sum", (Lambda((i.name,), each), a, b))
+    place = Indexed(extreme, space.inside, quickly).by(name)
+    at_point = [
+        conclude(rules.definition(extreme), space.inside, quickly),
+        Indexed(count, space.inside, quickly).by(
+            "sum-above-term", place, j=call(name, *extreme.arguments)
+        ),
+    ]
+    mean = conclude(
+        axiom("mean-of-sum", X=Lambda((i.name, space.x.name), each), a=a, b=b), context, quickly
+    )
+    covered = space.knowing(mean).compare(
+        body, "<=", [(ONE, count)], lambda goal, known: known.derive(goal, *at_point)
+    )
+    total = conjuncts(mean.conclusion)[-1].parts[1]
+    return context.derive(Relation(space.total(body), "<=", total), covered, mean)
 
 
 def _by_chernoffs_method(fact: Call, value: Term, s: Term, x: Term, space: Space) -> Theorem:
@@ -188,4 +227,6 @@ def _by_chernoffs_method(fact: Call, value: Term, s: Term, x: Term, space: Space
 
 
 def _of_tail(law: Call, topic: str, space: Space, s: Term, x: Term) -> Theorem:
-    return of_law(law, topic, space.context, space.quickly, s=s, x=x)
+    """For a binomial law, d is how far x lies from the mean, as a share of the mean."""
+    d = tidy(x / chained("*", law.arguments[1:]) - s) if law.function == "Binomial" else ZERO
+    return of_law(law, topic, space.context, space.quickly, s=s, x=x, d=d)

@@ -81,6 +81,8 @@ def test_a_bound_on_a_slow_series_passes_from_term_to_term_and_tends_to_zero(nam
         ("hoeffdings-lemma", "^2/8", "^2/16"),
         ("chebyshev", "/t^2", "/t"),
         ("Binomial-tail-1", "-2*(x", "-4*(x"),
+        ("Binomial-tail-2", "(2 + d*(s + 1)/2)", "(1/2)"),
+        ("Binomial-tail-7", "x > -1", "x >= -1"),
         ("Poisson-moments", "m + m^2", "m^2"),
         ("Normal-mgf", "s^2*v/2", "s^2*v"),
         ("Uniform-moments", "a*b + ", ""),
