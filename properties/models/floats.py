@@ -15,6 +15,7 @@ from properties.models.evaluation import PROBLEM, without_cancellation
 
 SUMMED_TERMS = 100
 """A longer sum has the value NaN here."""
+_LARGEST_COUNT = 1e8
 _CONSTANTS = {"e": np.e, "pi": np.pi, "inf": np.inf, "true": True, "false": False}
 _COMPARISONS: dict[str, Any] = {"<": np.less, "<=": np.less_equal, "==": np.equal} | {
     **{">": np.greater, ">=": np.greater_equal, "!=": np.not_equal}
@@ -92,6 +93,8 @@ def _applied(term: Call, arguments: list[Any], values: Mapping[str, Any]) -> Any
 
     if not name:
         k, n, p = np.floor(arguments[0]), *arguments[1:]
+        # Its time grows with the lesser count, and nothing can interrupt it.
+        p = np.where(np.minimum(k, n - k) < _LARGEST_COUNT, p, np.nan)
         return np.where(k < 0, 0, np.where(k >= n, 1, special.betainc(n - k, k + 1, 1 - p)))
     return np.real(getattr(special, name)(*arguments))
 

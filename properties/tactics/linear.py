@@ -183,6 +183,8 @@ def _normal(part: Term) -> Term:
             return chained("*", [_normal(call("abs", factor)) for factor in factors])
         case Call("indicator", (Call("not", (event,)),)):
             return 1 - _normal(call("indicator", event))
+        case Call("indicator", (Call("!=", sides),)):
+            return 1 - call("indicator", Relation(sides[0], "==", sides[1]))
         case Call("indicator", (Call("and" | "or" as connective, events),)):
             each = [_normal(call("indicator", event)) for event in events]
             return (

@@ -415,7 +415,12 @@ class Independent:
         mean = outcomes.total(self.term)
         m = self._summed(mean)
         values = {**self.values, "s": s, "x": x, "t": tidy(x - s * m), "n": self.indices.size}
+        for law in laws_in(value, at_index.context, outcomes.quickly):
+            if law.function == "Normal" and self.term == value:
+                yield axiom("normal-sum", **values, m=law.parts[1], v=law.parts[2])
         if low is not None and high is not None:
+            if x == ZERO:
+                yield axiom("all-zero", **values, m=m)
             for name in self._names_of_mean(x):
                 yield axiom("chernoff-relative", **values, m=name, d=tidy(x / name - s))
             width = tidy((slope * (high - low)) ** 2)
@@ -438,8 +443,12 @@ class Independent:
             yield from (axiom(name, **values, v=variance, c=c) for name in ("bernstein", "bennett"))
 
 
-def half_lines(event: Relation, space: Space) -> list[tuple[Term, Term, Term]]:
+def half_lines(event: Term, space: Space) -> list[tuple[Term, Term, Term]]:
     """Each (T, s, x) for an event s·T ≥ x. Together they are the event, but for its boundary."""
+    if is_call(event, "or"):
+        return [half for part in event.parts for half in half_lines(part, space)]
+    if not isinstance(event, Relation):
+        raise NoProof
     rising = event.ascending
     if rising.operator not in ("<", "<="):
         raise NoProof

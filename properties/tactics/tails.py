@@ -50,23 +50,35 @@ def cited_bounds(whole: Call, context: Context, quickly: Prove) -> Iterator[Theo
     with suppress(ArithmeticError):
         if is_call(body, "exp"):
             yield from _mgf_bounds(body, space)
-        elif is_call(body, "indicator") and isinstance(event := body.parts[0], Relation):
-            signs = ("<=", ">=") if event.operator == "==" else (event.operator,)
-            for sign in signs:
-                yield from _tail_bounds(body, Relation(event.left, sign, event.right), space)
+        elif is_call(body, "indicator"):
+            for event in _containing(body.parts[0]):
+                yield from _tail_bounds(body, event, space)
         elif is_call(body, "^") and is_call(body.parts[0], "-"):
             yield _variance(body.parts[0].parts[0], space)
     if is_call(body, "indicator") and isinstance(event := body.parts[0], Relation):
         yield from filter(None, [attempt(_by_a_moment, event, space)])
 
 
+def _containing(event: Term) -> list[Term]:
+    """Events that hold whenever this one does, and may be unions of half-lines."""
+    if isinstance(event, Relation) and event.operator == "==":
+        return [Relation(event.left, sign, event.right) for sign in ("<=", ">=")]
+    return [_negation(event.parts[0]) if is_call(event, "not") else event]
+
+
+def _negation(event: Term) -> Term:
+    if is_call(event, "and"):
+        return call("or", *map(_negation, event.parts))
+    return event.negation if isinstance(event, Relation) else call("not", event)
+
+
 def by_complement(whole: Call, context: Context, quickly: Prove) -> Iterator[Theorem]:
     """Lower bounds on the probability of an event, from upper ones on that of its failure."""
     space = Space.of(whole, context, quickly)
     body = whole.binder(space.x)
-    if not (is_call(body, "indicator") and isinstance(event := body.parts[0], Relation)):
+    if not is_call(body, "indicator"):
         return
-    failure = call("indicator", event.negation)
+    failure = call("indicator", _negation(body.parts[0]))
     with suppress(ArithmeticError):
         for bound in cited_bounds(space.total(failure), context, quickly):
             split = space.equation(body, [(ONE, ONE), (-ONE, failure)])
@@ -108,21 +120,26 @@ def _by_a_moment(event: Relation, space: Space) -> Theorem:
 
 
 def _variance(variable: Term, space: Space) -> Theorem:
-    """Of a multiple of a sum of independent terms."""
+    """Of a multiple of a sum of independent terms, or of a bounded variable."""
     match variable:
         case Call("*", (c, Call("sum") as total)) | Call("/", (Call("sum") as total, c)):
             pass
         case Call("sum") as total:
             c = ONE
         case _:
-            raise NoProof
+            low, high = range_of(variable, space)
+            if low is None or high is None:
+                raise NoProof
+            row = axiom("popoviciu", X=Lambda((space.x.name,), variable), a=low, b=high)
+            return conclude(row, space.context, space.quickly)
     row = axiom("variance-of-a-multiple", **Independent(total, space).values, c=c)
     return conclude(row, space.context, space.quickly)
 
 
-def _tail_bounds(body: Term, event: Relation, space: Space) -> Iterator[Theorem]:
+def _tail_bounds(body: Term, event: Term, space: Space) -> Iterator[Theorem]:
     """`body` is the indicator of the event, or of a part of it."""
-    halves = half_lines(event, space)
+    if len(halves := half_lines(event, space)) > 2:
+        return
     bounds = [_Replayed(_bounds_on_half_line(*half, space)) for half in halves]
     parts = [(ONE, call("indicator", Relation(s * value, ">=", x))) for value, s, x in halves]
     covered = None

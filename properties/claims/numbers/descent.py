@@ -11,6 +11,7 @@ from properties.logic.terms import Relation, call
 from properties.models.domains import Domain
 from properties.models.floats import approximate, slack
 from properties.models.points import Point
+from properties.tactics.context import check_time
 
 STARTS = 240
 STEPS = 60
@@ -62,6 +63,7 @@ class _Objective:
 
     def slacks(self, points: Floats, measure: str) -> Floats:
         """The slack, and inf at a point that is outside the domain or says nothing."""
+        check_time()
         values = dict(zip(self.names, points.T, strict=True))
         gaps = slack(self.goal, values) + np.zeros(len(points))
         usable = np.isfinite(points).all(axis=1) & (np.abs(gaps) > _NOISE)

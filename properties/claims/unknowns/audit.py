@@ -14,8 +14,10 @@ from properties.claims.numbers.judge import Counterexample
 from properties.claims.proofs.proving import Proving
 from properties.claims.unknowns import functions, laws, sequences, small_values
 from properties.claims.unknowns.instance import Instance
+from properties.claims.unknowns.long_family import with_long_family
 from properties.core.errors import InputError
 from properties.core.results import Json, Result, Verdict
+from properties.core.text import counted
 from properties.logic.symbols import LAWS
 from properties.logic.terms import APPLICATIONS, INFINITIES, Term
 from properties.logic.text import parse
@@ -31,6 +33,8 @@ FIRST_CASES, CASES = 3, 40
 SEARCH_SECONDS = 8
 """CPU time for each round of the search."""
 MOST_CONTINUATIONS = 25
+FEW_POINTS = 10
+"""So few points do not support a claim about sequences of every length."""
 ITERATED = (5, 10, 20, 40, 80, 160, 300)
 """The lengths to which a recursive inequality is followed at equality."""
 
@@ -68,12 +72,15 @@ class Plan:
         else:
             found = sequences.with_terms(found, self.sizes)
         if self.long:
-            found = laws.with_long_family(found, self.long == "independent", self.extreme)
+            found = with_long_family(found, self.long == "independent", self.extreme)
         else:
             found = laws.with_atoms(found, self.atoms, self.coupled)
         if _has_values_of_unknowns(found.claim):
             raise Unsupported
-        return found
+        # With one term, a sum, a maximum and independence all say nothing.
+        sizes = self.sizes or {}
+        is_single = any(size <= 1 and 2 in claim.parameters[name] for name, size in sizes.items())
+        return replace(found, is_narrow=found.is_narrow or is_single)
 
 
 def _plans(claim: Claim) -> Iterator[Plan]:
@@ -229,13 +236,17 @@ class Search:
         if laws.leaves_out_dependence(claim):
             reason = "no proof was found, and few of the joint laws that it allows were tried"
             return claim.result(Verdict.UNDECIDED, reason)
-        if all(instance.is_narrow for instance, _ in self.audits):
-            reason = "no proof was found, and only a few plain instances meet the assumptions"
+        if all(instance.is_narrow for instance, audit in self.audits if audit.is_tested):
+            reason = "no proof was found, and only a few plain instances could be tried"
             return claim.result(Verdict.UNDECIDED, reason)
         for instance, audit in self.audits:
             if "sequences" in instance.saved and (shrinking := audit.shrinking()):
                 return described(instance, audit, shrinking)
         held = sum(audit.judge.held for audit in tested)
+        lengths = sequences.size_names(claim)
+        if held < FEW_POINTS and any(claim.parameters[name].high is None for name in lengths):
+            reason = "no proof was found, and it could be tried only on the shortest sequences"
+            return claim.result(Verdict.UNDECIDED, reason)
         kinds = [
             "the laws that it names, or else laws with at most 4 outcomes"
         ] * laws.has_randomness(claim)
@@ -243,7 +254,8 @@ class Search:
         kinds += ["short sequences with free terms, and long ones with plain formulas"] * bool(
             sequences.stems_of(claim)
         )
-        evidence = f"no proof was found; it held at {held:,} points, for {' and for '.join(kinds)}"
+        tried = f"{counted(held, 'point')}, for {' and for '.join(kinds)}"
+        evidence = f"no proof was found; it held at {tried}"
         return claim.result(Verdict.SUPPORTED, evidence, points=held)
 
 

@@ -6,18 +6,16 @@ from itertools import product
 
 from properties.claims.claim import Claim
 from properties.claims.unknowns.instance import Instance
-from properties.claims.unknowns.sequences import FAMILIES, terms_of, without_constant_sum
+from properties.claims.unknowns.sequences import terms_of
 from properties.logic.ranges import PROBABILITY, Range
 from properties.logic.symbols import LAWS, SYMBOLS
 from properties.logic.terms import (
     ONE,
     OUTCOME,
-    TRUE,
     ZERO,
     Call,
     Lambda,
     Name,
-    Relation,
     Term,
     call,
     chained,
@@ -34,7 +32,7 @@ _MOST_OUTCOMES = 64
 _STRUCTURE = (*LAWS, "independent", "identical", "converges")
 
 
-def _value(name: str) -> Term:
+def value_of(name: str) -> Term:
     return call("apply", Name(name), Name(OUTCOME))
 
 
@@ -49,7 +47,7 @@ class _Block:
     """Or else the named law of one variable, which they all equal."""
 
     def at(self, term: Term, values: Sequence[Term]) -> Term:
-        return term.replaced(dict(zip(map(_value, self.names), values, strict=True)))
+        return term.replaced(dict(zip(map(value_of, self.names), values, strict=True)))
 
     def described(self, point: Constants) -> str:
         if self.law:
@@ -235,7 +233,7 @@ def _blocks(claim: Claim, atoms: int, coupled: bool) -> tuple[list[_Block], dict
     is_event = {
         name
         for name in names
-        if call("all", Lambda((OUTCOME,), call("==", _value(name) * (1 - _value(name)), 0)))
+        if call("all", Lambda((OUTCOME,), call("==", value_of(name) * (1 - value_of(name)), 0)))
         in claim.general
     }
 
@@ -265,117 +263,3 @@ def _two_coins(chances: Mapping[str, Term], overlap: Term) -> _Block:
     both = (1 - overlap) * call("max", 0, p + q - 1) + overlap * call("min", p, q)
     masses = (both, p - both, q - both, 1 - p - q + both)
     return _Block([*chances], [*zip(masses, product((ONE, ZERO), repeat=2), strict=True)])
-
-
-def with_long_family(instance: Instance, independent: bool, extreme: bool) -> Instance:
-    """One random sequence of any length, whose terms take two values.
-
-    They are independent with one law, so that their sum is binomial, or else they are all equal.
-    If `extreme`, the two values are the least and the greatest that are allowed.
-    """
-    claim = instance.claim
-    stems = {
-        str(v.parts[0])
-        for t in terms_of(claim)
-        for v in t.calls("apply")
-        if v.parts[2:] == (Name(OUTCOME),)
-    }
-    is_stated = any(term.calls("independent_family") for term in claim.general)
-    if len(stems) != 1 or random_names(*terms_of(claim)) != [*stems] or is_stated != independent:
-        raise Unsupported
-    if any(term.calls("independent", "identical") for term in claim.general):
-        raise Unsupported
-    (stem,), taken = stems, {*claim.parameters, *stems}
-    count, low, high, p = (
-        Name(unused(name, taken)) for name in ("count", f"{stem}_low", f"{stem}_high", f"p_{stem}")
-    )
-    ranges = {low.name: Range(), high.name: Range(), p.name: PROBABILITY}
-    general = [term for term in claim.general if not term.calls(*FAMILIES, "converges")]
-    if named := [law for term in general for law in term.calls(*LAWS)]:
-        if (
-            len(named) > 1
-            or (named[0].function, named[0].parts[1]) != ("Binomial", ONE)
-            or named[0].parts[2].names - claim.parameters.keys()
-        ):
-            raise Unsupported
-        general = [term for term in general if not term.calls(*LAWS)] + [
-            SYMBOLS["Binomial"].domain(*named[0].parts)
-        ]
-        low, high, p, ranges = ZERO, ONE, named[0].parts[2], {}  # type: ignore[assignment]
-    lengths: set[Term] = set()
-
-    def at(term: Term, value: Term) -> Term:
-        values = {v for v in term.calls("apply") if v.parts[0] == Name(stem)}
-        # Under a binder, one written term stands for many.
-        is_single = len(values) == 1 and values <= {*term.outside_binders()}
-        is_bound = any(stem in part.names for part in term.walk() if isinstance(part, Lambda))
-        if independent and (is_bound or not is_single):
-            raise Unsupported
-        return term.rewrite(lambda part: value if part in values else part)
-
-    def plain(term: Term) -> Term:
-        term = term.with_parts(map(plain, term.parts))
-        if not (isinstance(term, Call) and term.function in ("E", "all", "sum")):
-            return term
-        body, variable = term.binder.body, term.binder.variables[0]
-        if term.function == "all" and variable != OUTCOME:
-            guard, each = body.parts if getattr(body, "function", "") == "=>" else (TRUE, body)
-            return each if variable not in each.names and guard != TRUE else term
-        if stem not in body.names:
-            return without_constant_sum(term)
-        if term.function != "sum" and count.name in body.names:
-            raise Unsupported
-        if term.function == "all":
-            return conjunction(at(body, low), at(body, high))
-        if term.function == "E":
-            return (1 - p) * at(body, low) + p * at(body, high)
-        if not independent:
-            return term
-        below, above, n = at(body, low), at(body, high), term.parts[2]
-        has_own_term = call("apply", Name(stem), Name(variable), Name(OUTCOME)) in body.walk()
-        is_plain = term.parts[1] == ONE and n.names <= claim.parameters.keys()
-        if variable in below.names or not (has_own_term and is_plain):
-            raise Unsupported
-        lengths.add(n)
-        return n * below + (above - below) * _value(count.name)
-
-    found = (
-        replace(instance, claim=replace(claim, general=tuple(general)))
-        .given((), ranges)
-        .changed(lambda t: plain(t).rewrite(without_constant_sum))
-    )
-    if len(lengths) > 1:
-        raise Unsupported
-    found = found.given(
-        [call("Binomial", Lambda((OUTCOME,), _value(count.name)), n, p) for n in lengths]
-    )
-
-    if extreme:
-        rising = [assumption.ascending for assumption in found.claim.assumptions]
-        ends: list[tuple[Term, Term]] = [(low, r.left) for r in rising if r.right == low]
-        ends += [(high, r.right) for r in rising if r.left == high]
-        ends += [
-            (r.left.parts[0], -r.right if r.left.parts[0] == low else r.right)
-            for r in rising
-            if r.left in (call("abs", low), call("abs", high))
-        ]
-        fixed = {
-            str(value): end
-            for value, end in ends
-            if str(value) in ranges and not end.names & ranges.keys()
-        }
-        found = found.changed(lambda term: term.substitute(fixed))
-        found = found.given(Relation(Name(name), "==", end) for name, end in fixed.items())
-
-    def words(point: Constants) -> str:
-        a, b, chance = (show(enclose(x, point)) for x in (low, high, p))
-        kind = "independent" if independent else "all equal"
-        return f"{kind} {stem}_i = {b} with probability {chance}, or else {a}"
-
-    saved = instance.saved | {
-        "law": {"long": "independent" if independent else "equal", "extreme": extreme}
-    }
-    found = replace(
-        found, saved=saved, words=(*instance.words, words), own=instance.own.union(ranges)
-    )
-    return with_atoms(found, 2, False).solved([name for name in ranges if name != str(p)])

@@ -36,9 +36,21 @@ def test_each_row_is_a_proposition_with_a_source_and_a_name_of_its_own():
 
 
 @pytest.mark.medium
-@pytest.mark.parametrize("name", [name for name in ROWS if name not in SLOW_SERIES])
+@pytest.mark.parametrize("name", sorted(ROWS.keys() - {*SLOW_SERIES, "normal-sum"}))
 def test_a_row_has_no_counterexample_and_is_settled_on_some_instances(name, search):
     counterexample, settled = search(table.axioms()[name].statement, instances(name))
+    assert counterexample is None
+    assert settled >= 3
+
+
+@pytest.mark.medium
+def test_the_bound_on_a_normal_sum_holds_for_the_law_of_that_sum(search):
+    premise, conclusion = table.axioms()["normal-sum"].statement.parts
+    on_numbers = [part for part in conjuncts(premise) if "X" not in part.names]
+    exact = conclusion.replaced({conclusion.left: parse("normal_cdf((s*n*m - x)/sqrt(n*v))")})
+    counterexample, settled = search(
+        call("=>", conjunction(*on_numbers, parse("v > 0")), exact), 200
+    )
     assert counterexample is None
     assert settled >= 3
 
@@ -82,6 +94,9 @@ def test_a_bound_on_a_slow_series_passes_from_term_to_term_and_tends_to_zero(nam
         ("chebyshev", "/t^2", "/t"),
         ("Binomial-tail-1", "-2*(x", "-4*(x"),
         ("Binomial-tail-2", "(2 + d*(s + 1)/2)", "(1/2)"),
+        ("Normal-tail-1", "(2*v))/2", "(2*v))/3"),
+        ("all-zero", "independent_family(X_{i}, i, outcome, a, b) and ", ""),
+        ("popoviciu", "^2/4", "^2/5"),
         ("Binomial-tail-7", "x > -1", "x >= -1"),
         ("Poisson-moments", "m + m^2", "m^2"),
         ("Normal-mgf", "s^2*v/2", "s^2*v"),
