@@ -27,6 +27,7 @@ from properties.models.long_sums import Summand, enclose_long_sum
 _BITS, _EVALUATIONS, _SPLITS = 64, 3000, 24
 _NEAR, _FAR = Fraction(1, 2**60), (64, 2**20, 2**60)
 _ENTIRE = {"exp": acb.exp, "sin": acb.sin, "cos": acb.cos, "Gamma": acb.gamma, "neg": acb.__neg__}
+_ENTIRE["normal_cdf"] = lambda u: (-u / acb(2).sqrt()).erfc() / 2
 _FIELD = {"+": acb.__add__, "-": acb.__sub__, "*": acb.__mul__, "/": acb.__truediv__}
 
 

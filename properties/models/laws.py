@@ -1,5 +1,6 @@
 """The mean of a function of a variable with a named law, as a formula in numbers."""
 
+from contextlib import suppress
 from functools import partial, reduce
 
 from properties.logic.terms import (
@@ -28,10 +29,8 @@ def mean(law: Call, function: Lambda, domain: Domain) -> Term:
     if x.name not in body.names:
         return body
     if isinstance(body, Call) and body.function == "indicator":
-        try:
+        with suppress(Unsupported):
             return _chance(law, body.parts[0], x, domain)
-        except Unsupported:
-            pass
     match law.function, law.parts[1:]:
         case "Binomial", (n, p) if n == ONE:
             return (1 - p) * function(0) + p * function(1)
@@ -46,8 +45,22 @@ def mean(law: Call, function: Lambda, domain: Domain) -> Term:
         case "Exponential", (rate,):
             return bind("integral", x.name, call("exp", -x) * function(x / rate), 0, INF)
     centre, variance = law.parts[1:]
+    if isinstance(body, Call) and body.function == "exp":
+        # No power of x bounds this integrand's tail, so the square is completed instead.
+        with suppress(Unsupported):
+            start, slope = _line(body.parts[0], x)
+            return call("exp", start + slope * centre + slope**2 * variance / 2)
     bell = call("exp", -(x**2) / 2) * function(centre + call("sqrt", variance) * x)
     return bind("integral", x.name, bell, -INF, INF) / call("sqrt", 2 * PI)
+
+
+def _line(term: Term, x: Name) -> tuple[Term, Term]:
+    """The intercept and the slope of a term that is linear in x."""
+    start = term.substitute({x.name: ZERO})
+    slope = tidied(term.substitute({x.name: ONE}) - start)
+    if tidied(term - start - slope * x) != ZERO:
+        raise Unsupported
+    return start, slope
 
 
 def _chance(law: Call, event: Term, x: Name, domain: Domain) -> Term:
@@ -73,12 +86,7 @@ def _chance(law: Call, event: Term, x: Name, domain: Domain) -> Term:
             else [part]
         ):
             gap = side.ascending.right - side.ascending.left
-            start, slope = (
-                gap.substitute({x.name: ZERO}),
-                tidied(gap.substitute({x.name: ONE}) - gap.substitute({x.name: ZERO})),
-            )
-            if tidied(gap - start - slope * x) != ZERO:
-                raise Unsupported
+            start, slope = _line(gap, x)
             is_rising, is_falling = (
                 domain.plainly(Relation(s, ">", 0)) for s in (slope, tidied(-slope))
             )

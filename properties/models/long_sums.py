@@ -243,6 +243,11 @@ class Summand:
                 return a.divide(self.elasticity(x, span), self.at(part, span))
             case Call("abs", (x,)):
                 return self.elasticity(x, span)
+            case Call("normal_cdf", (u,)) if len({*self._signs(u, span)} - {0}) == 1:
+                # u·φ(u)/Φ(u) has the sign of u, and is at most 2·φ(1) < 1/2.
+                is_positive = 1 in self._signs(u, span)
+                factor = between(0, Fraction(1, 2)) if is_positive else between(None, 0)
+                return a.multiply(factor, self.elasticity(u, span))
             case Call(function, parts) if (entry := FUNCTIONS.get(function)) and entry.definition:
                 return self.elasticity(entry.definition(*parts), span)
         raise Imprecise

@@ -185,6 +185,8 @@ class _Family:
         match term:
             case Call("E", (Lambda(_, Call("prod") as whole),)):
                 return self._mean(whole.binder.body) ** self._length(whole)
+            case Call("E", (Lambda(_, Call("maximum" | "minimum") as whole),)) if self._law:
+                return self._mean_of_extreme(whole, self._law)
             case Call("E", (Lambda(_, Call("indicator", (Relation() as event,))),)):
                 rising = event.ascending
             case _:
@@ -202,6 +204,16 @@ class _Family:
                 needs_all = (extreme.function == "maximum") == (side == 0)
                 return one**n if needs_all else 1 - (1 - one) ** n
         return None
+
+    def _mean_of_extreme(self, whole: Call, law: Call) -> Term:
+        """With no ties, each of the n terms is the greatest if all the others are below it."""
+        n, body = self._length(whole), whole.binder.body
+        if law.function in ("Binomial", "Poisson") or not is_call(body, "apply"):
+            raise Unsupported
+        level = Name(unused("level", {*self._claim.parameters, self._x}))
+        sign = "<=" if whole.function == "maximum" else ">="
+        beaten = self._mean(call("indicator", Relation(body, sign, level)))
+        return n * self._mean((level * beaten ** (n - 1)).substitute({level.name: body}))
 
 
 def _only_stem(claim: Claim) -> str:

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from properties.logic.intervals import Undefined, between, bounds
 from properties.logic.terms import Relation
+from properties.logic.text import parse
 from properties.models.domains import LENIENT
 from properties.models.exact import decide, enclose, evaluate
 from properties.reader.syntax import parse_formula
@@ -118,3 +119,11 @@ def test_a_far_binomial_tail_encloses_its_value(monkeypatch):
     for k, (least, most) in exact.items():
         low, high = bounds(enclose(tail, {"k": k}))
         assert low <= most and least <= high and (k != 100 or high < 3 * low)
+
+
+@pytest.mark.parametrize(("n", "value"), [(2, 1), (3, Fraction(3, 2))])
+def test_the_mean_of_the_greatest_normal_variable_is_enclosed(n, value):
+    """It is 1/√π for two variables, and 3/(2√π) for three."""
+    text = f"{n}*integral(x*exp(-x^2/2)*normal_cdf(x)^{n - 1}, x, -inf, inf)/sqrt(2)"
+    low, high = bounds(enclose(parse(text), {}))
+    assert low <= value <= high <= low + Fraction(1, 10**9)
