@@ -15,6 +15,7 @@ from properties.logic.terms import number
 
 DIGITS = 4
 MOST_AUDITS = 60
+NEAR = Fraction(1, 20)
 _PROBES = tuple(map(Fraction, ["1", "2", "1/2", "10", "1/10", "1e3", "1e-3", "1e6", "1e-6", "0"]))
 _HOLDS = (Verdict.PROVED, Verdict.SUPPORTED)
 
@@ -22,7 +23,7 @@ _HOLDS = (Verdict.PROVED, Verdict.SUPPORTED)
 def bracketed(claim: Claim, name: str, context: Context, audit: Audit, search: Audit) -> Result:
     """`search` is a quick audit that tries no proof. Only `audit` decides the end that holds."""
     span = next(step.parameters[name] for step in claim.parts if name in step.parameters)
-    context = replace(context, false_alarm=context.false_alarm / MOST_AUDITS)
+    context = replace(context, false_alarm=context.false_alarm / (MOST_AUDITS + 1))
     results: dict[Fraction, Result] = {}
     audited: set[Fraction] = set()
 
@@ -55,9 +56,26 @@ def bracketed(claim: Claim, name: str, context: Context, audit: Audit, search: A
         else:
             break
     bracket = _bracket(results)
-    if bracket is not None and bracket[1] in audited:
-        return _result(claim, name, results, *bracket)
-    return _without_bracket(claim, name, results)
+    if bracket is None or bracket[1] not in audited:
+        return _without_bracket(claim, name, results)
+    bad, good = bracket
+    # Just past the best value a claim may fail only beyond the reach of the search. So an end
+    # that is merely supported gives way to a proved one nearby.
+    if results[good].verdict is Verdict.SUPPORTED and (safer := _rounder(good, good > bad)) in span:
+        if safer not in audited:
+            try_at(safer, audit)
+        good = safer if results[safer].verdict is Verdict.PROVED else good
+    return _result(claim, name, results, bad, good)
+
+
+def _rounder(value: Fraction, upwards: bool) -> Fraction:
+    """The roundest number on one side of it that is near, which may be itself."""
+    for digits in range(1, DIGITS if value else 0):
+        unit = Fraction(10) ** (math.floor(math.log10(abs(value))) - digits + 1)
+        rounded = (math.ceil if upwards else math.floor)(value / unit) * unit
+        if abs(rounded - value) <= NEAR * abs(value):
+            return rounded
+    return value
 
 
 def _bracket(results: dict[Fraction, Result]) -> tuple[Fraction, Fraction] | None:
