@@ -237,7 +237,7 @@ def _running(
             for end in limits_of(whole)
             for n in end.names
         }
-        names -= free | ends
+        names -= ends | free if proposition.calls(*INDEXED) else ends
     return [
         name for name in sorted(names) if _runs(name, condition, conditions, asserted, statement)
     ]

@@ -19,7 +19,7 @@ from properties.core.errors import InputError
 from properties.core.results import Json, Result, Verdict
 from properties.core.text import counted
 from properties.logic.symbols import LAWS
-from properties.logic.terms import APPLICATIONS, INFINITIES, Term
+from properties.logic.terms import APPLICATIONS, INFINITIES, Lambda, Term
 from properties.logic.text import parse
 from properties.models.exact import rational
 from properties.models.points import Constants, as_constants
@@ -66,7 +66,14 @@ class Plan:
 
         Conditions on all values of a number may be left in it.
         """
-        found = functions.with_functions(Instance(claim), self.functions)
+        # The parameters of a law are put under binders, which must not capture them.
+        taken = frozenset(claim.parameters)
+
+        def renamed(part: Term) -> Term:
+            return part.apart_from(taken) if isinstance(part, Lambda) else part
+
+        found = Instance(claim).changed(lambda term: term.rewrite(renamed))
+        found = functions.with_functions(found, self.functions)
         if self.sizes is None:
             found = sequences.with_formulas(found, self.formulas)
         else:
