@@ -34,7 +34,7 @@ SEARCH_SECONDS = 8
 """CPU time for each round of the search."""
 MOST_CONTINUATIONS = 25
 FEW_POINTS = 10
-"""So few points do not support a claim about sequences of every length."""
+"""So few do not support a claim on any number of random variables, of which only 3 were tried."""
 ITERATED = (5, 10, 20, 40, 80, 160, 300)
 """The lengths to which a recursive inequality is followed at equality."""
 
@@ -250,7 +250,7 @@ class Search:
             if "sequences" in instance.saved and (shrinking := audit.shrinking()):
                 return described(instance, audit, shrinking)
         held = sum(audit.judge.held for audit in tested)
-        lengths = sequences.size_names(claim)
+        lengths = sequences.size_names(claim) if laws.has_randomness(claim) else []
         if held < FEW_POINTS and any(claim.parameters[name].high is None for name in lengths):
             reason = "no proof was found, and it could be tried only on the shortest sequences"
             return claim.result(Verdict.UNDECIDED, reason)
