@@ -71,7 +71,7 @@ def bracketed(claim: Claim, name: str, context: Context, audit: Audit, search: A
 def _rounder(value: Fraction, upwards: bool) -> Fraction:
     """The roundest number on one side of it that is near, which may be itself."""
     for digits in range(1, DIGITS if value else 0):
-        unit = Fraction(10) ** (math.floor(math.log10(abs(value))) - digits + 1)
+        unit = _last_place(value, digits)
         rounded = (math.ceil if upwards else math.floor)(value / unit) * unit
         if abs(rounded - value) <= NEAR * abs(value):
             return rounded
@@ -93,10 +93,14 @@ def _between(low: Fraction, high: Fraction, is_integer: bool) -> Fraction | None
     if low < 0 < high:
         return Fraction(0)
     middle = Fraction(math.sqrt(low * high)) if 0 < 4 * low < high else (low + high) / 2
-    unit = Fraction(10) ** (math.floor(math.log10(abs(middle))) - DIGITS + 1)
-    unit = Fraction(1) if is_integer else max(unit, Fraction(1, 10**9))
+    unit = Fraction(1) if is_integer else max(_last_place(middle, DIGITS), Fraction(1, 10**9))
     cut = round(middle / unit) * unit
     return cut if low < cut < high else None
+
+
+def _last_place(value: Fraction, digits: int) -> Fraction:
+    """The unit of the last digit, when the value is written with so many."""
+    return Fraction(10) ** (math.floor(math.log10(abs(value))) - digits + 1)
 
 
 def _text(value: Fraction) -> str:

@@ -130,6 +130,7 @@ class Case:
             if mask is not None and PROBLEM in names
         }
         assert self.problem.domain == "finite"
+        # The sets stand among the values, so that a phase that lacks one is not judged.
         problem, wanted, values = self.problem, set[str](), dict[str, Any](marks)
         if phase.candidates is not None:
             wanted |= names & OF_CANDIDATES

@@ -16,6 +16,7 @@ from properties.logic.terms import (
     call,
     chained,
     conjuncts,
+    negation,
 )
 from properties.tactics import symbolic
 from properties.tactics.algebra import tidy
@@ -63,13 +64,12 @@ def _containing(event: Term) -> list[Term]:
     """Events that hold whenever this one does, and may be unions of half-lines."""
     if isinstance(event, Relation) and event.operator == "==":
         return [Relation(event.left, sign, event.right) for sign in ("<=", ">=")]
-    return [_negation(event.parts[0]) if is_call(event, "not") else event]
+    return [_complement(event.parts[0]) if is_call(event, "not") else event]
 
 
-def _negation(event: Term) -> Term:
-    if is_call(event, "and"):
-        return call("or", *map(_negation, event.parts))
-    return event.negation if isinstance(event, Relation) else call("not", event)
+def _complement(event: Term) -> Term:
+    """An intersection fails on a union, whose parts can be bounded one by one."""
+    return call("or", *map(_complement, event.parts)) if is_call(event, "and") else negation(event)
 
 
 def by_complement(whole: Call, context: Context, quickly: Prove) -> Iterator[Theorem]:
@@ -78,10 +78,11 @@ def by_complement(whole: Call, context: Context, quickly: Prove) -> Iterator[The
     body = whole.binder(space.x)
     if not is_call(body, "indicator"):
         return
-    failure = call("indicator", _negation(body.parts[0]))
+    failure = call("indicator", _complement(body.parts[0]))
+    split = None
     with suppress(ArithmeticError):
         for bound in cited_bounds(space.total(failure), context, quickly):
-            split = space.equation(body, [(ONE, ONE), (-ONE, failure)])
+            split = split or space.equation(body, [(ONE, ONE), (-ONE, failure)])
             least = 1 - conjuncts(bound.conclusion)[-1].parts[1]
             yield context.derive(Relation(whole, ">=", least), split, bound, *space.unit())
 

@@ -25,7 +25,10 @@ LEAST_SHARE = Fraction(1, 10**200)
 
 @dataclass(frozen=True, eq=False)
 class Construction:
-    """h* is hypothesis 0 and says −1 everywhere, but on the points that are marked POSITIVE."""
+    """A finite case, written as each hypothesis's differences from h*, which are easy to vary.
+
+    h* is hypothesis 0 and says −1 everywhere, but on the points that are marked POSITIVE.
+    """
 
     departures: Mask
     """Hypotheses × points: where each differs from h*."""

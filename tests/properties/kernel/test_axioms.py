@@ -43,16 +43,27 @@ def test_a_row_has_no_counterexample_and_is_settled_on_some_instances(name, sear
     assert settled >= 3
 
 
-@pytest.mark.medium
-def test_the_bound_on_a_normal_sum_holds_for_the_law_of_that_sum(search):
-    premise, conclusion = table.axioms()["normal-sum"].statement.parts
+def with_the_law_of_a_normal_sum(statement):
+    premise, conclusion = statement.parts
     on_numbers = [part for part in conjuncts(premise) if "X" not in part.names]
     exact = conclusion.replaced({conclusion.left: parse("normal_cdf((s*n*m - x)/sqrt(n*v))")})
-    counterexample, settled = search(
-        call("=>", conjunction(*on_numbers, parse("v > 0")), exact), 200
-    )
+    return call("=>", conjunction(*on_numbers, parse("v > 0")), exact)
+
+
+@pytest.mark.medium
+def test_the_bound_on_a_normal_sum_holds_for_the_law_of_that_sum(search):
+    row = table.axioms()["normal-sum"].statement
+    counterexample, settled = search(with_the_law_of_a_normal_sum(row), 200)
     assert counterexample is None
     assert settled >= 3
+
+
+@pytest.mark.medium
+def test_a_bound_on_a_normal_sum_that_is_too_small_is_caught(search):
+    row = table.axioms()["normal-sum"].statement
+    (bound,) = row.calls("exp")
+    counterexample, _ = search(with_the_law_of_a_normal_sum(row.replaced({bound: bound**2})), 200)
+    assert counterexample.startswith("false at")
 
 
 @pytest.mark.medium
