@@ -52,6 +52,8 @@ class Claim:
     """The assumptions that are no comparisons: about every index, a law, or independence."""
     members: Mapping[str, str] = field(default_factory=dict)
     """The names that are hypotheses, points or sets of either, each with its kind."""
+    counts_distinct: bool = False
+    """Whether its `hypotheses` stands for |H|, in which no two members are alike."""
     reading: Json = field(default_factory=dict)
     """The whole claim as it was read, in text and in LaTeX."""
     steps: tuple["Claim", ...] = ()

@@ -56,8 +56,11 @@ def with_short_names(claim: Claim) -> Claim:
             "such as P[DIS(B(h*, r))]"
         )
     free = frozenset[str]().union(*(term.names for term in terms))
+    sizes = [size for term in (claim.relation, *claim.assumptions) for size in term.calls("size")]
     return replace(
-        short, members={name: kind for name, kind in claim.members.items() if name in free}
+        short,
+        members={name: kind for name, kind in claim.members.items() if name in free},
+        counts_distinct=SHORT_NAMES["hypotheses"].body in sizes,
     )
 
 

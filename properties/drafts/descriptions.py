@@ -31,8 +31,10 @@ _PHRASES = {
     r"\bodd\b": r"{one} = 2 \lfloor {one} / 2 \rfloor + 1",
     r"(?<!ly )(?<!-)convex(?! (?:set|comb|hull|body|subset))": r"{all} \text{{ convex}}",
     r"(?<!ly )(?<!-)concave": r"{all} \text{{ concave}}",
-    r"non-?decreasing|(?<!-)\bincreasing": r"{all} \text{{ increasing}}",
-    r"non-?increasing|(?<!-)\bdecreasing": r"{all} \text{{ decreasing}}",
+    r"non-?decreasing": r"{all} \text{{ nondecreasing}}",
+    r"non-?increasing": r"{all} \text{{ nonincreasing}}",
+    r"(?<!-)\bincreasing": r"{all} \text{{ increasing}}",
+    r"(?<!-)\bdecreasing": r"{all} \text{{ decreasing}}",
     rf"({_F})-lipschitz": r"{all} \text{{ {0}-Lipschitz}}",
     r"(?<!random )vectors?": r"{all} \text{{ vector}}",
 }

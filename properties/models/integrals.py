@@ -23,6 +23,7 @@ from properties.logic.symbols import FUNCTIONS
 from properties.logic.terms import INF, Call, Lambda, Name, Term, call
 from properties.models.evaluation import Value, Values, evaluate
 from properties.models.long_sums import Summand, enclose_long_sum
+from properties.models.pieces import choices_in, pieces
 
 _BITS, _EVALUATIONS, _SPLITS = 64, 3000, 24
 _NEAR, _FAR = Fraction(1, 2**60), (64, 2**20, 2**60)
@@ -50,10 +51,13 @@ def enclose_integral(whole: Call, values: Values, arithmetic: Arithmetic) -> Val
             raise Undefined("an integral whose lower end is above its upper one")
         if min(signs(a.subtract(stop, start))) < 0:
             raise Imprecise
-    integrand, pieces = Summand(function, values, a), list[Value]()
+    if choices_in(function):
+        smooth = pieces(function, start, stop, values, a)
+        return _total([enclose_integral(piece, values, a) for piece in smooth], a)
+    integrand, outer = Summand(function, values, a), list[Value]()
     if start == 0 and not _has_value(integrand, start):
         start = _NEAR * min(1, bounds(stop)[0] or 1) if not isinstance(stop, float) else _NEAR
-        pieces.append(_beyond(integrand, start, between(0, start), -1))
+        outer.append(_beyond(integrand, start, between(0, start), -1))
     if isinstance(stop, float):
         reach = max(Fraction(1), abs(Fraction(bounds(start)[1] or 1)))
         tails = [(reach * far, _tail(integrand, Fraction(reach * far))) for far in _FAR]
@@ -61,19 +65,19 @@ def enclose_integral(whole: Call, values: Values, arithmetic: Arithmetic) -> Val
         if not known:
             raise Imprecise
         stop, tail = next((pair for pair in known if _is_small(pair[1])), known[-1])
-        pieces.append(tail)
+        outer.append(tail)
     return _total(
-        [*pieces, _quadrature(integrand, start, Fraction(stop) if isinstance(stop, int) else stop)],
+        [*outer, _quadrature(integrand, start, Fraction(stop) if isinstance(stop, int) else stop)],
         a,
     )
 
 
-def _total(pieces: list[Value], a: Arithmetic) -> Value:
-    if len(infinite := {piece for piece in pieces if isinstance(piece, float)}) > 1:
+def _total(parts: list[Value], a: Arithmetic) -> Value:
+    if len(infinite := {part for part in parts if isinstance(part, float)}) > 1:
         raise Undefined("an integral with infinite parts of both signs")
     total: Real = Fraction(0)
-    for piece in pieces:
-        total = total if isinstance(piece, float) else a.add(total, piece)
+    for part in parts:
+        total = total if isinstance(part, float) else a.add(total, part)
     return infinite.pop() if infinite else total
 
 

@@ -19,7 +19,7 @@ from properties.logic.terms import (
     unused,
 )
 from properties.models.domains import Domain
-from properties.models.polynomials import Unsupported, tidied
+from properties.models.polynomials import Unsupported, intercept_and_slope, tidied
 
 
 def mean(law: Call, function: Lambda, domain: Domain) -> Term:
@@ -48,19 +48,10 @@ def mean(law: Call, function: Lambda, domain: Domain) -> Term:
     if isinstance(body, Call) and body.function == "exp":
         # No power of x bounds this integrand's tail, so the square is completed instead.
         with suppress(Unsupported):
-            start, slope = _line(body.parts[0], x)
+            start, slope = intercept_and_slope(body.parts[0], x)
             return call("exp", start + slope * centre + slope**2 * variance / 2)
     bell = call("exp", -(x**2) / 2) * function(centre + call("sqrt", variance) * x)
     return bind("integral", x.name, bell, -INF, INF) / call("sqrt", 2 * PI)
-
-
-def _line(term: Term, x: Name) -> tuple[Term, Term]:
-    """The intercept and the slope of a term that is linear in x."""
-    start = term.substitute({x.name: ZERO})
-    slope = tidied(term.substitute({x.name: ONE}) - start)
-    if tidied(term - start - slope * x) != ZERO:
-        raise Unsupported
-    return start, slope
 
 
 def _chance(law: Call, event: Term, x: Name, domain: Domain) -> Term:
@@ -86,7 +77,7 @@ def _chance(law: Call, event: Term, x: Name, domain: Domain) -> Term:
             else [part]
         ):
             gap = side.ascending.right - side.ascending.left
-            start, slope = _line(gap, x)
+            start, slope = intercept_and_slope(gap, x)
             is_rising, is_falling = (
                 domain.plainly(Relation(s, ">", 0)) for s in (slope, tidied(-slope))
             )

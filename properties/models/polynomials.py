@@ -2,12 +2,12 @@
 
 import operator
 from fractions import Fraction
-from functools import reduce
+from functools import lru_cache, reduce
 from typing import Any
 
 import sympy
 
-from properties.logic.terms import ONE, Call, Number, Term
+from properties.logic.terms import ONE, ZERO, Call, Name, Number, Term
 from properties.models.evaluation import rational
 
 Polynomial = Any
@@ -70,7 +70,17 @@ class Polynomials:
         raise Unsupported
 
 
+@lru_cache(maxsize=1024)
 def tidied(expression: Term) -> Term:
     """A formula that is equal wherever this one is defined, with like terms collected."""
     algebra = Polynomials()
     return algebra.expression(sympy.expand(algebra.term(expression)))
+
+
+def intercept_and_slope(term: Term, x: Name) -> tuple[Term, Term]:
+    """Raises Unsupported unless the term is linear in x."""
+    start = term.substitute({x.name: ZERO})
+    slope = tidied(term.substitute({x.name: ONE}) - start)
+    if tidied(term - start - slope * x) != ZERO:
+        raise Unsupported
+    return start, slope

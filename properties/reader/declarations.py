@@ -49,6 +49,11 @@ def meaning(
         if len(values) < 2:
             declaration.source.fail("list the disjoint events, as in A, B, C", declaration.at)
         yield Relation(chained("+", values), "<=", 1)
+    elif kind == "uncorrelated":
+        if len(values) < 2:
+            declaration.source.fail("list the uncorrelated variables, as in X, Y", declaration.at)
+        for x, y in combinations(values, 2):
+            yield Relation(expectation(x * y), "==", expectation(x) * expectation(y))
     elif kind == "bounded" and stem_of(subjects[0]) not in scope.unknown:
         for subject in subjects:
             is_sequence = stem_of(subject) in scope.sequences and not subject.parts
@@ -68,7 +73,7 @@ def _of_sequence(declaration: Declaration, subject: Term) -> Term | None:
     kind, a = declaration.kind, Name(stem_of(subject))
     term, following = (call("entry", a, index) for index in (INDEX, INDEX + 1))
     if kind.endswith("creasing") and not declaration.arguments:
-        return Relation(term, _order_of(kind), following)
+        return Relation(term, _order_of(declaration), following)
     if kind in ("convex", "concave", "Lipschitz") or kind.endswith("creasing"):
         declaration.source.fail(
             "write this condition on a sequence as a comparison", declaration.at
@@ -82,8 +87,15 @@ def _bound(declaration: Declaration, subject: Term) -> Term:
     return given[0] if given else Name(f"bound_{stem_of(subject)}")
 
 
-def _order_of(kind: str) -> str:
-    return ("<" if "increasing" in kind else ">") + "=" * ("strictly" not in kind)
+def _order_of(declaration: Declaration) -> str:
+    """To some authors a constant is increasing, and to others it is not."""
+    kind = declaration.kind
+    is_rising = kind in ("increasing", "strictly increasing", "nondecreasing")
+    is_strict = kind.startswith("strictly")
+    if kind in ("increasing", "decreasing"):
+        weak = "nondecreasing" if is_rising else "nonincreasing"
+        is_strict = declaration.source.takes_second(declaration.at, weak, f"strictly {kind}")
+    return ("<" if is_rising else ">") + "=" * (not is_strict)
 
 
 def _independence(declaration: Declaration, values: list[Term], lengths: Lengths) -> Iterator[Term]:
@@ -110,20 +122,25 @@ def _independence(declaration: Declaration, values: list[Term], lengths: Lengths
     yield from (call("identical", functions[0], other) for other in functions[1:] if is_identical)
 
 
+def supporting_line(f: Term, x: Term, y: Term) -> tuple[Term, Term]:
+    """f(y), and the line through f(x) with the slope f′(x), above which a convex f lies."""
+    slope = call("apply", Name(f"{f}'"), x)
+    return call("apply", f, y), call("apply", f, x) + slope * (y - x)
+
+
 def _of_function(declaration: Declaration, f: Term) -> Term | None:
-    """A convex f lies above a line through each of its points, whose slope is called f′."""
     kind, arguments = declaration.kind, declaration.arguments
     taken = f.names.union(*(argument.names for argument in arguments))
     x, y = (Name(unused(name, taken)) for name in "xy")
-    at_x, at_y, slope = call("apply", f, x), call("apply", f, y), call("apply", Name(f"{f}'"), x)
+    at_x, at_y = call("apply", f, x), call("apply", f, y)
     bounds = [argument for argument in arguments if isinstance(argument, Relation)]
     on_x, on_y = (conjunction(*bounds).substitute({INDEX.name: z}) for z in (x, y))
     if kind in ("convex", "concave"):
         inner = conjunction(*(Relation(x, bound.operator[0], bound.right) for bound in bounds))
-        claim: Term = Relation(at_y, ">=" if kind == "convex" else "<=", at_x + slope * (y - x))
+        claim: Term = call(">=" if kind == "convex" else "<=", *supporting_line(f, x, y))
         premise = conjunction(inner, on_y)
     elif kind.endswith("creasing"):
-        operator = _order_of(kind)
+        operator = _order_of(declaration)
         premise = conjunction(on_x, on_y)
         claim = call("or", Relation(x, ">=", y), Relation(at_x, operator, at_y))
     elif kind == "Lipschitz":
@@ -135,6 +152,11 @@ def _of_function(declaration: Declaration, f: Term) -> Term | None:
         return for_all(
             x.name, implication(on_x, Relation(call("abs", at_x), "<=", _bound(declaration, f)))
         )
+    elif kind == "differentiable":
+        has_slope = Relation(call("abs", call("apply", Name(f"{f}'"), x)), "<", INF)
+        return for_all(x.name, implication(on_x, has_slope))
+    elif kind == "into":
+        return for_all(x.name, conjunction(*bounds).substitute({INDEX.name: at_x}))
     elif kind in SIGN_WORDS:
         return for_all(x.name, implication(on_x, Relation(at_x, SIGN_WORDS[kind], 0)))
     else:

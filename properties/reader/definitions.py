@@ -7,7 +7,7 @@ from itertools import islice
 from properties.core.text import counted
 from properties.logic.terms import Call, Lambda, Name, Relation, Term, call, number, unused
 from properties.models.exact import decide, rational
-from properties.reader.conditions import Comparison
+from properties.reader.conditions import Comparison, stem_of
 from properties.reader.tokens import MAX_DEPTH
 
 MAX_PARTS = 6000
@@ -58,8 +58,13 @@ class Definitions:
         self._ranges = [c for c in (*lets, *assumed) if c not in self._taken]
         self.rest = [self.into(c) for c in (*lets, *assumed) if c not in self._taken]
 
-    def __contains__(self, name: object) -> bool:
-        return name in self._known
+    def __contains__(self, variable: object) -> bool:
+        """With X = Σ X_i, X has a formula and X_i has none."""
+        assert isinstance(variable, Term)
+        definition = self._known.get(name := stem_of(variable))
+        if definition is None or not variable.parts or definition.parameters:
+            return definition is not None
+        return name not in map(_stem, definition.formula.entries)
 
     def into(self, comparison: Comparison) -> Comparison:
         relation = comparison.relation
@@ -110,6 +115,7 @@ class Definitions:
             plain = name.rstrip("'") if arguments and name not in self._known else name
             # With δ_k defined, δ alone is still a number of its own.
             is_own = not arguments and plain in self._sequences
+            is_own |= bool(_stem(part)) and plain in self._known and part not in self
             if plain not in self._known or name in bound or is_own:
                 return part.with_parts([*part.parts[: bool(_stem(part))], *arguments])
             value = self._value(plain, len(name) - len(plain), arguments, origin, active)

@@ -33,8 +33,8 @@ def after_words(
     ]
     words = [kind for kind in kinds if kind not in ("real", "integer")]
     if rest[:1] == ["~"]:
-        law, values = _law(reader, rest[1])
-        found.declarations.append(Declaration(tuple(subjects), law, values, reader.source, at))
+        law, given = _law(reader, rest[1])
+        found.declarations.append(Declaration(tuple(subjects), law, given, reader.source, at))
         rest = rest[2:]
     if rest[:1] == ["in"] and len(rest) == 2 and _is_cube(sole(rest[1])):
         _note_vectors(reader, subjects, sole(rest[1]), found, at)
@@ -42,8 +42,16 @@ def after_words(
     is_function = str(subjects[0]) in reader.scope.unknown
     size: tuple[Term, ...] = ()
     where: tuple[Term, ...] = ()
-    while rest[:1] in (["on"], ["by"]):
+    while rest[:1] in (["on"], ["by"], ["into"]):
         group = sole(rest[1])
+        if rest[0] == "into":
+            kind, bounds = membership(reader, INDEX, group)
+            if kind == "integer" or not is_function:
+                reader.fail(group, "expected a function that the claim uses, and an interval")
+            values = Declaration(tuple(subjects), "into", tuple(bounds), reader.source, at)
+            found.declarations.append(values)
+            rest = rest[2:]
+            continue
         is_set = rest[0] == "on" and is_bracket(group) and group.children[0] != "{"
         if is_set and not is_function and {"random", "bounded"} & {*kinds}:
             rest = [rest[0].update(value="in"), *rest[1:]]

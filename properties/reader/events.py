@@ -1,7 +1,7 @@
 """Read probabilities, expectations, indicators and cases: the formulas that hold comparisons."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, permutations
 from typing import Any
 
 from properties.logic.terms import (
@@ -208,6 +208,9 @@ def event(reader: Any, node: Node) -> Term:
             return call("or", first, *others)
         if signs in ({"intersection"}, {"min"}, {"without"}):
             return conjunction(first, *(map(negation, others) if "without" in signs else others))
+        if signs == {"either"} and len(others) == 1:
+            ways = (conjunction(a, negation(b)) for a, b in permutations((first, *others)))
+            return call("or", *ways)
         reader.fail(node, "put brackets around each union and each intersection")
     if is_bracket(node):
         return proposition(reader, joined(node.children[1]))

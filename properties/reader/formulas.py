@@ -128,7 +128,7 @@ class Reader:
         if kind_of(node) != "side":
             return self._total(node)
         left, operator, right, *others = node.children
-        if operator in ("union", "intersection", "without"):
+        if operator in ("union", "intersection", "without", "either"):
             self.fail(operator, "a set is not in the language here")
         if others:
             self.fail(others[0], "put brackets around one of these operations")

@@ -51,7 +51,8 @@ _REMARKS = (
 _RELATION = r"(?:[<>=]|\\(?:[lg]eq?(?:slant)?|neq?|in)(?![a-zA-Z]))"
 _WORDS = (
     rf"{CONDITION}|and|then|implies|or|otherwise|else|there|such|s\.t\.|"
-    r"in|realizable|is|are|be|an?|on|over|-?Lipschitz|a\.s\.|w\.p\.|bounded\s+by|almost\s+surely"
+    r"in|realizable|is|are|be|an?|on|over|-?Lipschitz|a\.s\.|w\.p\.|bounded\s+by|almost\s+surely|"
+    r"With\s+probability"
 )
 _WORDS += rf"|real|integers?|positive|non-?negative|{'|'.join(ADJECTIVES.values())}"
 _LIMIT = r"(?:[-+\d./]+|\\[a-zA-Z]+|[a-zA-Z])"

@@ -30,6 +30,7 @@ from properties.reader.tokens import (
 _BIG = {name: name for name in ("sum", "prod", "min", "max", "sup", "inf", "argmin", "argmax")} | {
     "lim": "limit"
 }
+_BEFORE_INTERVAL = ("in", "∈", " on", "\\to", "rightarrow", "->", "→")
 _KEYWORDS = {
     "and": "and",
     "then": "=>",
@@ -108,6 +109,16 @@ class Lexer:
         elif match["signs"]:
             for piece in (("SIGN", "-"), ("NUMBER", "1"), ("JOIN", ","), ("NUMBER", "1")):
                 self._add(*piece)
+        elif match["chance"]:
+            self._add("JOIN", "chance")
+            if match["extreme"]:
+                self._add("RELATION", ">=" if match["extreme"] == "least" else "<=")
+        elif match["interval"]:
+            self._fail(f"say what holds of it there, as in: f is convex on {match['interval']}")
+        elif match["maps"]:
+            self.tokens += self._typed("function", "")
+            if not match["any_value"]:
+                self._add("RELATION", "into")
         elif match["perp"]:
             if len(self.tokens) != 1 or not self.tokens[0][0].isupper():
                 self._fail("write this as X, Y independent, in an assumption of its own")
@@ -220,7 +231,7 @@ class Lexer:
             self._fail("this bracket closes nothing")
         opening, self._wanted = self._opened.pop()
         before = self.text[: opening.start_pos].rstrip()
-        is_interval = before.endswith(("in", "∈", " on")) and opening in "([" and text in ")]"
+        is_interval = before.endswith(_BEFORE_INTERVAL) and opening in "([" and text in ")]"
         if CLOSING[opening] != text and not is_interval:
             self._fail(f"this bracket does not match the {opening} that is open")
 

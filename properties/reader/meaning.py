@@ -123,7 +123,7 @@ class Meaning:
         comparisons = [each for c in comparisons for each in self._with_named_constant(c)]
         found = [Condition(explicit(c), c.source, c.at) for c in comparisons]
         for subject, kind in self._texts.types.items():
-            if kind == "integer" and not subject.parts and str(subject) in self.definitions:
+            if kind == "integer" and not subject.parts and subject in self.definitions:
                 whole_number = Relation(subject, "==", call("floor", subject))
                 place = self._texts.place_of(str(subject))
                 found.append(Condition(self(Comparison(whole_number, *place)).relation, *place))
@@ -140,7 +140,7 @@ class Meaning:
 
     def _undefined(self, declaration: Declaration) -> Declaration:
         """Without the subjects that their formulas have replaced."""
-        subjects = (s for s in declaration.subjects if stem_of(s) not in self.definitions)
+        subjects = (s for s in declaration.subjects if s not in self.definitions)
         return replace(declaration, subjects=tuple(subjects))
 
     def _with_named_constant(self, comparison: Comparison) -> list[Comparison]:

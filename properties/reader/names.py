@@ -10,6 +10,7 @@ from properties.logic.typesetting import GREEK
 from properties.reader.kinds import WORDS, kinds_of
 from properties.reader.layout import constants_in
 from properties.reader.rewording import (
+    as_probability,
     plain_sequences,
     plurals_last,
     reworded,
@@ -37,11 +38,12 @@ def scope_of(
     usual: Collection[str],
 ) -> Scope:
     """Split the words of each source, and find out what its names are."""
+    is_field = "theta" in computed
     for source in sources:
+        as_probability(source, is_field=is_field)
         plurals_last(source)
         words_first(source)
     declared = {name for source in lets for name in _declared_words(source)}
-    is_field = "theta" in computed
     split_words(sources, assumptions, {*usual, *computed, *declared, *(WORDS if is_field else ())})
     kinds = kinds_of(sources) if is_field else None
     functions = {name: arity for name, arity in computed.items() if arity}

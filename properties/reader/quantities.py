@@ -97,6 +97,8 @@ class Quantities(Sets):
             return self._probability(group, clauses)
         if stem == "Mean" and (event := _indicated(clauses)):
             return self._probability(event, joined(event.children[1]))
+        if stem in ("Mean", "Var"):
+            reader.fail(item, "over problems, an expectation is in the language only as P[…]")
         if stem == "indicator":
             return call("indicator", self.proposition(clauses))
         first = self.named(clauses[0][1])

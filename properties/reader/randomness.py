@@ -23,6 +23,7 @@ from properties.reader.conditions import Comparison, Declaration, stem_of
 
 RANDOM_KINDS = frozenset({"random", "independent", "iid", "event", *LAWS}) | {
     "disjoint",
+    "uncorrelated",
     "centered",
     "Rademacher",
     "standard normal",

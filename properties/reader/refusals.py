@@ -11,13 +11,16 @@ from properties.reader.spelling import OF_FUNCTIONS
 from properties.reader.texts import Texts
 from properties.reader.variables import numbers_in
 
-_SAID_OF_A_FORMULA = ("random", "constant", "function", "event")
+_SAID_OF_A_FORMULA = ("random", "constant", "function", "differentiable", "event")
 
 
-def check_words(texts: Texts, declarations: Sequence[Declaration], defined: Container[str]) -> None:
+def check_words(
+    texts: Texts, declarations: Sequence[Declaration], defined: Container[Term]
+) -> None:
     scope = texts.scope
-    for d, name in [(e, stem_of(x)) for e in declarations for x in e.subjects]:
-        if name in defined and d.kind not in _SAID_OF_A_FORMULA:
+    for d, subject in [(e, x) for e in declarations for x in e.subjects]:
+        name = stem_of(subject)
+        if subject in defined and d.kind not in _SAID_OF_A_FORMULA:
             d.source.fail(f"{name} has a formula, so it cannot be called {d.kind} too", d.at)
         if d.kind == "constant" and name in scope.unknown:
             d.source.fail(f"write a constant function as {name}(x) = c", d.at)

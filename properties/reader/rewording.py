@@ -7,13 +7,13 @@ from itertools import accumulate, pairwise
 from lark import Token
 
 from properties.reader.source import Source
-from properties.reader.spelling import LAWS
+from properties.reader.spelling import LAWS, OF_FUNCTIONS
 from properties.reader.tokens import STARTS_VALUE, after_atom, span, token
 
 _FUNCTION_LETTERS = frozenset(
     ["f", "g", "h", "F", "G", "H", "T", "varphi", "phi", "psi", "Phi", "Psi", "ell"]
 )
-_OF_FUNCTIONS = ("function", "convex", "concave", "bounded", "Lipschitz", "creasing")
+_OF_FUNCTIONS = (*OF_FUNCTIONS, "function", "differentiable", "bounded")
 
 
 def reworded(sources: Sequence[Source], taken: Collection[str]) -> None:
@@ -38,12 +38,43 @@ def words_first(source: Source) -> None:
         elif this.type == "RELATION" and not depth and first is None:
             first = at
         elif this.type == "TYPE" and first and this not in ("real", "integer", "vector"):
-            is_range = tokens[first] in ("in", "~", "by", "on") or (
+            is_range = tokens[first] in ("in", "~", "by", "on", "into") or (
                 at == first + 2 and tokens[at - 1].type == "NUMBER"
             )
             if is_range:
                 tokens.insert(first, tokens.pop(at))
                 first += 1
+
+
+def as_probability(source: Source, *, is_field: bool) -> None:
+    """`X ≤ t with probability at least p` is P[X ≤ t] ≥ p. These words may also come first."""
+    tokens = source.tokens
+    depths = accumulate((t.type == "OPEN") - (t.type == "CLOSE") for t in tokens)
+    joins = [at for at, depth in enumerate(depths) if not depth and tokens[at].type == "JOIN"]
+    marks = [at for at in joins if tokens[at] == "chance"]
+    if not marks:
+        return
+    mark, place = marks[0], span(tokens[marks[0]])
+    if is_field:
+        source.fail("leave the probability out, and test the claim with --over runs", place[0])
+    cut = joins[-1]
+    if len(joins) != (1 if mark else 2) or (not mark and tokens[cut] not in (",", ":")):
+        cause = "it is not plain how far this probability reaches: write P[…]"
+        source.fail(f"{cause}, or give the conditions as assumptions", place[0])
+    event, level = (tokens[:cut], tokens[cut + 1 :]) if mark else (tokens[cut + 1 :], tokens[1:cut])
+    if not event or not level:
+        source.fail("expected an event and its probability", place[0])
+    if level[0].type != "RELATION":
+        is_exact = source.takes_second(place[0], "with probability at least …", "P[…] = …")
+        level = [token("RELATION", "==" if is_exact else ">=", *place), *level]
+    start, end = span(event[0])[0], span(event[-1])[1]
+    source.tokens = [
+        token("NAME", "Pr", start, start),
+        token("OPEN", "[", start, start),
+        *event,
+        token("CLOSE", "]", end, end),
+        *level,
+    ]
 
 
 def with_normal_cdf(sources: Sequence[Source]) -> None:
@@ -281,7 +312,7 @@ def unknown_functions(sources: Sequence[Source], known: Collection[str]) -> set[
             elif this.type == "NAME":
                 bare.setdefault(str(this), set()).add(source)
     worded = (pair for source in sources for pair in typed_names(source))
-    found = {name for name, kind in worded if kind.endswith(_OF_FUNCTIONS) and name in arguments}
+    found = {name for name, kind in worded if kind in _OF_FUNCTIONS and name in arguments}
     signed = {
         name
         for source in sources

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from itertools import pairwise
+from itertools import pairwise, permutations
 from typing import Any
 
 from properties.logic.problems import BEST, EVERYTHING, equal_sets, is_empty
@@ -94,6 +94,9 @@ class Sets:
                 [self.set_of(part) for part in node.children[::2]],
             )
             kinds = {kind for _, kind in parts} - {""}
+            if signs == {"either"} and len(parts) == 2 and len(kinds) < 2:
+                halves = (call("without", a, b) for (a, _), (b, _) in permutations(parts))
+                return call("union", *halves), min(kinds, default="")
             if (
                 len(signs) > 1
                 or len(kinds) > 1

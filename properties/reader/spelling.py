@@ -40,6 +40,7 @@ LAWS = {
 ADJECTIVES = {
     "iid": r"i\.?\s?i\.?\s?d\.?|IID|independent\s+(?:and\s+)?identically\s+distributed",
     "independent": r"(?:mutually\s+)?independent",
+    "uncorrelated": r"(?:pairwise\s+)?uncorrelated",
     "random": r"random(?:\s+variables?)?|r\.v\.s?",
     "constant": r"constants?|fixed|deterministic",
     "event": r"events?",
@@ -49,12 +50,12 @@ ADJECTIVES = {
     "standard normal": r"standard\s+(?:normal|Gaussian)s?",
     "positive": r"positive(?!\s+(?:real|integer))",
     "nonnegative": r"non-?negative(?!\s+(?:real|integer))",
-    "function": r"functions?|differentiable",
+    "function": r"functions?",
     "distribution": r"(?:probability\s+)?distributions?",
     "vector": r"vectors?",
-    **{word: word for word in ("convex", "concave", "bounded")},
-    "increasing": r"(?:monotone\s+)?increasing|non-?decreasing",
-    "decreasing": r"(?:monotone\s+)?decreasing|non-?increasing",
+    **{word: word for word in ("convex", "concave", "bounded", "differentiable")},
+    **{word: rf"(?:monoton(?:e|ically)\s+)?{word}" for word in ("increasing", "decreasing")},
+    **{f"non{word}": rf"non-?{word}" for word in ("increasing", "decreasing")},
     **{f"strictly {word}": rf"strictly\s+{word}" for word in ("increasing", "decreasing")},
 }
 """What can be said of a name in words."""
@@ -102,7 +103,8 @@ _MEANINGS = {
     "SUB": {"_": "_"},
     "POSTFIX": {"!": "!"},
     "INFIX": {"min": r"∧ \wedge", "max": r"∨ \vee", "binom": r"\choose", "/": r"\over"}
-    | {"union": r"∪ \cup", "intersection": r"∩ \cap", "without": r"∖ \setminus"},
+    | {"union": r"∪ \cup", "intersection": r"∩ \cap", "without": r"∖ \setminus"}
+    | {"either": r"△ \triangle \bigtriangleup"},
     "BINARY": {"/": r"\frac \dfrac \tfrac \nicefrac \sfrac", "binom": r"\binom \dbinom \tbinom"},
     "UNARY": {"sqrt": r"\sqrt"},
     "BIG": {"sum": r"∑ \sum", "prod": r"∏ \prod", "integral": r"∫ \int", "limit": r"\lim"}

@@ -70,7 +70,7 @@ def read_statement(
         *vocabulary.keeps(texts, [*asserted, *(p for p in everything if isinstance(p, Relation))])
     }
     for name in sorted(computed):
-        if name in meaning_of.definitions or Name(name) in texts.declared.subjects:
+        if Name(name) in meaning_of.definitions or Name(name) in texts.declared.subjects:
             source, at = texts.place_of(name)
             source.fail(f"here {name} has a value of its own: use assume", at)
     members = texts.scope.kinds or {}

@@ -24,11 +24,16 @@ _D = r"(?:\\(?:mathrm|operatorname|text)\s*\{d\}|\{\\rm\s+d\}|\\partial(?![a-zA-
 DIFFERENTIAL = re.compile(rf"{_D}\s*({_VARIABLE})")
 _ORDER = r"(?:\s*\^\s*\{?(?P<%s>\d)\}?)?"
 _ADJECTIVE = "|".join(sorted(ADJECTIVES.values(), key=lambda words: not words.startswith("i\\")))
+_REALS = r"(?:\\mathbb\s*(?:R|\{R\})|[ℝR])"
+_ARROW = r"(?:\\(?:to|rightarrow|longrightarrow)(?![a-zA-Z])|->|→)"
 _LETTER = rf"(?:{_FONT}?(?:\\?[a-zA-Z]+|\{{\s*\\?[a-zA-Z]+\s*\}}))"
 TOKEN = re.compile(
     r"(?P<wide>\\q?quad(?![a-zA-Z])|&\s*&|(?:\\[;: ]\s*){2,})|"
     r"(?P<space>\s+|\\[,;:! ]|\\(?:en|thin)space|&)|(?P<row>\\\\)"
     r"|(?P<surely>(?:a\.s\.?|almost\s+surely|(?:with\s+probability|w\.p\.)\s*(?:1|one))[\s.]*$)|(?P<signs>(?:(?<=\\\{)|(?<=\\\{\s))(?:\\pm|±)\s*1\b)"
+    r"|(?P<chance>(?:[wW]ith\s+probability|w\.p\.)(?:\s+(?:of\s+)?at\s+(?P<extreme>least|most))?)"
+    rf"|(?P<maps>(?::|\\colon)\s*(?:{_REALS}|(?P<interval>[\[(][^][()]*[])]))\s*{_ARROW})"
+    rf"(?P<any_value>\s*{_REALS}(?![\w^]))?"
     r"|(?P<perp>\\perp(?:(?:\s|\\!)*\\perp)?(?![a-zA-Z])|[⊥⟂]|(?:is\s+)?independent\s+of\b)"
     r"|(?P<cases>\\(?:begin|end)\{d?cases\*?\})|(?P<dots>\.\.\.)"
     rf"|\\[dt]?frac\s*\{{\s*{_D}{_ORDER % 'order'}\s*\}}\s*"

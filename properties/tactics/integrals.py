@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
+from functools import partial
 
 from properties.kernel import rules
 from properties.kernel.theorems import Theorem
@@ -24,7 +25,16 @@ from properties.logic.terms import (
 )
 from properties.tactics import symbolic
 from properties.tactics.algebra import tidy
-from properties.tactics.context import Context, NoProof, Prove, attempt, axiom, conclude, is_call
+from properties.tactics.context import (
+    Context,
+    NoProof,
+    Prove,
+    attempt,
+    axiom,
+    conclude,
+    first,
+    is_call,
+)
 from properties.tactics.linear import Space
 
 
@@ -34,12 +44,26 @@ def theorems_on(whole: Call, context: Context, quickly: Prove, prove: Prove) -> 
         case "derivative":
             return [rules.definition(whole)]
         case "integral":
+            if tail := attempt(integral_of_tail, whole, context, quickly):
+                return [tail]
             return _integral(whole, Space.of(whole, context, quickly))
         case "limit":
             return [_limit(whole.binder, context, quickly, prove)]
         case "sup":
             return _supremum(whole, context, quickly, prove)
     return []
+
+
+def integral_of_tail(whole: Term, context: Context, quickly: Prove) -> Theorem:
+    """The integral of P(u > t) over all t above a is the mean of (u − a)₊, or E[u] − a if u ≥ a."""
+    match whole:
+        case Call("integral", (Lambda((t,), Call("E", (Lambda(outcome, body),))), a, end)):
+            event = body.parts[0] if is_call(body, "indicator") else body
+            if is_call(event, ">", ">=") and (event.parts[1], end) == (Name(t), INF):
+                u = Lambda(outcome, event.parts[0])
+                rows = (axiom(f"integral-of-{name}", X=u, a=a) for name in ("whole-tail", "tail"))
+                return first(*(partial(conclude, row, context, quickly) for row in rows))
+    raise NoProof
 
 
 def _integral(whole: Call, space: Space) -> list[Theorem]:

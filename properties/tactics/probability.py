@@ -36,6 +36,7 @@ from properties.tactics.context import (
     opaque_parts,
 )
 from properties.tactics.instances import with_instances
+from properties.tactics.integrals import integral_of_tail
 from properties.tactics.linear import Space, is_linear
 from properties.tactics.naming import outside
 
@@ -194,6 +195,8 @@ def _constant_parts(term: Term, space: Space) -> Iterator[Term]:
 
 def equations_on(whole: Term, context: Context, quickly: Prove) -> list[Theorem]:
     """What a law, independence or linearity says of the mean of a product."""
+    if tail := attempt(integral_of_tail, whole, context, quickly):
+        return [tail]
     if not (isinstance(whole, Call) and whole.function == "E"):
         return []
     space = Space.of(whole, context, quickly)

@@ -57,7 +57,7 @@ def cited_bounds(whole: Call, context: Context, quickly: Prove) -> Iterator[Theo
         elif is_call(body, "^") and is_call(body.parts[0], "-"):
             yield _variance(body.parts[0].parts[0], space)
     if is_call(body, "indicator") and isinstance(event := body.parts[0], Relation):
-        yield from filter(None, [attempt(_by_a_moment, event, space)])
+        yield from filter(None, (attempt(way, event, space) for way in (_by_a_moment, _at_a_level)))
 
 
 def _containing(event: Term) -> list[Term]:
@@ -115,6 +115,25 @@ def _by_a_moment(event: Relation, space: Space) -> Theorem:
     covered = space.compare(
         body, "<=", [(ONE, call("indicator", Relation(u, ">=", t)))], space.quickly
     )
+    return space.context.derive(
+        Relation(space.total(body), "<=", bound.conclusion.parts[1]), covered, bound
+    )
+
+
+def _at_a_level(event: Relation, space: Space) -> Theorem:
+    """The same two for u > t, where t grows with the moment and so may be 0, as E[u]/δ may."""
+    t, u = event.ascending.parts
+    if space.varies(t) or event.ascending.operator != "<" or not t.calls("E"):
+        raise NoProof
+    if is_call(u, "abs"):
+        name, value = "chebyshev-at-a-level", u.parts[0]
+        level = space.total(value**2) / (t.parts[0] if is_call(t, "sqrt") else t**2)
+    else:
+        name, value, level = "markov-at-a-level", u, space.total(u) / t
+    row = axiom(name, X=Lambda((space.x.name,), value), t=t, d=tidy(level))
+    bound = conclude(row, space.context, space.quickly)
+    body, own = (call("indicator", e) for e in (event, Relation(u, ">", t)))
+    covered = space.compare(body, "<=", [(ONE, own)], space.quickly)
     return space.context.derive(
         Relation(space.total(body), "<=", bound.conclusion.parts[1]), covered, bound
     )

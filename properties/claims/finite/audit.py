@@ -90,9 +90,8 @@ class _Search:
         self._uses_labels = bool(self._names & {"nu", "excess_V"}) or any(
             t.calls(*_OF_LABELS) for t in terms
         )
-        # A marked case has no two hypotheses alike, as |H| needs and `hypotheses` does not.
-        is_set = "hypotheses" in self._names and "hypotheses" not in str(claim.table)
-        is_marked = is_set or any(term.calls("says") for term in terms)
+        # A marked case has no two hypotheses alike, as |H| needs.
+        is_marked = claim.counts_distinct or any(term.calls("says") for term in terms)
         self._kinds = dict(claim.members) | ({POSITIVE: POINTS} if is_marked else {})
         self._constants = constants_of(claim)
         self._guides = [

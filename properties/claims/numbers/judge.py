@@ -213,11 +213,13 @@ def _simpler(x: Fraction | None) -> Iterator[Fraction]:
     if x is None:
         return
     near = x.limit_denominator(100)
-    plain = map(Fraction, ("1", "0", "1/2", "2", "1/10", "10", "1/4", "1/100", "100"))
+    plain = [*map(Fraction, ("1", "0", "1/2", "2", "1/10", "10", "1/4", "1/100", "100"))]
+    plain += [-value for value in plain if value and x < 0]
+    whole = [near] if x != near and near.denominator == 1 else []
     steps = [near + (x - near) / abs(x - near) / 10**k for k in (3, 6, 12, 30) if x != near]
     scales = [Fraction(10) ** k for k in (3, 6, 12, 30, 60) if abs(x) > 10**k]
     roundings = [_rounded(x, n, way) for n in (1, 2, 3, 6, 12) for way in (math.floor, math.ceil)]
-    for value in (*plain, *steps, *scales, *roundings):
+    for value in (*plain, *scales, *whole, *steps, *roundings):
         if value == x:
             return
         yield value

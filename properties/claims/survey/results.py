@@ -12,7 +12,7 @@ from properties.core.text import counted
 from properties.drafts.sentences import Display
 from properties.logic.ranges import PARAMETERS
 
-_OF_WITNESS = ("values", "direction", "law", "sequences", "functions")
+_OF_WITNESS = ("values", "direction", "law", "sequences", "functions", "interpolated")
 
 
 def result_of(id: str, display: Display, outcomes: Sequence[Outcome]) -> Result:

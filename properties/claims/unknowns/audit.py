@@ -14,6 +14,7 @@ from properties.claims.numbers.judge import Counterexample
 from properties.claims.proofs.proving import Proving
 from properties.claims.unknowns import functions, laws, sequences, small_values
 from properties.claims.unknowns.instance import Instance
+from properties.claims.unknowns.interpolation import with_free_values
 from properties.claims.unknowns.long_family import with_long_family
 from properties.core.errors import InputError
 from properties.core.results import Json, Result, Verdict
@@ -33,6 +34,8 @@ FIRST_CASES, CASES = 3, 40
 SEARCH_SECONDS = 8
 """CPU time for each round of the search."""
 MOST_CONTINUATIONS = 25
+_JOINED = 3
+"""Of so many draws of a function's values, one must be joined to show that there is a function."""
 FEW_POINTS = 10
 """So few do not support a claim on any number of random variables, of which only 3 were tried."""
 ITERATED = (5, 10, 20, 40, 80, 160, 300)
@@ -60,6 +63,8 @@ class Plan:
     long: str = ""
     """For a random sequence of any length: whether its terms are `independent` or `equal`."""
     extreme: bool = False
+    interpolated: bool = False
+    """Whether each value of a function is free, in place of a formula for it."""
 
     def instance(self, claim: Claim) -> Instance:
         """Raises ArithmeticError if the claim has no such instance.
@@ -82,6 +87,8 @@ class Plan:
             found = with_long_family(found, self.long == "independent", self.extreme)
         else:
             found = laws.with_atoms(found, self.atoms, self.coupled)
+        if self.interpolated:
+            found = with_free_values(found)
         if _has_values_of_unknowns(found.claim):
             raise Unsupported
         # With one term, a sum, a maximum and independence all say nothing.
@@ -112,22 +119,12 @@ def _plans(claim: Claim) -> Iterator[Plan]:
     ]
     long += [Plan(formulas=own) for own in formulas if own]
     shapes = [*shapes[:FIRST_CASES], *long, *shapes[FIRST_CASES:]]
-    options = (
-        [own for own in functions.choices(claim) if _fits(claim, own)]
-        if functions.function_names(claim)
-        else [{}]
-    )
+    options = list(functions.choices(claim))
     ranked = sorted(
         ((a + b, shape, own) for a, shape in enumerate(shapes) for b, own in enumerate(options)),
         key=lambda x: x[0],
     )
     return (replace(shape, functions=own) for _, shape, own in ranked)
-
-
-def _fits(claim: Claim, formulas: Mapping[str, Term]) -> bool:
-    with suppress(ArithmeticError):
-        return bool(functions.with_functions(Instance(claim), formulas))
-    return False
 
 
 def instances(claim: Claim) -> Iterator[Instance]:
@@ -178,6 +175,23 @@ class Search:
                 if found := audit.searched(closely=not is_long, curves=has_curves):
                     return described(instance, audit, found)
                 check_time()
+        return None
+
+    def by_interpolation(self) -> Result | None:
+        """Values that fail, and that no line may join, say nothing for the claim or against it."""
+        sizes = (
+            sequences.short_sizes(self.claim)[:3] if functions.function_names(self.claim) else []
+        )
+        with suppress(OutOfTime), time_limit(SEARCH_SECONDS * max(1, self.context.effort)):
+            for own in sizes:
+                with suppress(ArithmeticError):
+                    instance = Plan(sizes=own, interpolated=True).instance(self.claim)
+                    audit = admitting(instance, audit_of(instance.claim, self.context))
+                    if found := audit.searched(closely=True, curves=False):
+                        return described(instance, audit, found)
+                    points = map(as_constants, audit.points[:_JOINED])
+                    if not audit.judge.doubtful and any(map(audit.judge.is_admitted, points)):
+                        self.audits.append((instance, audit))
         return None
 
     def by_iteration(self) -> Result | None:
@@ -278,7 +292,7 @@ def audit_claim(claim: Claim, context: Context, *, proves: bool) -> Result:
             return found
         proof = proof or (proving.proof(thorough=True) if proves else None)
     if not (proof and search.is_sound) and (
-        found := search.refutation(CASES if proves else CASES // 4)
+        found := search.refutation(CASES if proves else CASES // 4) or search.by_interpolation()
     ):
         return found
     return proof.result(claim, context) if proof and search.is_sound else search.evidence()
@@ -318,14 +332,16 @@ def instance_of(claim: Claim, witness: Json) -> Instance | None:
     if not isinstance(law, Mapping) or law.get("atoms", 2) not in range(1, 9):
         raise InputError('the witness\'s "law" needs 1 to 8 "atoms"')
     names = [name + prime for name in functions.function_names(claim) for prime in ("", "'")]
+    is_interpolated = bool(witness.get("interpolated"))
     plan = Plan(
-        saved("functions", names),
+        saved("functions", [] if is_interpolated else names),
         None,
         {},
         int(law.get("atoms", 2)),
         bool(law.get("coupled")),
         str(law.get("long", "")),
         bool(law.get("extreme")),
+        is_interpolated,
     )
     if "sequences" in witness or plan.long:
         plan = replace(plan, formulas=saved("sequences", sequences.stems_of(claim)))

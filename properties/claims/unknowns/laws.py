@@ -1,5 +1,6 @@
 """Give the random variables of a claim a joint law with few atoms, or their named laws."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
@@ -20,11 +21,12 @@ from properties.logic.terms import (
     call,
     chained,
     conjunction,
+    number,
     unused,
 )
 from properties.logic.text import random_names
 from properties.models import laws
-from properties.models.exact import enclose, show
+from properties.models.exact import enclose, rational, show
 from properties.models.points import Constants
 from properties.models.polynomials import Unsupported
 
@@ -52,14 +54,18 @@ class _Block:
     def described(self, point: Constants) -> str:
         if self.law:
             return f"{' = '.join(self.names)}" if len(self.names) > 1 else ""
-        rows = []
+        masses = defaultdict[tuple[Term, ...], list[Term]](list)
         for mass, values in self.atoms:
-            own = " and ".join(
-                f"{n} = {show(enclose(v, point))}" for n, v in zip(self.names, values, strict=True)
+            exact = (value.substitute(point) for value in values)
+            masses[tuple(x if (r := rational(x)) is None else number(r) for x in exact)].append(
+                mass
             )
-            rows.append(
-                own if mass == ONE else f"{own} with probability {show(enclose(mass, point))}"
-            )
+        rows = []
+        for values, own in masses.items():
+            pairs = zip(self.names, values, strict=True)
+            row = " and ".join(f"{name} = {show(enclose(value, point))}" for name, value in pairs)
+            chance = show(enclose(chained("+", own), point))
+            rows.append(f"{row} with probability {chance}" if len(masses) > 1 else f"{row} always")
         return ", or ".join(rows)
 
 
