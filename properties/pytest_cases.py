@@ -13,7 +13,7 @@ from properties.checking.universal import Property
 from properties.core.results import Report, Result, Verdict
 from properties.learners.resolving import name_of, resolve_learner
 from properties.verification.command import verify
-from properties.verification.duties import statements
+from properties.verification.requirements import statements
 
 Subject = str | Learner | Property | Iterable[Property]
 
@@ -34,7 +34,8 @@ def parametrize_with_properties(
         if isinstance(subject, str) or callable(subject):
             report = cache(partial(verify, subject, seed=seed, effort=effort, **options))
             named = [
-                (f"{name_of(subject)}-{duty}", duty, report) for duty in _duties(subject, options)
+                (f"{name_of(subject)}-{requirement}", requirement, report)
+                for requirement in _requirements(subject, options)
             ]
         else:
             members = [subject] if isinstance(subject, Property) else subject
@@ -45,7 +46,7 @@ def parametrize_with_properties(
     return pytest.mark.parametrize("check", cases)
 
 
-def _duties(learner: str | Learner, options: dict[str, Any]) -> list[str]:
+def _requirements(learner: str | Learner, options: dict[str, Any]) -> list[str]:
     lemmas = (*resolve_learner(learner).promises.lemmas, *several(options.get("lemmas", ())))
     return list(statements(list(dict.fromkeys(lemmas))))
 

@@ -41,7 +41,7 @@ _RANGE = re.compile(
 
 
 @dataclass(frozen=True)
-class Step:
+class DisplayStep:
     left: str
     sign: str
     right: str
@@ -54,14 +54,14 @@ class Step:
 
 
 @dataclass
-class Formula:
-    chains: list[list[Step]] = field(default_factory=list)
+class ParsedDisplay:
+    chains: list[list[DisplayStep]] = field(default_factory=list)
     conditions: list[str] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
     """What stands beside the chains, and is no comparison."""
 
     @property
-    def steps(self) -> list[Step]:
+    def steps(self) -> list[DisplayStep]:
         return [step for chain in self.chains for step in chain]
 
 
@@ -93,7 +93,7 @@ def top_level(text: str) -> Iterator[re.Match[str]]:
             yield match
 
 
-def formula_of(latex: str) -> Formula:
+def formula_of(latex: str) -> ParsedDisplay:
     latex = re.sub(r"\s", " ", latex)
     bare = without_layout(latex)
     # The reader takes W (x) for a product, so a size or a mere space must leave no gap there.
@@ -106,12 +106,12 @@ def formula_of(latex: str) -> Formula:
             text = re.sub(pattern, rf"\\{command} ", text)
         return trimmed(text)
 
-    found = Formula()
+    found = ParsedDisplay()
     if arrows := [match for match in top_level(bare) if match["arrow"]]:
         ends = [0, *(at for arrow in arrows for at in arrow.span()), len(bare)]
         parts = [piece(start, end) for start, end in zip(ends[::2], ends[1::2], strict=True)]
         found.chains = [
-            [Step(parts[n], a[0], parts[n + 1], a.start()) for n, a in enumerate(arrows)]
+            [DisplayStep(parts[n], a[0], parts[n + 1], a.start()) for n, a in enumerate(arrows)]
         ]
         return found
     is_condition = False
@@ -136,7 +136,7 @@ def formula_of(latex: str) -> Formula:
             sides[0] = found.chains[-1][-1].right if goes_on else sides[0]
             found.chains += [] if goes_on else [[]]
             for n, sign in enumerate(clause.signs):
-                found.chains[-1].append(Step(sides[n], sign[0], sides[n + 1], sign.start()))
+                found.chains[-1].append(DisplayStep(sides[n], sign[0], sides[n + 1], sign.start()))
     return found
 
 

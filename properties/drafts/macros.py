@@ -10,7 +10,7 @@ NO_VALUE = "-NoValue-"
 
 
 @dataclass(frozen=True)
-class Parameter:
+class MacroParameter:
     kind: str = "plain"
     """Or `optional`, `star`, `delimited`, or `prefix` for text that is no argument."""
     texts: tuple[str, ...] = ()
@@ -32,7 +32,7 @@ class Parameter:
 class Macro:
     body: tuple[tuple[str, str], ...]
     """The text and the kind of each token."""
-    parameters: tuple[Parameter, ...] = ()
+    parameters: tuple[MacroParameter, ...] = ()
     doubt: str = field(default="", compare=False)
     """Why TeX may hold another definition."""
     is_usual: bool = field(default=False, compare=False)
@@ -52,39 +52,39 @@ class Macro:
         return found
 
 
-def macro(body: Sequence[Token], parameters: Sequence[Parameter] = ()) -> Macro:
+def macro(body: Sequence[Token], parameters: Sequence[MacroParameter] = ()) -> Macro:
     return Macro(tuple((token.text, token.kind) for token in body), tuple(parameters))
 
 
 Definitions = Iterator[tuple[str, Macro]]
 
 
-def plain_parameters(stream: Stream) -> list[Parameter]:
+def plain_parameters(stream: Stream) -> list[MacroParameter]:
     """What stands between the name and the body of a \\def. The opening brace is taken."""
     first, *others = "\0".join(t.text for t in stream.until("{")).removeprefix(" ").split("#")
     prefix = tuple(filter(None, first.split("\0")))
     endings = [tuple(filter(None, other.split("\0")))[1:] for other in others]
-    return [Parameter("prefix", prefix)] * bool(prefix) + [
-        Parameter("delimited" if ending else "plain", ending) for ending in endings
+    return [MacroParameter("prefix", prefix)] * bool(prefix) + [
+        MacroParameter("delimited" if ending else "plain", ending) for ending in endings
     ]
 
 
-def _counted(stream: Stream) -> list[Parameter]:
+def _counted(stream: Stream) -> list[MacroParameter]:
     """As in [2][default]."""
     count = text_of(stream.optional() or ()).strip()
-    parameters = [Parameter()] * (int(count) if count in [*"123456789"] else 0)
+    parameters = [MacroParameter()] * (int(count) if count in [*"123456789"] else 0)
     if parameters and (default := stream.optional()) is not None:
-        parameters[0] = Parameter("optional", tuple(token.text for token in default))
+        parameters[0] = MacroParameter("optional", tuple(token.text for token in default))
     return parameters
 
 
-def _specified(stream: Stream) -> list[Parameter]:
+def _specified(stream: Stream) -> list[MacroParameter]:
     """As in {s O{2} m}."""
     letters, parameters = Stream(stream.argument()), []
     while letter := text_of(letters.next()):
         default = [token.text for token in letters.argument()] if letter == "O" else [NO_VALUE]
         kind = {"s": "star", "o": "optional", "O": "optional"}.get(letter, "plain")
-        parameters += [Parameter(kind, tuple(default))] * letter.isalpha()
+        parameters += [MacroParameter(kind, tuple(default))] * letter.isalpha()
     return parameters
 
 
@@ -112,12 +112,12 @@ def _operator(stream: Stream, use: Token) -> Definitions:
 
 def _delimiters(stream: Stream, use: Token) -> Definitions:
     name, is_general = stream.word(), use.text.endswith("X")
-    own = _counted(stream) if is_general else [Parameter()]
+    own = _counted(stream) if is_general else [MacroParameter()]
     left, right = stream.word(), stream.word()
     inside = text_of(stream.argument()).replace(r"\delimsize", "") if is_general else "#1"
     inside = re.sub(r"#(\d)", lambda match: f"#{int(match[1]) + 2}", inside)
     body = tokens_at(rf"\left{left} {inside} \right{right}", use)
-    yield name, macro(body, [Parameter("star"), Parameter("optional"), *own])
+    yield name, macro(body, [MacroParameter("star"), MacroParameter("optional"), *own])
 
 
 DEFINERS: dict[str, Callable[[Stream, Token], Definitions]] = {

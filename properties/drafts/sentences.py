@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count
 
-from properties.drafts.chains import Formula, Step, formula_of, is_range, trimmed
+from properties.drafts.chains import DisplayStep, ParsedDisplay, formula_of, is_range, trimmed
 from properties.drafts.cues import Lead, lead_of, qualifiers, supposing_cue
 from properties.drafts.descriptions import assumptions_in, restricts, words_about
 from properties.drafts.facts import Fact, Reach
@@ -27,8 +27,8 @@ _EVERY_TERM = re.compile(
 @dataclass
 class Display:
     piece: Piece
-    formula: Formula
-    claims: list[Step]
+    formula: ParsedDisplay
+    claims: list[DisplayStep]
     """The steps that neither define nor suppose."""
     facts: list[Fact] = field(default_factory=list)
     """From its sentence, in the order of the text. Later all those in force, the nearest first."""
@@ -71,7 +71,9 @@ class Sentence:
         fact = Fact(text, subjects_of(text), *place, sentence=self._number)
         return replace(fact, **fields)  # type: ignore[arg-type]
 
-    def _definition(self, chain: Sequence[Step], piece: Piece, *, is_meant: bool) -> Fact | None:
+    def _definition(
+        self, chain: Sequence[DisplayStep], piece: Piece, *, is_meant: bool
+    ) -> Fact | None:
         """Unless it `is_meant` as one, an equation defines only a symbol with no definition."""
         step, head = chain[0], head_of(chain[0].left)
         is_list = re.search(r"^[^(]*,\s*\\[lc]?dots", step.right)
@@ -92,7 +94,7 @@ class Sentence:
         return self._fact(text, piece, subjects=subjects, kind="definition", head=head, reach=reach)
 
     def _display(self, piece: Piece, before: str, supposed_by: str) -> None:
-        formula, claims, stated = formula_of(piece.text), list[Step](), list[Fact]()
+        formula, claims, stated = formula_of(piece.text), list[DisplayStep](), list[Fact]()
         is_meant = bool(supposed_by) or not self._claims
         for chain in formula.chains:
             if definition := self._definition(chain, piece, is_meant=is_meant):
@@ -110,7 +112,7 @@ class Sentence:
         self.displays.append(Display(piece, formula, claims, [*self.facts], next(iter(doubts), "")))
         self.facts += stated
 
-    def _conditions(self, piece: Piece, formula: Formula) -> Iterator[Fact]:
+    def _conditions(self, piece: Piece, formula: ParsedDisplay) -> Iterator[Fact]:
         """Those in a display, and the ranges in its remarks."""
         for text in formula.conditions:
             chains = formula_of(text).chains
@@ -180,7 +182,7 @@ def _reach(lead: Lead, text: str) -> Reach:
     return "paragraph" if lead.opens_sentence and is_lasting else "sentence"
 
 
-def _closed_form(chain: Sequence[Step]) -> str:
+def _closed_form(chain: Sequence[DisplayStep]) -> str:
     """Of the sides that a definition is equal to, the first with no expectation."""
     for at, step in enumerate(chain):
         if at and step.sign != "=":
@@ -190,7 +192,7 @@ def _closed_form(chain: Sequence[Step]) -> str:
     return chain[0].right
 
 
-def _remarks(piece: Piece, formula: Formula) -> Iterator[str]:
+def _remarks(piece: Piece, formula: ParsedDisplay) -> Iterator[str]:
     """Those that may put a condition on the display."""
     yield from formula.remarks
     for remark in remarks_in(piece.text.replace("\n", " ")):

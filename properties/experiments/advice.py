@@ -13,7 +13,7 @@ from impl.problem import Problem
 from properties.core.seeds import derive_seed
 from properties.core.text import counted
 from properties.experiments.forecast import Forecast
-from properties.experiments.quantities import Quantities
+from properties.experiments.quantities import MeasuredQuantities
 from properties.problems.loaded import LoadedProblem
 
 CLEAR_SAVING = 1.5
@@ -31,14 +31,16 @@ SHUFFLED_SIZE = 30_000_000
 
 
 def advice(
-    loaded: LoadedProblem, found: Quantities, costs: Forecast, epsilon: float, seed: int
+    loaded: LoadedProblem, found: MeasuredQuantities, costs: Forecast, epsilon: float, seed: int
 ) -> str:
     doubt = _doubt(loaded.problem, costs, seed) if loaded.domain == "finite" else None
     answer = _answer(loaded, found, costs, epsilon)
     return f"{doubt} {answer}" if doubt else answer
 
 
-def _answer(loaded: LoadedProblem, found: Quantities, costs: Forecast, epsilon: float) -> str:
+def _answer(
+    loaded: LoadedProblem, found: MeasuredQuantities, costs: Forecast, epsilon: float
+) -> str:
     passive, active = costs.passive, costs.active
     if not passive.labels and not active.labels:
         return (
@@ -116,7 +118,9 @@ def _doubt(problem: Problem, costs: Forecast, seed: int) -> str | None:
     )
 
 
-def _reasons(problem: Problem, found: Quantities, costs: Forecast, epsilon: float) -> list[str]:
+def _reasons(
+    problem: Problem, found: MeasuredQuantities, costs: Forecast, epsilon: float
+) -> list[str]:
     if costs.saving >= CLEAR_SAVING:
         return [*_pool_size(costs)]
     return [*_obstacle(problem, found, epsilon), *_pool_size(costs)] or [
@@ -124,7 +128,7 @@ def _reasons(problem: Problem, found: Quantities, costs: Forecast, epsilon: floa
     ]
 
 
-def _obstacle(problem: Problem, found: Quantities, epsilon: float) -> Iterator[str]:
+def _obstacle(problem: Problem, found: MeasuredQuantities, epsilon: float) -> Iterator[str]:
     """Why the region that needs labels stays large, if it does."""
     nu = found.best_error
     near, tied = _region(problem, 2 * epsilon), _region(problem, 2 * nu + epsilon)

@@ -16,7 +16,7 @@ from properties.core import progress
 from properties.core.errors import InputError
 from properties.core.numbers import require_epsilon, require_probability
 from properties.experiments.run_plan import LearnerSetup, RunPlan
-from properties.experiments.runs import Bound, Contest, Panel, Runs
+from properties.experiments.runs import BoundCurve, Contest, Panel, Runs
 from properties.experiments.sweep import Sweep
 from properties.learners.floor import label_floor, worst_target_floor
 from properties.learners.resolving import resolve_learner
@@ -219,12 +219,14 @@ def _sweep(sweep: Any, epsilons: Any) -> tuple[Sweep, float]:
 
 
 def _panel(source: Any, points: Sequence[_Point], formulas: Iterable[str]) -> Panel:
-    def curves(values_at: Callable[[_Point], Iterable[Value]]) -> tuple[Bound, ...]:
-        found: dict[str, Bound] = {}
+    def curves(values_at: Callable[[_Point], Iterable[Value]]) -> tuple[BoundCurve, ...]:
+        found: dict[str, BoundCurve] = {}
         for point in points:
             for name, learner, labels in values_at(point):
                 if labels is not None:
-                    found.setdefault(name, Bound(name, {}, learner)).labels[point.value] = labels
+                    found.setdefault(name, BoundCurve(name, {}, learner)).labels[point.value] = (
+                        labels
+                    )
         return tuple(found.values())
 
     name = source.strip() if is_family(source) else points[0].plan.problem.name

@@ -17,7 +17,7 @@ from impl.sphere import Sphere
 from impl.task import Conditions
 from properties.core import progress
 from properties.core.seeds import derive_seed
-from properties.experiments.quantities import Quantities
+from properties.experiments.quantities import MeasuredQuantities
 from properties.problems.loaded import LoadedProblem
 
 RUNS_BY_SIZE = ((50_000, 9), (300_000, 3))
@@ -78,7 +78,7 @@ class Forecast:
 
 def forecast(
     loaded: LoadedProblem,
-    found: Quantities,
+    found: MeasuredQuantities,
     assumption: Assumption,
     epsilon: float,
     delta: float,

@@ -14,14 +14,14 @@ from properties.core.results import Json
 from properties.core.version import __version__
 from properties.experiments.advice import advice, advice_without_runs
 from properties.experiments.forecast import forecast
-from properties.experiments.quantities import Curves, Quantities, curves, quantities
+from properties.experiments.quantities import Curves, MeasuredQuantities, curves, quantities
 from properties.learners.floor import label_floor, worst_target_floor
 from properties.problems.loaded import LoadedProblem
 from properties.problems.loading import Reading, load_problem
 
 
 @dataclass(frozen=True, repr=False)
-class Measurement(Quantities, Displayable):
+class Measurement(MeasuredQuantities, Displayable):
     """What `measure` found. The fields that come from runs are None if none could be made."""
 
     problem: LoadedProblem

@@ -21,7 +21,7 @@ ROUGH_TOLERANCE = 0.01
 
 
 @dataclass(frozen=True)
-class Quantities:
+class MeasuredQuantities:
     points: int | None
     """None on the sphere, as are the two counts below."""
     hypotheses: int | None
@@ -51,7 +51,7 @@ class Curves(NamedTuple):
 
 
 @singledispatch
-def quantities(problem: Any, eta: float) -> tuple[Quantities, float]:
+def quantities(problem: Any, eta: float) -> tuple[MeasuredQuantities, float]:
     """Compute the quantities, and the radius at which σ is attained."""
     size, points = problem.hypotheses.shape
     progress.step("Computing θ")
@@ -66,7 +66,9 @@ def quantities(problem: Any, eta: float) -> tuple[Quantities, float]:
     progress.step("Computing Φ")
     phi = geometry.minimum_abstention(problem, eta)
     counts = points, size, int(problem.optimal.sum())
-    return Quantities(*counts, problem.best_error, theta, sigma, error, min(region, 1.0), phi), peak
+    return MeasuredQuantities(
+        *counts, problem.best_error, theta, sigma, error, min(region, 1.0), phi
+    ), peak
 
 
 @singledispatch
@@ -83,14 +85,14 @@ def curves(problem: Any, eta: float, peaks: list[float]) -> Curves:
 
 
 @quantities.register
-def _sphere_quantities(problem: Sphere, eta: float) -> tuple[Quantities, float]:
+def _sphere_quantities(problem: Sphere, eta: float) -> tuple[MeasuredQuantities, float]:
     from impl import sphere_geometry as sphere
 
     d = problem.dimension
     theta, sigma = sphere.disagreement_coefficient(d), sphere.confidence_coefficient(d, eta)
     phi = sphere.minimum_abstention(d, 1.0, eta)
     peak = sphere.widest_radius(d, eta) if eta else 0.0
-    return Quantities(None, None, None, problem.flip, theta, sigma, 0.0, 1.0, phi), peak
+    return MeasuredQuantities(None, None, None, problem.flip, theta, sigma, 0.0, 1.0, phi), peak
 
 
 @curves.register

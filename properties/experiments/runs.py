@@ -130,7 +130,7 @@ class Runs(Displayable):
 
 
 @dataclass(frozen=True)
-class Bound:
+class BoundCurve:
     """A number of labels for each value of the sweep, to draw beside the measured ones."""
 
     name: str
@@ -144,8 +144,8 @@ class Panel:
     """One of the problems of a comparison."""
 
     problem: str
-    bounds: tuple[Bound, ...]
-    floors: tuple[Bound, ...]
+    bounds: tuple[BoundCurve, ...]
+    floors: tuple[BoundCurve, ...]
 
 
 @dataclass(frozen=True)
@@ -162,7 +162,7 @@ class Contest(Displayable):
     rows: tuple[Runs, ...] = field(default=(), repr=False)
 
     @property
-    def bounds(self) -> tuple[Bound, ...]:
+    def bounds(self) -> tuple[BoundCurve, ...]:
         return tuple(bound for panel in self._panels for bound in panel.bounds)
 
     @property

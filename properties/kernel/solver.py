@@ -68,7 +68,7 @@ class Quotient:
         return Fraction(int(value.p), int(value.q))
 
 
-class Counterexample(Rejected):
+class Satisfiable(Rejected):
     """z3 has values for the unknowns under which the premises hold and the goal fails."""
 
     def __init__(self, translation: "Translation", model: Any) -> None:
@@ -294,7 +294,7 @@ def entail(goal: Term, premises: Sequence[Term], method: str, steps: int) -> Non
     solver.from_string(text)
     outcome = solver.check()
     if outcome == z3.sat:
-        raise Counterexample(translation, solver.model())
+        raise Satisfiable(translation, solver.model())
     require(outcome == z3.unsat, "z3 reached its limit")
 
 

@@ -19,7 +19,7 @@ from properties.logic.terms import INF, ZERO, Call, Name, Relation, Term, conjun
 from properties.models.evaluation import Value, Values, evaluate
 from properties.models.long_sums import enclose_long_sum
 from properties.models.polynomials import tidied
-from properties.models.sums import Piece, pieces_of
+from properties.models.sums import WeightedTerm, pieces_of
 from properties.models.unrolling import integer_limits
 
 Scale = tuple[Real, ...]
@@ -342,7 +342,11 @@ def _sum(total: Call, values: Mapping[str, Series], integers: frozenset[str]) ->
 
 
 def _piece(
-    piece: Piece, first: Term, last: Term, values: Mapping[str, Series], integers: frozenset[str]
+    piece: WeightedTerm,
+    first: Term,
+    last: Term,
+    values: Mapping[str, Series],
+    integers: frozenset[str],
 ) -> Series:
     """From its antidifference, or from the first axiom whose conditions hold in the end."""
     if primitive := piece.antidifference:

@@ -21,7 +21,7 @@ _HALF, _FARTHEST_SHIFT = Fraction(1, 2), 16
 
 
 @dataclass(frozen=True)
-class Piece:
+class WeightedTerm:
     weight: Term
     function: Lambda
     antidifference: Lambda | None = None
@@ -32,7 +32,7 @@ class Piece:
 
 def pieces_of(
     function: Lambda, first: Term, last: Term, is_positive: Callable[[Term], bool]
-) -> list[Piece] | None:
+) -> list[WeightedTerm] | None:
     """`is_positive` says whether a term in the index is positive throughout the sum."""
     try:
         return list(_Splitting(function, first, last, is_positive).pieces())
@@ -56,7 +56,7 @@ class _Splitting:
         self.j = self.algebra.symbol(self.k)
         self.term = self.algebra.term(function.body.rewrite(_as_one_power))
 
-    def pieces(self) -> Iterator[Piece]:
+    def pieces(self) -> Iterator[WeightedTerm]:
         parts = self.algebra.parts
         varying = [s for s in self.term.free_symbols if self.k.name in parts[s].names]
         fractions = sympy.Integer(0)
@@ -82,7 +82,7 @@ class _Splitting:
             raise Unsupported
         return slope, start
 
-    def _product(self, weight: Term, powers: dict[Polynomial, Polynomial]) -> Piece:
+    def _product(self, weight: Term, powers: dict[Polynomial, Polynomial]) -> WeightedTerm:
         degree, ratio, factorial = int(powers.pop(self.j, 0)), ONE, None
         if not all(symbol.is_Symbol for symbol in powers):
             raise Unsupported
@@ -120,14 +120,16 @@ class _Splitting:
             return replace(self._polynomial(self.j**degree), weight=weight)
         return self._geometric(weight, degree, self._tidy(ratio))
 
-    def _exponential(self, weight: Term, q: Term, argument: Term) -> Piece:
+    def _exponential(self, weight: Term, q: Term, argument: Term) -> WeightedTerm:
         names = {self.k: "exponential-series", 2 * self.k: "cosh-series"}
         if argument not in names:
             raise Unsupported
         function = self._of_index(q**self.k / call("factorial", argument))
-        return Piece(weight, function, None, lambda a, _: [(names[argument], {"q": q, "a": a})])
+        return WeightedTerm(
+            weight, function, None, lambda a, _: [(names[argument], {"q": q, "a": a})]
+        )
 
-    def _geometric(self, weight: Term, degree: int, q: Term) -> Piece:
+    def _geometric(self, weight: Term, degree: int, q: Term) -> WeightedTerm:
         """kᵈ·qᵏ. Summing by parts until the differences vanish gives its antidifference."""
         k, power = self.k, q**self.k
         function = self._of_index(
@@ -135,16 +137,18 @@ class _Splitting:
         )
         if self.endless and degree <= 3:
             name = f"geometric-series-{degree}"
-            return Piece(weight, function, None, lambda a, _: [(name, {"q": q, "a": a})])
+            return WeightedTerm(weight, function, None, lambda a, _: [(name, {"q": q, "a": a})])
         ratio, difference, primitive = self.algebra.term(q), self.j**degree, sympy.Integer(0)
         if ratio == 1 or self.endless:
             raise Unsupported
         for order in range(degree + 1):
             primitive += (-ratio) ** order * difference / (ratio - 1) ** (order + 1)
             difference = sympy.expand(difference.subs(self.j, self.j + 1) - difference)
-        return Piece(weight, function, self._of_index(power * self.algebra.expression(primitive)))
+        return WeightedTerm(
+            weight, function, self._of_index(power * self.algebra.expression(primitive))
+        )
 
-    def _rational(self, term: Polynomial) -> Iterator[Piece]:
+    def _rational(self, term: Polynomial) -> Iterator[WeightedTerm]:
         """Partial fractions. Those whose poles lie whole steps apart telescope."""
         weights: dict[tuple[Polynomial, int], Polynomial] = defaultdict(int)
         for addend in sympy.Add.make_args(sympy.apart(term, self.j) if term.has(self.j) else term):
@@ -168,16 +172,16 @@ class _Splitting:
                 base = self.algebra.expression(anchor + self.j)
                 yield self._curve(self.algebra.expression(weight), base, number(power))
 
-    def _difference(self, weight: Polynomial, start: Polynomial, power: int) -> Piece:
+    def _difference(self, weight: Polynomial, start: Polynomial, power: int) -> WeightedTerm:
         s, p = self.algebra.expression(start), number(power)
-        return Piece(
+        return WeightedTerm(
             self.algebra.expression(weight),
             self._of_index((s + self.k) ** p - (s + self.k + 1) ** p),
             None if self.endless else self._of_index(-((s + self.k) ** p)),
             lambda a, _: [("telescoping-series", {"s": s, "p": p, "a": a})] * self.endless,
         )
 
-    def _polynomial(self, term: Polynomial) -> Piece:
+    def _polynomial(self, term: Polynomial) -> WeightedTerm:
         """Faulhaber's formula."""
         if self.endless:
             raise Unsupported
@@ -186,9 +190,9 @@ class _Splitting:
             for (degree,), weight in term.as_poly(self.j).terms()
         )
         function, whole = (self._of_index(self.algebra.expression(t)) for t in (term, primitive))
-        return Piece(ONE, function, whole)
+        return WeightedTerm(ONE, function, whole)
 
-    def _curve(self, weight: Term, base: Term, power: Term | None) -> Piece:
+    def _curve(self, weight: Term, base: Term, power: Term | None) -> WeightedTerm:
         """A power of something linear in the index, or its logarithm for no power."""
         slope, start = self._line(base)
         step, exponent = rational(slope), None if power is None else rational(power)
@@ -207,14 +211,16 @@ class _Splitting:
             return [(name, values | {"b": b, "y": ends[-(step > 0)]}) for name in names]
 
         if power is None:
-            return Piece(weight, self._of_index(call("ln", s + c * self.k)), None, instances)
+            return WeightedTerm(weight, self._of_index(call("ln", s + c * self.k)), None, instances)
         weight = weight if abs(step) == 1 else weight * number(abs(step)) ** power
-        return Piece(weight, self._of_index((s + c * self.k) ** power), None, instances)
+        return WeightedTerm(weight, self._of_index((s + c * self.k) ** power), None, instances)
 
-    def _bertrand(self, weight: Term, p: Term) -> Piece:
+    def _bertrand(self, weight: Term, p: Term) -> WeightedTerm:
         def instances(a: Term, b: Term) -> list[Instance]:
             if b == INF:
                 return [("bertrand-series", {"a": a, "p": p})]
             return [(name, {"a": a, "b": b, "p": p}) for name in ("bertrand", "bertrand-at-one")]
 
-        return Piece(weight, self._of_index(call("ln", self.k) ** p / self.k), None, instances)
+        return WeightedTerm(
+            weight, self._of_index(call("ln", self.k) ** p / self.k), None, instances
+        )

@@ -10,7 +10,7 @@ import spec
 from impl.arrays import Mask
 
 
-class Reduction(NamedTuple):
+class Subproblem(NamedTuple):
     """The hypotheses and points that stay, and the new numbers of those points."""
 
     rows: Sequence[int]
@@ -21,7 +21,7 @@ class Reduction(NamedTuple):
 
 def reductions(
     table: Mask, mass: Sequence[Fraction], positive: Sequence[Fraction], *, keep_first: bool = False
-) -> Iterator[Reduction]:
+) -> Iterator[Subproblem]:
     """Yield fewer points, fewer hypotheses or plainer numbers, the largest change first.
 
     Taking one after another always ends. They need not stay in the problem's noise model.
@@ -29,11 +29,11 @@ def reductions(
     """
     rows, points = range(len(table)), range(len(mass))
 
-    def on(weights: dict[int, Fraction], rows: Sequence[int] = rows) -> Reduction:
+    def on(weights: dict[int, Fraction], rows: Sequence[int] = rows) -> Subproblem:
         kept = sorted(weights)
-        return Reduction(rows, kept, [weights[x] for x in kept], [positive[x] for x in kept])
+        return Subproblem(rows, kept, [weights[x] for x in kept], [positive[x] for x in kept])
 
-    def rescaled(kept: list[int], rows: Sequence[int] = rows) -> Iterator[Reduction]:
+    def rescaled(kept: list[int], rows: Sequence[int] = rows) -> Iterator[Subproblem]:
         if left := sum(mass[x] for x in kept):
             yield on({x: mass[x] / left for x in kept}, rows)
 
@@ -48,7 +48,7 @@ def reductions(
     for kept in _without_a_block(rows):
         kept = sorted({0, *kept}) if keep_first else kept
         if len(kept) < len(rows):
-            yield Reduction(kept, points, mass, positive)
+            yield Subproblem(kept, points, mass, positive)
     for kept in _without_a_block(points):
         # The lost mass goes to the heaviest point, which keeps the other gaps, or else to all.
         left, heaviest = sum(mass[x] for x in kept), max(kept, key=mass.__getitem__)
@@ -56,9 +56,9 @@ def reductions(
         if mass[heaviest] < left < 1:
             yield from rescaled(kept)
     if (noiseless := [Fraction(round(p)) for p in positive]) != list(positive):
-        yield Reduction(rows, points, mass, noiseless)
+        yield Subproblem(rows, points, mass, noiseless)
     if len(set(mass)) > 1:
-        yield Reduction(rows, points, [Fraction(1, len(mass))] * len(mass), positive)
+        yield Subproblem(rows, points, [Fraction(1, len(mass))] * len(mass), positive)
 
 
 def smaller_problems(problem: spec.Problem) -> Iterator[spec.Problem]:
@@ -69,10 +69,10 @@ def smaller_problems(problem: spec.Problem) -> Iterator[spec.Problem]:
 def on_points(problem: spec.Problem, kept: Sequence[int], mass: Sequence[Fraction]) -> spec.Problem:
     """The problem on these points, in this order, with new masses."""
     positive = [problem.positive[x] for x in kept]
-    return _reduced(problem, Reduction(range(len(problem.hypotheses)), kept, mass, positive))
+    return _reduced(problem, Subproblem(range(len(problem.hypotheses)), kept, mass, positive))
 
 
-def _reduced(problem: spec.Problem, step: Reduction) -> spec.Problem:
+def _reduced(problem: spec.Problem, step: Subproblem) -> spec.Problem:
     return spec.Problem(
         tuple(step.mass),
         tuple(step.positive),

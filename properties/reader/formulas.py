@@ -41,7 +41,7 @@ from properties.reader.grammar import (
     tokens_of,
 )
 from properties.reader.products import Product
-from properties.reader.quantities import Quantities
+from properties.reader.quantities import QuantityReader
 from properties.reader.scope import Scope
 from properties.reader.source import Source
 from properties.reader.spelling import ACCENTS, ORDERS
@@ -64,7 +64,7 @@ class Reader:
         self.indices: frozenset[str] = frozenset()
         self._bound: frozenset[str] = frozenset()
         self._depth = 0
-        self.sets = None if scope.kinds is None else Quantities(self, scope.kinds)
+        self.sets = None if scope.kinds is None else QuantityReader(self, scope.kinds)
 
     def fail(self, node: Node, cause: str) -> NoReturn:
         self.source.fail(cause, extent(node)[0])

@@ -28,7 +28,7 @@ _DISTRIBUTION = r"(?:cal|[DPXYxy_,~(){}])*"
 _OF_SET = {"VC": "vc_of", "VCdim": "vc_of", "vc": "vc_of", "star": "star_of"}
 
 
-class Quantities(Sets):
+class QuantityReader(Sets):
     """The part of a `Reader` that knows the notation of the field."""
 
     def size(self, node: Node) -> Term | None:

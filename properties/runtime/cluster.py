@@ -17,7 +17,7 @@ from typing import Any
 from properties.core.errors import InputError
 from properties.core.version import __version__
 from properties.runtime.pickling import packed, unpacked
-from properties.runtime.pool import Pool
+from properties.runtime.pool import WorkerPool
 
 CONNECT_SECONDS = 10
 """How long to try to reach the scheduler."""
@@ -105,8 +105,8 @@ class Cluster:
 
 
 @cache
-def _pool(memory: float) -> Pool:
-    return Pool(1, memory)
+def _pool(memory: float) -> WorkerPool:
+    return WorkerPool(1, memory)
 
 
 def _run_batch(

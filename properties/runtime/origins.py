@@ -37,7 +37,7 @@ LIBRARIES = (
 
 
 @dataclass(frozen=True)
-class Source:
+class CodeSource:
     """A file with the code that it had when it was read, or the name of a module."""
 
     name: str
@@ -66,7 +66,7 @@ class Source:
 class Origin:
     """Where an object is found: by attribute names and indices, from a source's module."""
 
-    source: Source
+    source: CodeSource
     steps: tuple[str | int, ...]
 
     def fetch(self) -> Any:
@@ -121,6 +121,6 @@ def users_modules_copied() -> Iterator[None]:
 
 
 @cache
-def _run_once(source: Source) -> ModuleType:
+def _run_once(source: CodeSource) -> ModuleType:
     os.chdir(source.directory)
     return source.run()

@@ -27,7 +27,7 @@ class _Call:
     has_died: bool = False
 
 
-class Pool:
+class WorkerPool:
     """Processes start when they are needed, and always from the thread that waits for them."""
 
     def __init__(self, size: int, memory: float, shared: Sequence[object] = ()) -> None:

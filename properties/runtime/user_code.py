@@ -19,7 +19,7 @@ from impl.limits import LimitReached
 from impl.lp import SolverError
 from properties.core.errors import InputError
 from properties.core.text import listed, suggestion
-from properties.runtime.origins import LIBRARIES, PACKAGES, Origin, Source, record_origin
+from properties.runtime.origins import LIBRARIES, PACKAGES, CodeSource, Origin, record_origin
 
 Kind = TypeVar("Kind")
 
@@ -107,13 +107,13 @@ def _at(file: str, number: int | None, line: str | None) -> str:
     return f", at {Path(file).name}, line {number}" + (f": {line.strip():.120}" if line else "")
 
 
-def _loaded(place: str) -> tuple[Source, ModuleType]:
+def _loaded(place: str) -> tuple[CodeSource, ModuleType]:
     try:
         if place.endswith(".py") or not all(part.isidentifier() for part in place.split(".")):
             path = Path(place).expanduser()
-            source = Source(str(path.resolve()), path.read_bytes())
+            source = CodeSource(str(path.resolve()), path.read_bytes())
         else:
-            source = Source(place)
+            source = CodeSource(place)
         with redirect_stdout(sys.stderr):
             return source, source.run()
     except (Exception, SystemExit) as error:

@@ -17,7 +17,7 @@ from properties.runtime.child import call_each
 from properties.runtime.cluster import Cluster
 from properties.runtime.origins import users_modules_copied
 from properties.runtime.pickling import CannotSend
-from properties.runtime.pool import Pool
+from properties.runtime.pool import WorkerPool
 from properties.runtime.process import Stopped
 
 Item = TypeVar("Item")
@@ -58,7 +58,7 @@ class Workers:
         cores = os.cpu_count() or 1
         self._size = cores if jobs == -1 else min(int(jobs), max(2, cores))
         self._memory, self._shared = float(memory), shared
-        self._backend: Cluster | Pool | None = None
+        self._backend: Cluster | WorkerPool | None = None
         self._cluster = None if scheduler is None else Cluster(scheduler, self._memory)
         self._unfinished: WeakSet[Generator[Any]] = WeakSet()
         self._cleanup = ExitStack()
@@ -70,7 +70,7 @@ class Workers:
         elif self._size:
             with ExitStack() as cleanup:
                 cleanup.enter_context(users_modules_copied())
-                pool = Pool(self._size, self._memory, self._shared)
+                pool = WorkerPool(self._size, self._memory, self._shared)
                 cleanup.callback(pool.close)
                 if self._can_share(pool):
                     self._backend, self._cleanup = pool, cleanup.pop_all()
@@ -109,7 +109,7 @@ class Workers:
             else:
                 yield from found
 
-    def _can_share(self, pool: Pool) -> bool:
+    def _can_share(self, pool: WorkerPool) -> bool:
         try:
             list(pool.map(bool, [None], math.inf))
         except CannotSend as error:

@@ -31,7 +31,7 @@ HIDDEN_WORK = 30
 """A backstop: a trial that takes this many times its price is priced by the clock."""
 
 
-class Order(NamedTuple):
+class BatchRequest(NamedTuple):
     case: Reused[Any]
     tilt: Tilt | None
     seeds: range
@@ -49,16 +49,16 @@ class Batch:
 
 
 def run_batch(
-    experiment: Experiment[Case], order: Order, profiler: Callable[..., None] | None = None
+    experiment: Experiment[Case], request: BatchRequest, profiler: Callable[..., None] | None = None
 ) -> Batch:
     """Run a trial for each seed, until one reaches a limit."""
-    case, tilt = order.case.value, order.tilt
+    case, tilt = request.case.value, request.tilt
     totals, traces, start, patience = Totals(), [], time.monotonic(), experiment.patience(case)
     # A tilted run may be too unlikely to hold against a claim that has no δ, such as not crashing.
     weighed = [claim for claim in experiment.claims if 0 < experiment.allowed(case, claim) < 1]
     unweighed = [claim for claim in experiment.claims if claim not in weighed]
     with _profiled_by(profiler):
-        for step, seed in enumerate(order.seeds):
+        for step, seed in enumerate(request.seeds):
             begin_step(patience, step)
             outcome = experiment.trial(case, seed, tilt)
             if tilt:
@@ -73,9 +73,9 @@ def run_batch(
     return Batch(totals, time.monotonic() - start, tuple(traces))
 
 
-def price_trial(experiment: Experiment[Case], order: Order) -> Batch:
+def price_trial(experiment: Experiment[Case], request: BatchRequest) -> Batch:
     """Run one trial twice, and count the steps of the second, when imports and caches are warm."""
-    first = run_batch(experiment, order)
+    first = run_batch(experiment, request)
     if first.totals.stops:
         return first
     steps, start = 0, time.thread_time()
@@ -84,10 +84,15 @@ def price_trial(experiment: Experiment[Case], order: Order) -> Batch:
         nonlocal steps
         steps += 1
 
-    again = run_batch(experiment, order, count)
-    busy, cells = min(time.thread_time() - start, first.seconds), experiment.cells(order.case.value)
+    again = run_batch(experiment, request, count)
+    busy, cells = (
+        min(time.thread_time() - start, first.seconds),
+        experiment.cells(request.case.value),
+    )
     work = steps * SECONDS_PER_STEP * (1 + cells / CELLS_THAT_DOUBLE_A_STEP)
-    price = SECONDS_PER_TRIAL + cells * SECONDS_PER_CELL + work * (TILTED_STEP if order.tilt else 1)
+    price = (
+        SECONDS_PER_TRIAL + cells * SECONDS_PER_CELL + work * (TILTED_STEP if request.tilt else 1)
+    )
     clocked = busy > HIDDEN_WORK * price + 0.02
     # Coarse, so that a stray step in some library changes nothing.
     price = 2 ** (round(4 * math.log2(busy if clocked else price)) / 4)
@@ -95,13 +100,13 @@ def price_trial(experiment: Experiment[Case], order: Order) -> Batch:
     return Batch(first.totals, seconds, traces, price, clocked)
 
 
-def stopped_batch(experiment: Experiment[Case], order: Order, stopped: Stopped) -> Batch:
+def stopped_batch(experiment: Experiment[Case], request: BatchRequest, stopped: Stopped) -> Batch:
     """The one trial that took its process down. Those before it in the batch are lost."""
     totals, claims, broken = Totals(), experiment.claims, experiment.crash_claim
-    faults = {broken: stopped.reason} if stopped.crashed and broken and not order.tilt else {}
+    faults = {broken: stopped.reason} if stopped.crashed and broken and not request.tilt else {}
     idle = [claim for claim in claims if claim not in faults]
     outcome = Outcome(faults, idle, stopped.reason, symptom=stopped.reason)
-    totals.add_trial(order.seeds[stopped.step], outcome)
+    totals.add_trial(request.seeds[stopped.step], outcome)
     return Batch(totals, 0, ())
 
 

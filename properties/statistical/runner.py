@@ -13,7 +13,13 @@ from properties.core.text import counted
 from properties.runtime.pickling import Reused
 from properties.runtime.process import Stopped
 from properties.runtime.workers import Workers
-from properties.statistical.batches import Batch, Order, price_trial, run_batch, stopped_batch
+from properties.statistical.batches import (
+    Batch,
+    BatchRequest,
+    price_trial,
+    run_batch,
+    stopped_batch,
+)
 from properties.statistical.experiment import Case, Experiment
 from properties.statistical.totals import Totals
 
@@ -53,8 +59,10 @@ class Record(Generic[Case]):
         """The counted seconds of a mean run."""
         return self.unit * _size(self.totals) / max(1, self.totals.runs)
 
-    def order(self, start: int, stop: int) -> Order:
-        return Order(self.sent, self.tilt, range(self.first_seed + start, self.first_seed + stop))
+    def request(self, start: int, stop: int) -> BatchRequest:
+        return BatchRequest(
+            self.sent, self.tilt, range(self.first_seed + start, self.first_seed + stop)
+        )
 
 
 class Runner(Generic[Case]):
@@ -93,7 +101,7 @@ class Runner(Generic[Case]):
             for (case, tilt), seed in zip(candidates, seeds, strict=True)
         ]
         self.records += records
-        for record, batch in self._in_turn(price_trial, [(r, r.order(0, 1)) for r in records]):
+        for record, batch in self._in_turn(price_trial, [(r, r.request(0, 1)) for r in records]):
             record.traces, record.unit = batch.traces, batch.price / _size(batch.totals)
             setup = SECONDS_PER_CASE + SECONDS_PER_NEW_CELL * self.experiment.cells(record.case)
             self._charge(record, batch, setup + 2 * batch.price)
@@ -101,7 +109,7 @@ class Runner(Generic[Case]):
 
     def run(self, plan: Iterable[tuple[Record[Case], int]]) -> dict[Record[Case], Totals]:
         """So many runs on each record, with seeds never used before. Returns what they showed."""
-        orders: list[tuple[Record[Case], Order]] = []
+        requests: list[tuple[Record[Case], BatchRequest]] = []
         fresh: dict[Record[Case], Totals] = {}
         for record, runs in plan:
             fresh[record] = Totals()
@@ -109,16 +117,16 @@ class Runner(Generic[Case]):
                 continue
             size, end = math.ceil(BATCH_SECONDS / record.price), record.used + runs
             for start in range(record.used, end, size):
-                orders.append((record, record.order(start, min(start + size, end))))
+                requests.append((record, record.request(start, min(start + size, end))))
             record.used = end
-        for record, batch in self._in_turn(run_batch, orders):
+        for record, batch in self._in_turn(run_batch, requests):
             fresh[record].add(batch.totals)
             self._charge(record, batch)
         return fresh
 
     def repeat(self, records: Sequence[Record[Case]]) -> None:
         """Do the first run of each record again, and keep its trace. It is no new sample."""
-        for record, batch in self._in_turn(run_batch, [(r, r.order(0, 1)) for r in records]):
+        for record, batch in self._in_turn(run_batch, [(r, r.request(0, 1)) for r in records]):
             record.traces += batch.traces
             record.totals.stops += batch.totals.stops
 
@@ -130,24 +138,28 @@ class Runner(Generic[Case]):
         return max(1.0, (self._elapsed - GRACE_SECONDS) / (SLOWEST_PACE * self._counted + 1))
 
     def _in_turn(
-        self, work: Callable[..., Batch], orders: Sequence[tuple[Record[Case], Order]]
+        self, work: Callable[..., Batch], requests: Sequence[tuple[Record[Case], BatchRequest]]
     ) -> Iterator[tuple[Record[Case], Batch]]:
-        """The batches in order. Once its kind has lost a whole budget, an order is dropped."""
-        while orders := [o for o in orders if self._lost[self.is_optional(o[0])] <= self.seconds]:
-            cost = max(record.price * len(order.seeds) for record, order in orders)
+        """The batches in order. Once its kind has lost a whole budget, a request is dropped."""
+        while requests := [
+            r for r in requests if self._lost[self.is_optional(r[0])] <= self.seconds
+        ]:
+            cost = max(record.price * len(request.seeds) for record, request in requests)
             together = min(GROUP, int(BATCH_SECONDS / cost)) if cost else GROUP
-            sent = [order for _, order in orders]
+            sent = [request for _, request in requests]
             batches = self._workers.map_grouped(partial(work, self.experiment), sent, together)
-            for done, ((record, order), batch) in enumerate(zip(orders, batches, strict=True), 1):
+            for done, ((record, request), batch) in enumerate(
+                zip(requests, batches, strict=True), 1
+            ):
                 kind = self.is_optional(record)
                 if isinstance(batch, Stopped):
                     self._lost[kind] += SECONDS_PER_CRASH if batch.crashed else SECONDS_PER_KILL
-                    batch = stopped_batch(self.experiment, order, batch)
+                    batch = stopped_batch(self.experiment, request, batch)
                 for stop in batch.totals.stops:
                     self._lost[kind] += SECONDS_PER_STOP + stop.calls * SECONDS_PER_STOPPED_CALL
                 yield record, batch
-                if self._lost[kind] > self.seconds or done == len(orders):
-                    orders = orders[done:]
+                if self._lost[kind] > self.seconds or done == len(requests):
+                    requests = requests[done:]
                     break
 
     def _charge(self, record: Record[Case], batch: Batch, extra: float = 0) -> None:

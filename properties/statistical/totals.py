@@ -22,7 +22,7 @@ class Stop(NamedTuple):
     calls: int
 
 
-class Example(NamedTuple):
+class FailedRun(NamedTuple):
     weight: float
     seed: int
     fault: str
@@ -36,7 +36,7 @@ class Totals:
     weights: defaultdict[str, Counter[float]] = field(default_factory=lambda: defaultdict(Counter))
     """For each claim, how many trials failed with each weight."""
     idle: Counter[str] = field(default_factory=Counter)
-    examples: dict[str, Example] = field(default_factory=dict)
+    examples: dict[str, FailedRun] = field(default_factory=dict)
     """For each claim, the first of its heaviest failures."""
     stops: list[Stop] = field(default_factory=list)
     """The trials that reached a limit. They count among the runs."""
@@ -77,7 +77,7 @@ class Totals:
         for claim, fault in outcome.faults.items():
             if amount := weight * outcome.amounts.get(claim, 1):
                 self.weights[claim][amount] += 1
-                self._offer(claim, Example(amount, seed, fault, outcome.symptom))
+                self._offer(claim, FailedRun(amount, seed, fault, outcome.symptom))
         if outcome.limit is not None:
             self.stops.append(Stop(seed, outcome.limit, transcript.calls))
 
@@ -107,7 +107,7 @@ class Totals:
         for claim, share in shares.items():
             self.largest[claim] = max(share, self.largest.get(claim, 0))
 
-    def _offer(self, claim: str, example: Example) -> None:
+    def _offer(self, claim: str, example: FailedRun) -> None:
         if claim not in self.examples or example.weight > self.examples[claim].weight:
             self.examples[claim] = example
 

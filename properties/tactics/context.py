@@ -10,7 +10,7 @@ from itertools import count
 from typing import Protocol, TypeVar
 
 from properties.kernel import rules
-from properties.kernel.solver import Counterexample
+from properties.kernel.solver import Satisfiable
 from properties.kernel.theorems import Rejected, Theorem
 from properties.logic.ranges import Range, ranges_in
 from properties.logic.symbols import BINDERS, FIELD, SYMBOLS
@@ -88,7 +88,7 @@ def arithmetic(goal: Term, premises: Sequence[Theorem], steps: int = FEW_STEPS) 
     check_time()
     try:
         return rules.arithmetic(goal, premises, "reals", steps)
-    except Counterexample:
+    except Satisfiable:
         raise
     except Rejected:
         return rules.arithmetic(goal, premises, "cases", steps)

@@ -25,7 +25,7 @@ _MAX_PARTS = 130
 
 
 @dataclass(frozen=True)
-class Plan:
+class PivotPlan:
     """To show `gap > 0`, or `≥ 0` or `= 0`, from its value at a pivot and its slope beyond it."""
 
     goal: Relation
@@ -99,7 +99,7 @@ class Plan:
         return conclude(rule, context.knowing(everywhere), quickly)
 
 
-def plans(goal: Term, context: Context) -> Iterator[Plan]:
+def plans(goal: Term, context: Context) -> Iterator[PivotPlan]:
     """Those whose parts hold at a few trial points."""
     if not isinstance(goal, Relation) or goal.operator == "!=" or goal.size > _MAX_PARTS:
         return
@@ -122,6 +122,6 @@ def plans(goal: Term, context: Context) -> Iterator[Plan]:
         pivots = [(end.right, end.operator[0], "=" not in end.operator) for end in ends]
         for pivot, sides, is_excluded in [*pivots, *((pivot, "><", False) for pivot in inner)]:
             is_strict = is_excluded and relation.operator == "<"
-            plan = Plan(relation, Lambda((name,), gap), x, pivot, sides, is_strict)
+            plan = PivotPlan(relation, Lambda((name,), gap), x, pivot, sides, is_strict)
             if attempt(plan.is_plausible, context):
                 yield plan

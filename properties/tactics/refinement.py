@@ -14,7 +14,7 @@ import z3
 from flint import fmpq
 
 from properties.kernel import rules
-from properties.kernel.solver import MOST_UNKNOWNS, Counterexample
+from properties.kernel.solver import MOST_UNKNOWNS, Satisfiable
 from properties.kernel.table import axioms
 from properties.kernel.theorems import Theorem
 from properties.logic.intervals import bounds
@@ -93,7 +93,7 @@ def by_refinement(
         raise NoProof
     try:
         return rules.arithmetic(goal, abstraction.premises, "integers", STEPS // 3)
-    except Counterexample as found:
+    except Satisfiable as found:
         suspect(Model(found).point)
         raise
 
@@ -116,7 +116,7 @@ def _take_more_logarithms(goal: Term, abstraction: Abstraction) -> None:
 class Model:
     """The values that z3 gave to the unknowns."""
 
-    def __init__(self, found: Counterexample) -> None:
+    def __init__(self, found: Satisfiable) -> None:
         self._translation = found.translation
         self._pairs: dict[Pair, tuple[Any, Any]] = {}
         given = {
@@ -216,7 +216,7 @@ class _Refinement:
             premises = [*self.abstraction.premises, *self.added.values()]
             try:
                 return rules.arithmetic(goal, premises, "reals", STEPS)
-            except Counterexample as found:
+            except Satisfiable as found:
                 self.model = Model(found)
             suspect(self.model.point)
             broken = next(filter(None, map(self._new, self._tiers())), None)

@@ -17,14 +17,14 @@ _STEPS, _MILLISECONDS = 1_000_000, 8000
 
 
 @dataclass(frozen=True)
-class Order:
+class SignAndSize:
     """A term with the quantity's sign, and its size, which means nothing if it is 0."""
 
     sign: Polynomial
     size: Polynomial
 
-    def __neg__(self) -> "Order":
-        return Order(-self.sign, self.size)
+    def __neg__(self) -> "SignAndSize":
+        return SignAndSize(-self.sign, self.size)
 
 
 class Facts:
@@ -45,12 +45,12 @@ class Facts:
             if not any(t.is_Rational and int(sympy.sign(t)) in SIGNS[op] for t, op in clause):
                 self.clauses.append(tuple(clause))
 
-    def same(self, conditions: list[Literal], a: Order, b: Order) -> None:
+    def same(self, conditions: list[Literal], a: SignAndSize, b: SignAndSize) -> None:
         for operator in (">", "==", "<"):
             self.when([*conditions, (b.sign, operator)], (a.sign, operator))
         self.when([*conditions, (b.sign, "!=")], (a.size - b.size, "=="))
 
-    def at_most(self, a: Order, b: Order) -> None:
+    def at_most(self, a: SignAndSize, b: SignAndSize) -> None:
         self.when([(a.sign, ">")], (b.sign, ">"), (a.size - b.size, "<="))
         self.when([(b.sign, "<")], (a.sign, "<"), (b.size - a.size, "<="))
 

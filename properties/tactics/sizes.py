@@ -26,7 +26,7 @@ from properties.models.polynomials import Polynomial, Polynomials, Unsupported
 from properties.tactics.abstraction import Abstraction
 from properties.tactics.context import Context, attempt, check_time, opaque_parts
 from properties.tactics.prover import Prover
-from properties.tactics.size_facts import Facts, Order
+from properties.tactics.size_facts import Facts, SignAndSize
 
 _MARGIN = 1000
 _0, _1 = sympy.Integer(0), sympy.Integer(1)
@@ -76,7 +76,7 @@ class Sizes:
         about_fixed = self._context.keeping(lambda fact: fact.names <= constants.names)
         self.constants = _Constants(about_fixed, constants.names)
         self._facts = Facts()
-        self._orders: dict[Term, Order] = {}
+        self._orders: dict[Term, SignAndSize] = {}
         self._residues: dict[Term, Polynomial] = {}
         self._factors: dict[Polynomial, bool] = {_1: False}
         """The constants that multiply a size, and whether each depends on a parameter."""
@@ -105,10 +105,10 @@ class Sizes:
         order = self.order(expression)
         return self.value(order.size, model) if self.value(order.sign, model) else None
 
-    def order(self, expression: Term) -> Order:
+    def order(self, expression: Term) -> SignAndSize:
         if expression not in self._orders:
             if expression.names <= self.domain.fixed:
-                self._orders[expression] = Order(self.constants.sign(expression), _0)
+                self._orders[expression] = SignAndSize(self.constants.sign(expression), _0)
             else:
                 self._orders[expression] = order = self._translate(expression)
                 self._bound(expression, order)
@@ -118,7 +118,7 @@ class Sizes:
     def _shows(self, goal: Term) -> bool:
         return attempt(self._prover.quickly, goal, self._context) is not None
 
-    def _translate(self, expression: Term) -> Order:
+    def _translate(self, expression: Term) -> SignAndSize:
         if not isinstance(expression, Call):
             return self._unknown(expression)
         match expression.function, expression.arguments:
@@ -127,18 +127,18 @@ class Sizes:
             case "*" | "/" as function, [x, y]:
                 a, b = self.order(x), self.order(y)
                 size = a.size + b.size if function == "*" else a.size - b.size
-                return Order(self._facts.product_sign(a.sign, b.sign), size)
+                return SignAndSize(self._facts.product_sign(a.sign, b.sign), size)
             case "+" | "-" as function, [x, y]:
                 b = self.order(y) if function == "+" else -self.order(y)
                 return self._sum(self.order(x), b, expression)
             case "sqrt", [x]:
-                return Order(self.order(x).sign, self.order(x).size / 2)
+                return SignAndSize(self.order(x).sign, self.order(x).size / 2)
             case "^", [x, y] if y.names <= self.domain.fixed:
                 return self._power(self.order(x), self._factor(y), expression)
             case "^", [x, y] if self._shows(Relation(x, ">", ZERO)):
                 return self.order(call("exp", y * call("ln", x)))
             case "exp", [x]:
-                return Order(_1, self._residue(x))
+                return SignAndSize(_1, self._residue(x))
             case "log2", [x]:
                 return self.order(call("ln", x))
             case "ln", [x]:
@@ -163,7 +163,7 @@ class Sizes:
                     return self.order(meaning)
         return self._unknown(expression)
 
-    def _unknown(self, expression: Term, *, ask: bool = False) -> Order:
+    def _unknown(self, expression: Term, *, ask: bool = False) -> SignAndSize:
         """A new size, and what is known of the sign. `ask` also tries the slower prover."""
         tests: list[Callable[[Relation], bool]] = [self.domain.plainly]
         if ask:
@@ -172,11 +172,11 @@ class Sizes:
             for shows, operator in product(tests, operators):
                 if shows(Relation(expression, operator, ZERO)):
                     sign = _1 if "=" not in operator else self._facts.variable(nonnegative=True)
-                    return Order(sign if ">" in operator else -sign, self._facts.variable())
-        return Order(self._facts.variable(), self._facts.variable())
+                    return SignAndSize(sign if ">" in operator else -sign, self._facts.variable())
+        return SignAndSize(self._facts.variable(), self._facts.variable())
 
-    def _sum(self, a: Order, b: Order, expression: Term) -> Order:
-        result = Order(a.sign, self._facts.variable())
+    def _sum(self, a: SignAndSize, b: SignAndSize, expression: Term) -> SignAndSize:
+        result = SignAndSize(a.sign, self._facts.variable())
         if a.sign != b.sign or not a.sign.is_Rational:
             result = self._unknown(expression, ask=True)
         for x, y in ((a, b), (b, a)):
@@ -190,19 +190,19 @@ class Sizes:
             self._cancelling.add(expression)
         return result
 
-    def _power(self, base: Order, exponent: Polynomial, expression: Term) -> Order:
+    def _power(self, base: SignAndSize, exponent: Polynomial, expression: Term) -> SignAndSize:
         if base.sign == 1:
-            return Order(_1, exponent * base.size)
+            return SignAndSize(_1, exponent * base.size)
         if exponent.is_Integer and exponent != 0:
             sign = base.sign if exponent % 2 else self._facts.product_sign(base.sign, base.sign)
-            return Order(sign, exponent * base.size)
+            return SignAndSize(sign, exponent * base.size)
         result = self._unknown(expression)
-        self._facts.same([(base.sign, ">")], result, Order(_1, exponent * base.size))
+        self._facts.same([(base.sign, ">")], result, SignAndSize(_1, exponent * base.size))
         self._facts.when([(base.sign, "=="), (exponent, "!=")], (result.sign, "=="))
-        self._facts.same([(exponent, "==")], result, Order(_1, _0))
+        self._facts.same([(exponent, "==")], result, SignAndSize(_1, _0))
         return result
 
-    def _bound(self, expression: Term, order: Order) -> None:
+    def _bound(self, expression: Term, order: SignAndSize) -> None:
         """What its enclosure, and its being an integer, say of it."""
         try:
             value = evaluate(expression, self.domain.box, LENIENT)
@@ -215,7 +215,7 @@ class Sizes:
         if low is not None and high is not None:
             self._facts.when([(order.sign, "!=")], (order.size, "<="))
 
-    def _connect(self, expression: Term, order: Order) -> None:
+    def _connect(self, expression: Term, order: SignAndSize) -> None:
         """Tie a part in which terms may cancel to another way of writing it."""
         match expression:
             case Call("exp", (x,)):
@@ -291,7 +291,7 @@ class Sizes:
 
     def _separate_scales(self, large: Polynomial) -> None:
         """An unbounded quantity dwarfs its own logarithm, and any quantity of smaller size."""
-        scales: dict[Term, tuple[Order, Polynomial]] = {}
+        scales: dict[Term, tuple[SignAndSize, Polynomial]] = {}
         while new := [part for part in self._residues if part not in scales]:
             for part in new:
                 order, residue, extent = (

@@ -27,7 +27,7 @@ from properties.logic.terms import (
     number,
 )
 from properties.models.exact import enclose, rational
-from properties.models.sums import Piece, pieces_of
+from properties.models.sums import WeightedTerm, pieces_of
 from properties.models.unrolling import limits_of
 from properties.tactics.boxes import enclosed
 from properties.tactics.context import Context, NoProof, Prove, attempt, axiom, conclude, is_call
@@ -189,7 +189,7 @@ class Indexed:
         ):
             raise NoProof
         pieces = pieces or [
-            Piece(ZERO, Lambda((self.k.name,), ONE), Lambda((self.k.name,), self.k))
+            WeightedTerm(ZERO, Lambda((self.k.name,), ONE), Lambda((self.k.name,), self.k))
         ]
         theorems = [t for piece in pieces for t in self.of(piece.function).piece(piece, with_head)]
         if [(piece.weight, piece.function) for piece in pieces] != [(ONE, function)]:
@@ -227,7 +227,7 @@ class Indexed:
                 return [self.by("series-comparison", c=100, g=Lambda((self.k.name,), simpler))]
         raise NoProof
 
-    def piece(self, piece: Piece, with_head: bool) -> list[Theorem]:
+    def piece(self, piece: WeightedTerm, with_head: bool) -> list[Theorem]:
         if piece.antidifference:
             return [self.by("telescope-exactly", F=piece.antidifference)]
         rows = (

@@ -14,7 +14,7 @@ from properties.core.numbers import exact_number
 from properties.core.results import Result, Verdict
 from properties.core.text import quoted
 from properties.learners.resolving import NamedLearner
-from properties.verification import duties
+from properties.verification import requirements
 
 MOST_SEARCHES = 40
 """Each has this fraction of the command's chance of a false refutation."""
@@ -88,8 +88,10 @@ def bracket(constant: Constant, search: Search) -> Results:
 
 def _broken(results: Results) -> list[str]:
     """The promises that were refuted, with accuracy first."""
-    broken = [duty for duty, result in results.items() if result.verdict is Verdict.REFUTED]
-    return sorted(broken, key=lambda duty: duty != duties.ACCURACY)
+    broken = [
+        requirement for requirement, result in results.items() if result.verdict is Verdict.REFUTED
+    ]
+    return sorted(broken, key=lambda requirement: requirement != requirements.ACCURACY)
 
 
 def _ends(tried: dict[Fraction, Results]) -> tuple[Fraction, Fraction] | None:
@@ -123,8 +125,8 @@ def _between(low: Fraction, high: Fraction, is_whole: bool) -> Fraction | None:
 def _with_bracket(
     name: str, tried: dict[Fraction, Results], bad: Fraction, good: Fraction
 ) -> Results:
-    duty, kind = _broken(tried[bad])[0], "least" if bad < good else "greatest"
-    held, failed = tried[good][duty], tried[bad][duty]
+    requirement, kind = _broken(tried[bad])[0], "least" if bad < good else "greatest"
+    held, failed = tried[good][requirement], tried[bad][requirement]
     low, high = sorted((bad, good))
     lines = [f"the {kind} {name} lies between {float(low):g} and {float(high):g}"]
     for value, result in ((good, held), (bad, failed)):
@@ -132,7 +134,7 @@ def _with_bracket(
         lines += [f"  {line}" for line in result.evidence.splitlines()]
     best = {"name": name, "kind": kind, "holds": float(good), "refuted": float(bad)}
     details = {**held.details, "best": best | {"witness": failed.witness}}
-    return tried[good] | {duty: replace(held, evidence="\n".join(lines), details=details)}
+    return tried[good] | {requirement: replace(held, evidence="\n".join(lines), details=details)}
 
 
 def _without_bracket(constant: Constant, tried: dict[Fraction, Results]) -> Results:
@@ -143,7 +145,10 @@ def _without_bracket(constant: Constant, tried: dict[Fraction, Results]) -> Resu
         line = f"it is refuted at both ends, {name} = {low:g} and {high:g}. At {high:g}:"
     else:
         results = next(tried[x] for x in sorted(tried) if not _broken(tried[x]))
-        duty = next((d for d in (duties.ACCURACY, duties.LABELS) if d in results), duties.ENDS)
-        result = replace(results[duty], verdict=Verdict.UNDECIDED)
+        requirement = next(
+            (d for d in (requirements.ACCURACY, requirements.LABELS) if d in results),
+            requirements.ENDS,
+        )
+        result = replace(results[requirement], verdict=Verdict.UNDECIDED)
         line = f"no bracket of {name} was found from {low:g} to {high:g}: widen the range"
     return results | {result.id: replace(result, evidence=f"{line}\n{result.evidence}")}

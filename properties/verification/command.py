@@ -21,7 +21,7 @@ from properties.problems.conversion import as_written
 from properties.problems.loading import Reading
 from properties.problems.noise import noise_model
 from properties.runtime.workers import Workers
-from properties.verification import duties, request, sources
+from properties.verification import request, requirements, sources
 from properties.verification.best import MOST_SEARCHES, Results, bracket, read_constant
 from properties.verification.cases import Cases
 from properties.verification.exact.verdicts import judge_exactly
@@ -116,9 +116,12 @@ def verify(
     for problem in own:
         request.require_covered(problem, model, promises.classes)
 
-    skipped, statements = request.exemptions(promises, domain), duties.statements(promises.lemmas)
+    skipped, statements = (
+        request.exemptions(promises, domain),
+        requirements.statements(promises.lemmas),
+    )
     listed = own or sources.default_problems(model, domain, promises.classes, search)
-    examined = [duty for duty in statements if duty not in skipped]
+    examined = [requirement for requirement in statements if requirement not in skipped]
     constant = None if best is None else read_constant(best, named, promises)
     workers = Workers(jobs, scheduler, memory, [named.func, *(p.problem for p in own)])
     search_notes: list[str] = []
@@ -133,7 +136,10 @@ def verify(
         examination = Examination(trials, search, workers)
         examination.explore(cases, listed)
         search_notes[:] = examination.notes
-        return {duty: judge(examination.searcher, trials, duty) for duty in examined}
+        return {
+            requirement: judge(examination.searcher, trials, requirement)
+            for requirement in examined
+        }
 
     def examine_at(value: Fraction, in_full: bool) -> Results:
         assert constant
@@ -148,8 +154,9 @@ def verify(
     with workers:
         found = bracket(constant, examine_at) if constant else examine(search, {})
     results = tuple(
-        found.get(duty) or Result(duty, Verdict.SKIPPED, skipped[duty], statement=statement)
-        for duty, statement in statements.items()
+        found.get(requirement)
+        or Result(requirement, Verdict.SKIPPED, skipped[requirement], statement=statement)
+        for requirement, statement in statements.items()
     )
     for result in results:
         progress.found(result)

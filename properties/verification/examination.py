@@ -16,7 +16,7 @@ from properties.problems.description import short
 from properties.problems.loaded import LoadedProblem
 from properties.runtime.workers import Workers
 from properties.statistical.search import CaseSearch
-from properties.verification import duties
+from properties.verification import requirements
 from properties.verification.cases import Cases
 from properties.verification.proposals import SECONDS, Proposer, Records, hardest_first
 from properties.verification.setting import Setting
@@ -38,7 +38,7 @@ class Examination:
         small = self._search_small_problems(propose)
         if cases.constructs:
             self._search_large_problems(propose)
-        if duties.PHASES in self.trials.claims:
+        if requirements.PHASES in self.trials.claims:
             self._watch_phases([record.case for record in small])
         self._conclude()
 
@@ -88,7 +88,7 @@ class Examination:
     def _watch_phases(self, settings: list[Setting]) -> None:
         """The exact predicates are slow, so only some runs on tiny problems keep their rounds."""
         exact = (setting.in_fractions() for setting in settings if setting.cells <= PHASE_CELLS)
-        tiny = [replace(setting, focus=duties.PHASES) for setting in exact]
+        tiny = [replace(setting, focus=requirements.PHASES) for setting in exact]
         most = math.ceil(PHASE_CASES * self.search.effort)
         self.searcher.screen(tiny[:: max(1, len(tiny) // most)], 0.04)
 

@@ -14,7 +14,7 @@ from properties.problems.classes import require_classes
 from properties.problems.noise import noise_model
 from properties.runtime.workers import Workers
 from properties.statistical.tilts import tilt_from_json
-from properties.verification import duties, request
+from properties.verification import request, requirements
 from properties.verification.exact.verdicts import judge_exactly
 from properties.verification.examination import Examination
 from properties.verification.trials import trials_of
@@ -26,7 +26,7 @@ def replay_learner(
     witness: Json, learner: str | Learner | None, search: Search, jobs: int
 ) -> tuple[NamedLearner, list[Result]]:
     setting, saved_seed = saved_setting(witness)
-    duty, domain = witness["id"], request.domain_of([setting.problem])
+    requirement, domain = witness["id"], request.domain_of([setting.problem])
     # A file may come from anyone, so it never names code to run.
     if learner is None and (not witness["built_in"] or ":" in witness["learner"]):
         raise InputError(
@@ -37,15 +37,15 @@ def replay_learner(
     named = resolve_learner(learner or witness["learner"], constants=constants, domain=domain)
     promises = _promises(witness, named.promises)
     require_answer(promises, domain)
-    statement = duties.statements(promises.lemmas)[duty]
+    statement = requirements.statements(promises.lemmas)[requirement]
     try:
         request.require_covered(setting.problem, noise_model(promises.assume), promises.classes)
     except InputError as outside:
-        return named, [Result(duty, Verdict.SKIPPED, str(outside), None, statement)]
-    examined = list(dict.fromkeys([duty, duties.ANSWERS]))
+        return named, [Result(requirement, Verdict.SKIPPED, str(outside), None, statement)]
+    examined = list(dict.fromkeys([requirement, requirements.ANSWERS]))
     trials = trials_of(named, promises, examined, search.effort, given=witness.get("given"))
     search = replace(search, seed=derive_seed(search.seed, "replay"))
-    tilt, case = tilt_from_json(witness.get("tilt")), trials.rigorous(setting, duty)
+    tilt, case = tilt_from_json(witness.get("tilt")), trials.rigorous(setting, requirement)
     with Workers(jobs, shared=[named.func]) as workers:
         if witness.get("exact"):
             result, *crashes = judge_exactly(
@@ -53,11 +53,13 @@ def replay_learner(
             ).values()
         else:
             examination = Examination(trials, search, workers)
-            if duty == duties.REPEATS:
+            if requirement == requirements.REPEATS:
                 examination.retry_repeating(case, saved_seed)
             else:
                 examination.retry(case, saved_seed, tilt)
-            result, *crashes = (judge(examination.searcher, trials, duty) for duty in examined)
+            result, *crashes = (
+                judge(examination.searcher, trials, requirement) for requirement in examined
+            )
     if result.verdict in (Verdict.SUPPORTED, Verdict.PROVED):
         evidence = f"the saved case no longer refutes it, but no other was tried\n{result.evidence}"
         result = replace(result, evidence=evidence)
@@ -77,8 +79,8 @@ def _promises(witness: Json, own: Promises) -> Promises:
     # A cost of 0 may be the mend, so it is not taken for one that was left out.
     is_flag = "abstention_cost" in overridden
     held["abstention_cost"] = witness.get("abstention_cost", 0) if is_flag else own.abstention_cost
-    if witness["id"] not in duties.STATEMENTS:
-        number, text = int(witness["id"].removeprefix(duties.LEMMA)), witness["lemma"]
+    if witness["id"] not in requirements.STATEMENTS:
+        number, text = int(witness["id"].removeprefix(requirements.LEMMA)), witness["lemma"]
         was_mended = not ("lemma" in overridden or text in own.lemmas) and number <= len(own.lemmas)
         held["lemmas"] = own.lemmas if was_mended else (text,) * number
     return replace(own, **held)

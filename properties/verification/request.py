@@ -1,4 +1,4 @@
-"""Find the domain of `verify`'s problems, and the duties that do not apply."""
+"""Find the domain of `verify`'s problems, and the requirements that do not apply."""
 
 from collections.abc import Iterable
 
@@ -7,22 +7,27 @@ from properties.core.errors import InputError
 from properties.problems.classes import class_of
 from properties.problems.loaded import LoadedProblem
 from properties.problems.noise import NoiseModel
-from properties.verification import duties
+from properties.verification import requirements
 
 
 def exemptions(promises: Promises, domain: str) -> dict[str, str]:
-    """The duties that do not apply, each with the reason."""
+    """The requirements that do not apply, each with the reason."""
     reasons = {}
     if not promises.accuracy:
-        reasons[duties.ACCURACY] = "it declares that it does not promise this"
+        reasons[requirements.ACCURACY] = "it declares that it does not promise this"
     if promises.labels is None:
-        reasons[duties.LABELS] = "it declares no label bound"
+        reasons[requirements.LABELS] = "it declares no label bound"
     if promises.expected_labels is None:
-        reasons[duties.MEAN_LABELS] = "it declares no bound on its expected labels"
+        reasons[requirements.MEAN_LABELS] = "it declares no bound on its expected labels"
     if not promises.queries_in_disagreement:
-        reasons[duties.DISAGREEMENT] = "it does not declare this"
+        reasons[requirements.DISAGREEMENT] = "it does not declare this"
     if domain == "sphere":
-        finite_only = (duties.SUPPORT, duties.REPORTS, duties.DISAGREEMENT, duties.PHASES)
+        finite_only = (
+            requirements.SUPPORT,
+            requirements.REPORTS,
+            requirements.DISAGREEMENT,
+            requirements.PHASES,
+        )
         reasons |= dict.fromkeys(finite_only, "it applies to finite problems only")
     return reasons
 

@@ -1,4 +1,4 @@
-"""One run of a learner, judged against each of its duties."""
+"""One run of a learner, judged against each of its requirements."""
 
 import math
 import zlib
@@ -25,7 +25,7 @@ from properties.problems.conversion import as_written
 from properties.problems.noise import NoiseModel, noise_model
 from properties.runtime.user_code import describe_error, place_of
 from properties.statistical.experiment import Experiment, Outcome
-from properties.verification import duties
+from properties.verification import requirements
 from properties.verification.best import keyword_of
 from properties.verification.cases import Cases
 from properties.verification.setting import Setting
@@ -56,38 +56,43 @@ class LearnerTrials(Experiment[Setting]):
     """None in a replay, which keeps to its one case."""
     given: Mapping[str, int | float]
     """The values that `--best` gave to a keyword of the learner, or a constant in a formula."""
-    crash_claim = duties.ANSWERS
+    crash_claim = requirements.ANSWERS
 
     def trial(self, case: Setting, seed: int, tilt: Tilt | None) -> Outcome:
         conditions = self.conditions(case, tilt)
-        if case.focus == duties.LABELS:
+        if case.focus == requirements.LABELS:
             run = self._run(case, seed, replace(conditions, max_calls=EARLY_LOOK))
-            early = self.bounds[duties.LABELS].judge(case, run)
+            early = self.bounds[requirements.LABELS].judge(case, run)
             if run.limit and early and early.fault:
-                idle = [claim for claim in self.claims if claim != duties.LABELS]
-                return Outcome({duties.LABELS: early.fault}, idle, transcript=run.transcript)
+                idle = [claim for claim in self.claims if claim != requirements.LABELS]
+                return Outcome({requirements.LABELS: early.fault}, idle, transcript=run.transcript)
         run = self._run(case, seed, conditions)
         judged = {claim: found for claim, found in self.judge(case, run) if claim in self.claims}
         faults = {claim: found.fault for claim, found in judged.items() if found and found.fault}
         # A run that did not finish may already have broken a claim, but it supports none.
         tested = {claim for claim, found in judged.items() if found and not run.limit} | {*faults}
         shares, amounts = self._shares_of_bounds(case, run), {}
-        if duties.MEAN_LABELS in shares:
-            amounts[duties.MEAN_LABELS] = shares[duties.MEAN_LABELS] / (1 + float(PROMISE_SLACK))
-            bound = self.bounds[duties.MEAN_LABELS].at(case)
-            faults[duties.MEAN_LABELS] = LabelBound.describe(run.transcript.labels, bound)
+        if requirements.MEAN_LABELS in shares:
+            amounts[requirements.MEAN_LABELS] = shares[requirements.MEAN_LABELS] / (
+                1 + float(PROMISE_SLACK)
+            )
+            bound = self.bounds[requirements.MEAN_LABELS].at(case)
+            faults[requirements.MEAN_LABELS] = LabelBound.describe(run.transcript.labels, bound)
         idle = [claim for claim in self.claims if claim not in tested and claim not in faults]
         repeated, symptom = partial(trace, run), _symptom(run)
         return Outcome(faults, idle, run.limit, run.transcript, repeated, symptom, amounts, shares)
 
     def conditions(self, case: Setting, tilt: Tilt | None = None) -> Conditions:
-        watched, phased = duties.DISAGREEMENT in self.claims, case.focus == duties.PHASES
+        watched, phased = (
+            requirements.DISAGREEMENT in self.claims,
+            case.focus == requirements.PHASES,
+        )
         return Conditions(self.model, self.max_calls, phased, watched, tilt, self.promises.scoring)
 
     def allowed(self, case: Setting, claim: str) -> float:
-        if claim in duties.WITH_PROBABILITY or claim in self.lemmas:
+        if claim in requirements.WITH_PROBABILITY or claim in self.lemmas:
             return float(case.delta)
-        return 1.0 if claim == duties.MEAN_LABELS else 0.0
+        return 1.0 if claim == requirements.MEAN_LABELS else 0.0
 
     def tolerance(self, case: Setting) -> float | None:
         has_rival = case.problem.domain == "sphere" or case.excess_errors.any()
@@ -139,24 +144,27 @@ class LearnerTrials(Experiment[Setting]):
         """What a run shows about each claim that one run can break."""
         seen = run.transcript
         broke = run.invalid if run.crash is None else f"it raised {describe_error(run.crash)}"
-        yield duties.ANSWERS, Judgement(broke)
-        yield duties.SUPPORT, _stray(seen.outside_support, "which has mass zero")
-        yield duties.DISAGREEMENT, _stray(seen.outside_disagreement, "where its candidates agree")
+        yield requirements.ANSWERS, Judgement(broke)
+        yield requirements.SUPPORT, _stray(seen.outside_support, "which has mass zero")
+        yield (
+            requirements.DISAGREEMENT,
+            _stray(seen.outside_disagreement, "where its candidates agree"),
+        )
         if seen.reports:
             fault = false_report(case.excess_errors, seen, float(case.epsilon))
-            yield duties.REPORTS, Judgement(fault)
-        if (bound := self.bounds.get(duties.LABELS)) and self._can_afford(bound, case):
-            yield duties.LABELS, bound.judge(case, run, certain=certain)
+            yield requirements.REPORTS, Judgement(fault)
+        if (bound := self.bounds.get(requirements.LABELS)) and self._can_afford(bound, case):
+            yield requirements.LABELS, bound.judge(case, run, certain=certain)
         if run.excess is None:
-            yield duties.ACCURACY, Judgement(broke)
+            yield requirements.ACCURACY, Judgement(broke)
             return
-        yield duties.ACCURACY, judge_accuracy(case, run, self.promises.scoring)
+        yield requirements.ACCURACY, judge_accuracy(case, run, self.promises.scoring)
         for claim, lemma in self.lemmas.items():
             if self._can_afford(lemma, case):
                 yield claim, lemma.judge(case, run, certain=certain)
         if case.problem.table and any(phase.survivors is not None for phase in seen.phases):
             faults = phase_faults(case.problem.table, case.epsilon, seen)
-            yield duties.PHASES, Judgement(next(iter(faults), None))
+            yield requirements.PHASES, Judgement(next(iter(faults), None))
 
     def _can_afford(self, formula: LabelBound | Lemma, case: Setting) -> bool:
         is_generated = self.cases is not None and self.cases.constructs and not case.focus
@@ -209,7 +217,11 @@ def trials_of(
     given: Mapping[str, int | float] | None = None,
 ) -> LearnerTrials:
     """That runs end, and that they repeat, is read off the record and not off one run."""
-    claims = tuple(duty for duty in examined if duty not in (duties.ENDS, duties.REPEATS))
+    claims = tuple(
+        requirement
+        for requirement in examined
+        if requirement not in (requirements.ENDS, requirements.REPEATS)
+    )
     model, more = noise_model(promises.assume), max(1, effort)
     given = given or {}
     exact = {name: as_written(value) for name, value in given.items()}
@@ -217,18 +229,28 @@ def trials_of(
         raise InputError(f"{name} is a parameter of the noise model {model}: rename your constant")
     if keywords := {name: value for name, value in given.items() if keyword_of(learner, name)}:
         learner = replace(learner, func=partial(learner.func, **keywords))
-    texts = {duties.LABELS: promises.labels, duties.MEAN_LABELS: promises.expected_labels}
-    bounds = {
-        duty: LabelBound(text, model, exact) for duty, text in texts.items() if text is not None
+    texts = {
+        requirements.LABELS: promises.labels,
+        requirements.MEAN_LABELS: promises.expected_labels,
     }
-    if duties.MEAN_LABELS in bounds and "abstention" in bounds[duties.MEAN_LABELS].names:
+    bounds = {
+        requirement: LabelBound(text, model, exact)
+        for requirement, text in texts.items()
+        if text is not None
+    }
+    if (
+        requirements.MEAN_LABELS in bounds
+        and "abstention" in bounds[requirements.MEAN_LABELS].names
+    ):
         raise InputError(
             "a bound on the expected labels cannot name abstention, which differs between runs"
         )
-    bounds = {duty: bound for duty, bound in bounds.items() if duty in claims}
-    numbered = {f"{duties.LEMMA}{n}": text for n, text in enumerate(promises.lemmas, start=1)}
+    bounds = {requirement: bound for requirement, bound in bounds.items() if requirement in claims}
+    numbered = {f"{requirements.LEMMA}{n}": text for n, text in enumerate(promises.lemmas, start=1)}
     lemmas = {
-        duty: Lemma.read(text, model, exact) for duty, text in numbered.items() if duty in claims
+        requirement: Lemma.read(text, model, exact)
+        for requirement, text in numbered.items()
+        if requirement in claims
     }
     limits = int(MAX_CALLS * more), MAX_SECONDS * more
     return LearnerTrials(learner, promises, model, claims, bounds, lemmas, *limits, cases, given)

@@ -9,22 +9,22 @@ from properties.core.text import counted
 from properties.problems.description import short
 from properties.statistical.findings import Finding, finding, unfinished
 from properties.statistical.search import CaseSearch
-from properties.verification import duties
+from properties.verification import requirements
 from properties.verification.setting import Setting
 from properties.verification.trials import LearnerTrials
 from properties.verification.witness import learner_witness
 
 _NEVER_TESTED = {
-    duties.REPORTS: "it made no report",
-    duties.LABELS: "the bound had no value on any case",
-    duties.MEAN_LABELS: "the bound had no value on any case",
-    duties.PHASES: "no run on a small problem used the phase loop",
+    requirements.REPORTS: "it made no report",
+    requirements.LABELS: "the bound had no value on any case",
+    requirements.MEAN_LABELS: "the bound had no value on any case",
+    requirements.PHASES: "no run on a small problem used the phase loop",
 }
 
 
-def judge(searcher: CaseSearch[Setting], trials: LearnerTrials, duty: str) -> Result:
-    found, stopped = _finding(searcher, duty), unfinished(searcher)
-    if stopped and duty == duties.ENDS:
+def judge(searcher: CaseSearch[Setting], trials: LearnerTrials, requirement: str) -> Result:
+    found, stopped = _finding(searcher, requirement), unfinished(searcher)
+    if stopped and requirement == requirements.ENDS:
         found = stopped
     elif stopped and found.verdict is Verdict.SUPPORTED:
         evidence = f"{stopped.evidence}\nof those that finished, {found.evidence}"
@@ -34,28 +34,28 @@ def judge(searcher: CaseSearch[Setting], trials: LearnerTrials, duty: str) -> Re
             Verdict.UNDECIDED, f"{stopped.evidence}\nno finished run put it to the test"
         )
     elif found.verdict is Verdict.SKIPPED:
-        found = never_tested(trials, duty)
-    if duty == duties.LABELS and found.verdict is Verdict.SUPPORTED:
+        found = never_tested(trials, requirement)
+    if requirement == requirements.LABELS and found.verdict is Verdict.SUPPORTED:
         found = _with_worst_ratio(searcher, found)
-    return result_of(duty, trials, found)
+    return result_of(requirement, trials, found)
 
 
-def result_of(duty: str, trials: LearnerTrials, found: Finding[Setting]) -> Result:
+def result_of(requirement: str, trials: LearnerTrials, found: Finding[Setting]) -> Result:
     evidence, witness = found.evidence, None
     if found.case is not None:
         evidence += f"\n{found.case.describe()}"
-        witness = learner_witness(duty, trials, found)
-    statement = duties.statements(trials.promises.lemmas)[duty]
-    return Result(duty, found.verdict, evidence, witness, statement, details=found.details)
+        witness = learner_witness(requirement, trials, found)
+    statement = requirements.statements(trials.promises.lemmas)[requirement]
+    return Result(requirement, found.verdict, evidence, witness, statement, details=found.details)
 
 
 def _with_worst_ratio(searcher: CaseSearch[Setting], found: Finding[Setting]) -> Finding[Setting]:
     """How near a label bound came to failing. A tilted run may be too unlikely to count."""
-    plain = [r for r in searcher.searched if not r.tilt and duties.LABELS in r.totals.largest]
+    plain = [r for r in searcher.searched if not r.tilt and requirements.LABELS in r.totals.largest]
     if not plain:
         return found
-    worst = max(plain, key=lambda record: record.totals.largest[duties.LABELS])
-    ratio, case = worst.totals.largest[duties.LABELS], worst.case
+    worst = max(plain, key=lambda record: record.totals.largest[requirements.LABELS])
+    ratio, case = worst.totals.largest[requirements.LABELS], worst.case
     line = (
         f"The worst ratio of labels to bound was {ratio:.3g}, "
         f"at ε = {short(case.epsilon)} and δ = {short(case.delta)}."
@@ -64,21 +64,27 @@ def _with_worst_ratio(searcher: CaseSearch[Setting], found: Finding[Setting]) ->
     return replace(found, evidence=f"{found.evidence}\n{line}", details=details)
 
 
-def never_tested(trials: LearnerTrials, duty: str) -> Finding[Setting]:
-    if lemma := trials.lemmas.get(duty):
+def never_tested(trials: LearnerTrials, requirement: str) -> Finding[Setting]:
+    if lemma := trials.lemmas.get(requirement):
         noted = f"; it needs task.note to give {', '.join(lemma.noted)}" if lemma.noted else ""
         return Finding(
             Verdict.UNDECIDED, f"its two sides had a value in no phase of any run{noted}"
         )
-    verdict = Verdict.SKIPPED if duty in (duties.REPORTS, duties.PHASES) else Verdict.UNDECIDED
-    return Finding(verdict, _NEVER_TESTED.get(duty, "no run gave an answer"))
+    verdict = (
+        Verdict.SKIPPED
+        if requirement in (requirements.REPORTS, requirements.PHASES)
+        else Verdict.UNDECIDED
+    )
+    return Finding(verdict, _NEVER_TESTED.get(requirement, "no run gave an answer"))
 
 
-def _finding(searcher: CaseSearch[Setting], duty: str) -> Finding[Setting]:
-    if duty == duties.REPEATS:
+def _finding(searcher: CaseSearch[Setting], requirement: str) -> Finding[Setting]:
+    if requirement == requirements.REPEATS:
         return _repeatability(searcher)
-    watched = [r for r in searcher.searched if r.totals.judged(duty)]
-    return finding(searcher, duty, _scope([record.case for record in watched or searcher.searched]))
+    watched = [r for r in searcher.searched if r.totals.judged(requirement)]
+    return finding(
+        searcher, requirement, _scope([record.case for record in watched or searcher.searched])
+    )
 
 
 def _repeatability(searcher: CaseSearch[Setting]) -> Finding[Setting]:

@@ -16,7 +16,7 @@ from properties.problems.noise import noise_model
 from properties.problems.problem_file import problem_from_json
 from properties.statistical.findings import Finding
 from properties.statistical.tilts import tilt_to_json
-from properties.verification import duties
+from properties.verification import requirements
 from properties.verification.setting import Setting
 from properties.verification.trials import LearnerTrials
 
@@ -27,13 +27,17 @@ DECLARED = ("assume", "labels", "expected_labels", "classes", "answer", "abstent
 """What a learner declares, and a flag may override."""
 
 
-def learner_witness(duty: str, trials: LearnerTrials, found: Finding[Setting]) -> Json:
+def learner_witness(requirement: str, trials: LearnerTrials, found: Finding[Setting]) -> Json:
     assert found.case is not None
     setting, own, held = found.case, trials.learner.promises, trials.promises
     overridden = [name for name in DECLARED[1:] if getattr(held, name) != getattr(own, name)]
     if trials.model != noise_model(own.assume):
         overridden.insert(0, "assume")
-    lemma = held.lemmas[int(duty.removeprefix(duties.LEMMA)) - 1] if duty in trials.lemmas else None
+    lemma = (
+        held.lemmas[int(requirement.removeprefix(requirements.LEMMA)) - 1]
+        if requirement in trials.lemmas
+        else None
+    )
     if lemma and lemma not in own.lemmas:
         overridden.append("lemma")
     is_table = isinstance(getattr(setting.fast, "hypotheses", None), Table)
@@ -52,7 +56,7 @@ def learner_witness(duty: str, trials: LearnerTrials, found: Finding[Setting]) -
     }
     return make_witness(
         "learner",
-        duty,
+        requirement,
         learner=trials.learner.name,
         built_in=trials.learner.built_in,
         assume=str(trials.model),
@@ -78,9 +82,9 @@ def saved_setting(witness: Json) -> tuple[Setting, int]:
     if not isinstance(given, dict) or not all(map(_is_finite, given.values())):
         raise InputError('the witness is damaged: "given" does not give each name a number')
     is_lemma = (
-        re.fullmatch(f"{duties.LEMMA}[1-9][0-9]{{0,3}}", witness["id"]) and "lemma" in witness
+        re.fullmatch(f"{requirements.LEMMA}[1-9][0-9]{{0,3}}", witness["id"]) and "lemma" in witness
     )
-    if witness["id"] not in duties.STATEMENTS and not is_lemma:
+    if witness["id"] not in requirements.STATEMENTS and not is_lemma:
         raise InputError(f"the witness is about {witness['id']!r:.60}, which verify does not check")
     if not re.fullmatch(r"[0-9]{1,60}", witness["seed"]):
         raise InputError("the witness is damaged: its seed is not a whole number")

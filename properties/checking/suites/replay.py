@@ -46,7 +46,7 @@ def on_grid(problem: spec.Problem, is_fine: bool = False) -> spec.Problem:
 
 
 @dataclass(frozen=True)
-class Call:
+class TaskCall:
     name: str
     whole: Any
     """The arguments that must be equal."""
@@ -73,7 +73,7 @@ class RecordingTask(Task):
         told = Assumption(model) if isinstance(model, str) else model
         super().__init__(to_fast(problem), Conditions(told, MOST_CALLS), seed)
         self.exact, self._withheld, self._is_even = problem, withheld, is_even
-        self.calls: list[Call] = []
+        self.calls: list[TaskCall] = []
         self._own_coins = self.rng
         self.rng = cast(np.random.Generator, self)
 
@@ -81,37 +81,37 @@ class RecordingTask(Task):
         given = np.ones(len(self.mass)) if weights is None else np.asarray(weights)
         selected, shown = self.mass * given, given * (np.arange(len(given)) != self._withheld)
         counts = super().draw(n, shown if self.mass @ shown > 0 else given)
-        self.calls.append(Call("draw", n, selected.tolist(), counts.tolist()))
+        self.calls.append(TaskCall("draw", n, selected.tolist(), counts.tolist()))
         return counts
 
     def label(self, counts: ArrayLike) -> Counts:
         given, positives = np.asarray(counts), super().label(counts)
         positives = given // 2 if self._is_even else positives
-        self.calls.append(Call("label", given.tolist(), answer=examples_of(given, positives)))
+        self.calls.append(TaskCall("label", given.tolist(), answer=examples_of(given, positives)))
         return positives
 
     def stream(self) -> Iterator[int]:
         for point in filter(lambda x: x != self._withheld, super().stream()):
-            self.calls.append(Call("stream", None, answer=point))
+            self.calls.append(TaskCall("stream", None, answer=point))
             yield point
 
     def ask(self, point: int) -> int:
-        self.calls.append(Call("ask", point, answer=super().ask(point)))
+        self.calls.append(TaskCall("ask", point, answer=super().ask(point)))
         return int(self.calls[-1].answer)
 
     def report(self, candidates: ArrayLike, excess: float) -> None:
         super().report(candidates, excess)
-        self.calls.append(Call("report", np.flatnonzero(candidates).tolist(), excess))
+        self.calls.append(TaskCall("report", np.flatnonzero(candidates).tolist(), excess))
 
     def multinomial(self, n: int, shares: Floats) -> Counts:
         counts = self._own_coins.multinomial(n, shares)
-        self.calls.append(Call("toss", n, shares.tolist(), counts.tolist()))
+        self.calls.append(TaskCall("toss", n, shares.tolist(), counts.tolist()))
         return counts
 
     def binomial(self, counts: Counts, chances: Floats | float) -> Counts:
         kept = self._own_coins.binomial(counts, chances)
         each = np.broadcast_to(chances, counts.shape).tolist()
-        self.calls.append(Call("thin", counts.tolist(), each, kept.tolist()))
+        self.calls.append(TaskCall("thin", counts.tolist(), each, kept.tolist()))
         return kept
 
 
@@ -122,7 +122,7 @@ class _Departure(Exception):
 class Replay:
     """An oracle that answers from a record, for as long as it is asked the same."""
 
-    def __init__(self, problem: spec.Problem, calls: list[Call]) -> None:
+    def __init__(self, problem: spec.Problem, calls: list[TaskCall]) -> None:
         self._mass, self._calls = problem.mass, enumerate(calls, start=1)
 
     def expect(self, name: str, whole: Any, real: Any = 0) -> Any:
@@ -167,7 +167,7 @@ def decides_alike(
     run = run_on(task, fast, float(epsilon), float(delta))
     if run.crash is not None:
         raise run.crash
-    last = Call("answer", run.answer) if run.limit is None else Call(run.limit, None)
+    last = TaskCall("answer", run.answer) if run.limit is None else TaskCall(run.limit, None)
     replay = Replay(task.exact, [*task.calls, last])
     try:
         replay.expect("answer", exact(task.exact, epsilon, delta, replay))

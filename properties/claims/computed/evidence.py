@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from properties.claims.claim import Claim
-from properties.claims.computed.judging import Outcome, Reading
+from properties.claims.computed.judging import Evaluation, Truth
 from properties.core.results import Result, Verdict
 from properties.core.text import counted
 
@@ -18,7 +18,7 @@ FREE_LOGARITHMS = 2
 
 @dataclass(frozen=True)
 class Observation:
-    reading: Reading
+    reading: Evaluation
     size: float
     """How large the case is, or how small its scales are."""
     describe: Callable[[], str]
@@ -30,25 +30,25 @@ class Evidence:
     def __init__(self, claim: Claim, moderate: float) -> None:
         """Cases up to the `moderate` size set the constant of an O, and larger ones test it."""
         self._claim, self._moderate = claim, moderate
-        self._counts: Counter[Outcome] = Counter()
+        self._counts: Counter[Truth] = Counter()
         self._held: list[Observation] = []
-        self._ties: dict[Outcome, Observation] = {}
+        self._ties: dict[Truth, Observation] = {}
         self.undefined: Observation | None = None
         self.unconfirmed: Observation | None = None
         """A case that seems to fail, where the rigorous bounds are too wide to confirm it."""
 
-    def add(self, outcome: Outcome, case: Observation) -> None:
+    def add(self, outcome: Truth, case: Observation) -> None:
         self._counts[outcome] += 1
-        if outcome is Outcome.HOLDS:
+        if outcome is Truth.HOLDS:
             self._held.append(case)
-        if outcome is Outcome.UNDEFINED:
+        if outcome is Truth.UNDEFINED:
             self.undefined = self.undefined or case
 
     @property
     def has_held(self) -> bool:
         return bool(self._held)
 
-    def note_tie(self, outcome: Outcome, case: Observation) -> None:
+    def note_tie(self, outcome: Truth, case: Observation) -> None:
         """A strict claim is in doubt until one of its ties has turned out to be mere rounding."""
         self._ties.setdefault(outcome, case)
 
@@ -69,12 +69,12 @@ class Evidence:
                 verdict = Verdict.UNDECIDED
                 lines.insert(0, "the margin still shrinks at the largest problems that were tried")
         if self.undefined:
-            verdict, times = Verdict.UNDECIDED, counted(self._counts[Outcome.UNDEFINED], "case")
+            verdict, times = Verdict.UNDECIDED, counted(self._counts[Truth.UNDEFINED], "case")
             lines.insert(0, f"a side is undefined on {times}, such as: {self.undefined.describe()}")
             lines.append("no counterexample was found elsewhere: exclude such cases with assume")
-        if self._counts[Outcome.UNKNOWN]:
-            lines.append(f"{counted(self._counts[Outcome.UNKNOWN], 'case')} could not be decided")
-        tie = None if Outcome.HOLDS in self._ties else self._ties.get(Outcome.UNKNOWN)
+        if self._counts[Truth.UNKNOWN]:
+            lines.append(f"{counted(self._counts[Truth.UNKNOWN], 'case')} could not be decided")
+        tie = None if Truth.HOLDS in self._ties else self._ties.get(Truth.UNKNOWN)
         if doubt := self.unconfirmed or tie:
             verdict = Verdict.UNDECIDED
             lines.insert(0, f"no bound decides it here: {doubt.describe()}")

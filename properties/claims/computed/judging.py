@@ -22,7 +22,7 @@ NEAR = 10 * float(SOLVER_GAP)
 """Floats do not decide between two sides this close."""
 
 
-class Outcome(Enum):
+class Truth(Enum):
     HOLDS = auto()
     FAILS = auto()
     OUTSIDE = auto()
@@ -33,8 +33,8 @@ class Outcome(Enum):
 
 
 @dataclass(frozen=True)
-class Reading:
-    outcome: Outcome
+class Evaluation:
+    outcome: Truth
     """UNKNOWN stands for a tie."""
     score: float
     """Lower is nearer to a counterexample. Above 1, the assumptions are not met."""
@@ -77,42 +77,42 @@ def name_of(part: Term) -> str:
     return part.function if isinstance(part, Call) else part.name if isinstance(part, Name) else ""
 
 
-def read(claim: Claim, values: Mapping[str, Any]) -> Reading:
+def read(claim: Claim, values: Mapping[str, Any]) -> Evaluation:
     """In floats. Under O only a bound of zero fails, and the score falls as the ratio grows."""
     for position, assumption in enumerate(claim.assumptions):
         margin = float(slack(assumption, values))
         if not (margin >= -NEAR if assumption.admits(0) else margin > 0):
             missed = len(claim.assumptions) - position
-            return Reading(Outcome.OUTSIDE, 1 + missed - (-1 if math.isnan(margin) else margin))
+            return Evaluation(Truth.OUTSIDE, 1 + missed - (-1 if math.isnan(margin) else margin))
     left = float(approximate(claim.relation.left, values))
     right = float(approximate(claim.relation.right, values))
     sides = Relation(Name("left"), claim.relation.operator, Name("right"))
     margin = float(slack(sides, {"left": left, "right": right}))
     if math.isnan(margin):
-        return Reading(Outcome.UNDEFINED, 2)
+        return Evaluation(Truth.UNDEFINED, 2)
     if claim.hidden and (right > 0 or left <= 0):
-        return Reading(Outcome.HOLDS, -math.log1p(left / right) if left > 0 else 1, left, right)
-    outcome = Outcome.HOLDS if margin > NEAR else Outcome.FAILS
-    return Reading(Outcome.UNKNOWN if abs(margin) <= NEAR else outcome, margin, left, right)
+        return Evaluation(Truth.HOLDS, -math.log1p(left / right) if left > 0 else 1, left, right)
+    outcome = Truth.HOLDS if margin > NEAR else Truth.FAILS
+    return Evaluation(Truth.UNKNOWN if abs(margin) <= NEAR else outcome, margin, left, right)
 
 
-def judge(claim: Claim, values: Values) -> Outcome:
+def judge(claim: Claim, values: Values) -> Truth:
     """Rigorously. Under O, no constant lifts a bound of zero above a positive left side."""
     try:
         admitted = [decide(assumption, values) for assumption in claim.assumptions]
     except Undefined:
-        return Outcome.OUTSIDE
+        return Truth.OUTSIDE
     if False in admitted:
-        return Outcome.OUTSIDE
+        return Truth.OUTSIDE
     left, right = claim.relation.left, claim.relation.right
     ways = [Relation(left, "<=", ZERO), Relation(right, ">", ZERO)]
     try:
         truths = [decide(way, values) for way in (ways if claim.hidden else [claim.relation])]
     except Undefined:
-        return Outcome.UNDEFINED
+        return Truth.UNDEFINED
     if True in truths:
-        return Outcome.HOLDS
-    return Outcome.UNKNOWN if None in (*truths, *admitted) else Outcome.FAILS
+        return Truth.HOLDS
+    return Truth.UNKNOWN if None in (*truths, *admitted) else Truth.FAILS
 
 
 def as_floats(parameters: Parameters) -> dict[str, float]:

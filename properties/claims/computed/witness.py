@@ -3,7 +3,7 @@
 from typing import Any
 
 from properties.claims.claim import Claim
-from properties.claims.computed.judging import Outcome
+from properties.claims.computed.judging import Truth
 from properties.claims.computed.parameters import Parameters
 from properties.core.errors import InputError
 from properties.core.results import Json, Result, Verdict
@@ -32,13 +32,13 @@ def saved_parameters(claim: Claim, witness: Json) -> Parameters:
     return parameters
 
 
-def not_reproduced(claim: Claim, outcome: Outcome) -> Result:
+def not_reproduced(claim: Claim, outcome: Truth) -> Result:
     """The result of a replay on which the claim does not fail."""
-    if outcome is Outcome.HOLDS:
+    if outcome is Truth.HOLDS:
         return claim.result(Verdict.SUPPORTED, "it holds on the saved case, the only one tried")
     reasons = {
-        Outcome.OUTSIDE: "the saved case does not meet the assumptions",
-        Outcome.UNDEFINED: "a side is undefined on the saved case",
-        Outcome.UNKNOWN: "the bounds on the saved case are too wide to decide it",
+        Truth.OUTSIDE: "the saved case does not meet the assumptions",
+        Truth.UNDEFINED: "a side is undefined on the saved case",
+        Truth.UNKNOWN: "the bounds on the saved case are too wide to decide it",
     }
     return claim.result(Verdict.UNDECIDED, reasons[outcome])

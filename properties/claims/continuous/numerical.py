@@ -12,8 +12,8 @@ from impl import sphere_geometry
 from properties.claims.claim import Claim, Context
 from properties.claims.computed.evidence import Evidence, Observation, extremity
 from properties.claims.computed.judging import (
-    Outcome,
-    Reading,
+    Evaluation,
+    Truth,
     as_floats,
     computed_names,
     describe_parameters,
@@ -51,18 +51,18 @@ def search(claim: Claim, context: Context) -> Result:
         )
         outcome = reading.outcome
         # Floats hold a tie to be an equality. Bounds on θ alone are sharp, and may know better.
-        is_tie = outcome is Outcome.UNKNOWN and claim.over == "sphere"
+        is_tie = outcome is Truth.UNKNOWN and claim.over == "sphere"
         is_cheap = claim.over != "sphere" or names == {"theta"}
         if is_tie and claim.relation.admits(0):
-            outcome = Outcome.HOLDS
-        if outcome in (Outcome.FAILS, Outcome.UNKNOWN) or (is_tie and is_cheap):
+            outcome = Truth.HOLDS
+        if outcome in (Truth.FAILS, Truth.UNKNOWN) or (is_tie and is_cheap):
             enclosed += not is_cheap
-            bounded = _judge(claim, point) if enclosed <= ENCLOSED_POINTS else Outcome.UNKNOWN
-            if bounded is Outcome.FAILS:
+            bounded = _judge(claim, point) if enclosed <= ENCLOSED_POINTS else Truth.UNKNOWN
+            if bounded is Truth.FAILS:
                 return recheck(claim, _plainest(claim, point))
-            if outcome is not Outcome.HOLDS:
+            if outcome is not Truth.HOLDS:
                 outcome = bounded
-        if outcome is Outcome.UNKNOWN:
+        if outcome is Truth.UNKNOWN:
             evidence.unconfirmed = evidence.unconfirmed or observation
         evidence.add(outcome, observation)
     if undefined := evidence.undefined:
@@ -71,7 +71,7 @@ def search(claim: Claim, context: Context) -> Result:
 
 
 def recheck(claim: Claim, point: Parameters) -> Result:
-    if (outcome := _judge(claim, point)) is not Outcome.FAILS:
+    if (outcome := _judge(claim, point)) is not Truth.FAILS:
         return not_reproduced(claim, outcome)
     evidence = f"at {describe_parameters(point)} {describe_sides(claim, _enclosures(claim, point))}"
     return claim.result(Verdict.REFUTED, evidence, claim_witness(claim, point))
@@ -104,10 +104,10 @@ def _points(claim: Claim, context: Context) -> Iterator[Parameters]:
             yield point
 
 
-def _worst_reading(claim: Claim, point: Parameters) -> Reading:
+def _worst_reading(claim: Claim, point: Parameters) -> Evaluation:
     """Intervals have only bounds. An O is held to the worst sides that these allow."""
     if not claim.hidden:
-        return Reading(Outcome.UNKNOWN, 0)
+        return Evaluation(Truth.UNKNOWN, 0)
 
     def end(side: Term, upper: bool, unknown: float) -> float:
         with suppress(ArithmeticError):
@@ -117,10 +117,10 @@ def _worst_reading(claim: Claim, point: Parameters) -> Reading:
         return unknown
 
     left, right = claim.relation.left, claim.relation.right
-    return Reading(Outcome.UNKNOWN, 0, end(left, True, math.inf), end(right, False, 0))
+    return Evaluation(Truth.UNKNOWN, 0, end(left, True, math.inf), end(right, False, 0))
 
 
-def _judge(claim: Claim, point: Parameters) -> Outcome:
+def _judge(claim: Claim, point: Parameters) -> Truth:
     return judge(claim, _enclosures(claim, point))
 
 
@@ -150,9 +150,9 @@ def _interval_functions(start: Fraction, width: Fraction) -> Mapping[str, Callab
 def _plainest(claim: Claim, point: Parameters) -> Parameters:
     for name, allowed in claim.parameters.items():
         options = ({**point, name: value} for value in plainer(point[name]) if value in allowed)
-        point = next((p for p in options if _judge(claim, p) is Outcome.FAILS), point)
+        point = next((p for p in options if _judge(claim, p) is Truth.FAILS), point)
     return point
 
 
-def _describe(point: Parameters, reading: Reading) -> str:
+def _describe(point: Parameters, reading: Evaluation) -> str:
     return f"{reading.sides}at {describe_parameters(point)}"

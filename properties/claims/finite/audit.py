@@ -9,11 +9,11 @@ from random import Random
 import spec
 from impl.arrays import Mask
 from properties.claims.claim import Claim, Context
-from properties.claims.computed.judging import Outcome, computed_names
+from properties.claims.computed.judging import Truth, computed_names
 from properties.claims.computed.parameters import constants_of, draw_parameters
 from properties.claims.finite import constructions
 from properties.claims.finite.proving import proved
-from properties.claims.finite.search import SMALL, Counterexample, Examiner, Example
+from properties.claims.finite.search import SMALL, Examiner, Example, FailingProblem
 from properties.claims.finite.variation import POSITIVE, Construction
 from properties.claims.finite.witness import refutation
 from properties.claims.finite.witness import replay as replay_witness
@@ -66,7 +66,7 @@ def audit_claim(claim: Claim, context: Context, *, proves: bool = True) -> Resul
         if proves and search.is_sound and (proof := proved(claim, context)):
             return proof
         return search.run()
-    except Counterexample as found:
+    except FailingProblem as found:
         return refutation(claim, found.example.built.case, found.example.parameters)
 
 
@@ -101,7 +101,7 @@ class _Search:
             and computed_names(claim, assumption) <= _QUICK
         ]
         self._examiner = Examiner(claim, context.effort)
-        self._closest: dict[Outcome, tuple[float, Example]] = {}
+        self._closest: dict[Truth, tuple[float, Example]] = {}
         self._most_points = self._most_hypotheses = 0
 
     @property
@@ -172,7 +172,7 @@ class _Search:
     def _score(self, example: Example, *, exactly: bool = False) -> float:
         if (reading := self._examiner.examine(example, exactly=exactly)) is None:
             return math.inf
-        if reading.outcome is not Outcome.OUTSIDE:
+        if reading.outcome is not Truth.OUTSIDE:
             self._most_hypotheses = max(self._most_hypotheses, len(example.built.members))
             self._most_points = max(self._most_points, len(example.built.weights))
         best = self._closest.get(reading.outcome, (math.inf,))[0]
@@ -182,7 +182,7 @@ class _Search:
 
     def _climb(self) -> None:
         """Walk downhill from the tightest case, from a tie, and from the nearest to be admitted."""
-        for outcome in (Outcome.HOLDS, Outcome.UNKNOWN, Outcome.OUTSIDE):
+        for outcome in (Truth.HOLDS, Truth.UNKNOWN, Truth.OUTSIDE):
             if outcome not in self._closest:
                 continue
             least, example = self._closest[outcome]

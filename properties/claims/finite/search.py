@@ -10,8 +10,8 @@ from impl.limits import LimitReached
 from properties.claims.claim import Claim
 from properties.claims.computed.evidence import Evidence, Observation, extremity
 from properties.claims.computed.judging import (
-    Outcome,
-    Reading,
+    Evaluation,
+    Truth,
     as_floats,
     computed_names,
     describe_parameters,
@@ -42,7 +42,7 @@ class Example:
         return self.built.departures.size
 
 
-class Counterexample(Exception):
+class FailingProblem(Exception):
     """Ends the search. The example fails in exact arithmetic."""
 
     def __init__(self, example: Example) -> None:
@@ -55,7 +55,7 @@ class Examiner:
         self._claim, self._names = claim, computed_names(claim)
         self._tie_work = TIE_WORK * effort
 
-    def examine(self, example: Example, *, exactly: bool = False) -> Reading | None:
+    def examine(self, example: Example, *, exactly: bool = False) -> Evaluation | None:
         """Count the example, or raise Counterexample. None means too large to compute."""
         if (reading := self._read(example)) is None:
             return None
@@ -64,25 +64,25 @@ class Examiner:
             reading, _extremity(example), describe, max(example.built.departures.shape)
         )
         outcome, is_clear = reading.outcome, self._clearly_fails(example, reading)
-        if is_clear and self._judge(smaller := self._shrunk(example)) is Outcome.FAILS:
-            raise Counterexample(smaller)
+        if is_clear and self._judge(smaller := self._shrunk(example)) is Truth.FAILS:
+            raise FailingProblem(smaller)
         if (
             exactly
             or is_clear
-            or (outcome is Outcome.UNDEFINED and example.cells <= 40 * SMALL)
+            or (outcome is Truth.UNDEFINED and example.cells <= 40 * SMALL)
             or self._is_worth_deciding(example, reading)
         ):
             outcome = self._judge(example)
-            if outcome is Outcome.FAILS:
+            if outcome is Truth.FAILS:
                 smaller = self._shrunk(example)
-                raise Counterexample(smaller if self._judge(smaller) is outcome else example)
-            if is_clear and outcome is Outcome.UNKNOWN:
+                raise FailingProblem(smaller if self._judge(smaller) is outcome else example)
+            if is_clear and outcome is Truth.UNKNOWN:
                 self.evidence.unconfirmed = seen
-        elif outcome is Outcome.FAILS:
-            outcome = Outcome.UNKNOWN
-        if outcome is Outcome.UNKNOWN and reading.outcome is outcome and not self._is_strict:
-            outcome = Outcome.HOLDS
-        if reading.outcome is Outcome.UNKNOWN and self._is_strict:
+        elif outcome is Truth.FAILS:
+            outcome = Truth.UNKNOWN
+        if outcome is Truth.UNKNOWN and reading.outcome is outcome and not self._is_strict:
+            outcome = Truth.HOLDS
+        if reading.outcome is Truth.UNKNOWN and self._is_strict:
             self.evidence.note_tie(outcome, seen)
         self.evidence.add(outcome, seen)
         return reading
@@ -91,7 +91,7 @@ class Examiner:
     def _is_strict(self) -> bool:
         return not self._claim.relation.admits(0)
 
-    def _read(self, example: Example) -> Reading | None:
+    def _read(self, example: Example) -> Evaluation | None:
         try:
             values = example.built.case.values(self._names, rigorous=False) | as_floats(
                 example.parameters
@@ -100,19 +100,19 @@ class Examiner:
         except LimitReached:
             return None
 
-    def _judge(self, example: Example) -> Outcome:
+    def _judge(self, example: Example) -> Truth:
         return judge(
             self._claim, example.built.case.exact_values(self._names) | dict(example.parameters)
         )
 
-    def _clearly_fails(self, example: Example, reading: Reading) -> bool:
+    def _clearly_fails(self, example: Example, reading: Evaluation) -> bool:
         """By more than the fast code's error, so that it is safe to shrink before confirming."""
-        if reading.outcome is not Outcome.FAILS:
+        if reading.outcome is not Truth.FAILS:
             return False
         values = example.built.case.values(self._names, rigorous=True) | dict(example.parameters)
-        return judge(self._claim, values) is Outcome.FAILS
+        return judge(self._claim, values) is Truth.FAILS
 
-    def _is_worth_deciding(self, example: Example, reading: Reading) -> bool:
+    def _is_worth_deciding(self, example: Example, reading: Evaluation) -> bool:
         if not self._may_fail(reading):
             return False
         if example.cells <= SMALL:
@@ -123,9 +123,9 @@ class Examiner:
             self._tie_work -= work
         return affordable
 
-    def _may_fail(self, reading: Reading | None) -> bool:
+    def _may_fail(self, reading: Evaluation | None) -> bool:
         outcome = reading.outcome if reading else None
-        return outcome is Outcome.FAILS or (outcome is Outcome.UNKNOWN and self._is_strict)
+        return outcome is Truth.FAILS or (outcome is Truth.UNKNOWN and self._is_strict)
 
     def _shrunk(self, example: Example) -> Example:
         """A plain parameter can hold the problem up, so it is also shrunk at other scales."""
@@ -141,7 +141,7 @@ class Examiner:
 
     def _fails(self, example: Example) -> bool:
         if example.cells <= SMALL:
-            return self._judge(example) is Outcome.FAILS
+            return self._judge(example) is Truth.FAILS
         return self._may_fail(self._read(example))
 
     def _descended(
@@ -179,7 +179,7 @@ def _extremity(example: Example) -> float:
     return max(*built.departures.shape, extremity(scales))
 
 
-def _describe(shape: tuple[int, ...], parameters: Parameters, reading: Reading) -> str:
+def _describe(shape: tuple[int, ...], parameters: Parameters, reading: Evaluation) -> str:
     size, points = shape
     return (
         f"{reading.sides}on {counted(points, 'point')} and "

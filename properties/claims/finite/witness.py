@@ -7,7 +7,7 @@ import numpy as np
 import spec
 from properties.claims.claim import Claim
 from properties.claims.computed.judging import (
-    Outcome,
+    Truth,
     computed_names,
     describe_parameters,
     describe_sides,
@@ -65,7 +65,7 @@ def replay(claim: Claim, witness: Json) -> Result:
     marks, parameters = _saved_marks(claim, witness, problem), saved_parameters(claim, witness)
     case = FiniteCase(FiniteProblem.of(problem), best, np.isin(numbers, members), marks)
     outcome = judge(claim, case.exact_values(computed_names(claim)) | dict(parameters))
-    if outcome is Outcome.FAILS:
+    if outcome is Truth.FAILS:
         return refutation(claim, case, parameters)
     return not_reproduced(claim, outcome)
 

@@ -9,10 +9,10 @@ from typing import Any
 
 from impl.limits import LimitReached
 from properties.claims.claim import Claim, Context
-from properties.claims.computed.judging import Outcome, Reading, computed_names
+from properties.claims.computed.judging import Evaluation, Truth, computed_names
 from properties.claims.computed.witness import claim_witness, not_reproduced, saved_parameters
-from properties.claims.runs.instances import Instance, families_of, instance_of
-from properties.claims.runs.settings import Setting, setting_at, with_accuracy, within
+from properties.claims.runs.instances import RunInstance, families_of, instance_of
+from properties.claims.runs.settings import RunSetting, setting_at, with_accuracy, within
 from properties.claims.runs.sweep import just_below_gap, sweep
 from properties.core.errors import InputError
 from properties.core.results import Json, Result, Verdict
@@ -57,14 +57,16 @@ def replay(claim: Claim, witness: Json, context: Context) -> Result:
     if context.learner is None and not witness.get("built_in"):
         raise InputError(f"the witness is about your own learner: add --learner {name}")
     claim = with_accuracy(replace(claim, table=claim.table | {"learner": name}))
-    setting = Setting(instance_of(claim, family, context.learner), saved_parameters(claim, witness))
+    setting = RunSetting(
+        instance_of(claim, family, context.learner), saved_parameters(claim, witness)
+    )
     if not setting.is_admitted:
-        return not_reproduced(claim, Outcome.OUTSIDE)
+        return not_reproduced(claim, Truth.OUTSIDE)
     result = _test(claim, [setting], context)
     return replace(result, witness=result.witness and result.witness | {"claim": witness["claim"]})
 
 
-def _settings(instance: Instance, most: int, rng: Random) -> Iterator[Setting]:
+def _settings(instance: RunInstance, most: int, rng: Random) -> Iterator[RunSetting]:
     """ε and δ in pairs, the corners first. Any value that the assumptions allow may follow."""
     ranges = instance.claim.parameters
     is_costly = instance.loaded.domain == "sphere" or instance.learner.constants != "tight"
@@ -86,7 +88,7 @@ def _settings(instance: Instance, most: int, rng: Random) -> Iterator[Setting]:
             yield setting
 
 
-def _test(claim: Claim, settings: Sequence[Setting], context: Context) -> Result:
+def _test(claim: Claim, settings: Sequence[RunSetting], context: Context) -> Result:
     finding = examine_trials(
         _trial,
         settings,
@@ -108,7 +110,7 @@ def _test(claim: Claim, settings: Sequence[Setting], context: Context) -> Result
     return claim.result(finding.verdict, evidence, witness, **finding.details)
 
 
-def _trial(setting: Setting, coins: Coins) -> str | None:
+def _trial(setting: RunSetting, coins: Coins) -> str | None:
     """The engine takes an exception for a refutation, but here it says nothing about the bound."""
     try:
         return setting.failure(coins)
@@ -116,13 +118,13 @@ def _trial(setting: Setting, coins: Coins) -> str | None:
         raise LimitReached(f"the claim could not be evaluated: {error!r}") from error
 
 
-def _with_slack(result: Result, settings: Sequence[Setting], context: Context) -> Result:
+def _with_slack(result: Result, settings: Sequence[RunSetting], context: Context) -> Result:
     """One more run of each setting shows the slack, and whether the claim applied at all."""
     claim, seed = settings[0].instance.claim, derive_seed(context.seed, result.id, "slack")
     observed = [_observe(seed, setting) for setting in settings]
     seen = [(r, setting) for setting, run in zip(settings, observed, strict=True) for r in run]
-    judged = [pair for pair in seen if pair[0].outcome not in (Outcome.OUTSIDE, Outcome.UNDEFINED)]
-    undefined = [setting for reading, setting in seen if reading.outcome is Outcome.UNDEFINED]
+    judged = [pair for pair in seen if pair[0].outcome not in (Truth.OUTSIDE, Truth.UNDEFINED)]
+    undefined = [setting for reading, setting in seen if reading.outcome is Truth.UNDEFINED]
     if not judged:
         reason = "a side is undefined" if undefined else "the assumptions were not met"
         reason = reason if seen else "the learner reported no candidate set"
@@ -142,14 +144,14 @@ def _with_slack(result: Result, settings: Sequence[Setting], context: Context) -
             for r, s in judged
             if s.parameters["delta"] == judged[0][1].parameters["delta"] and r.right < 1e300
         ]
-    is_tied = tightest.outcome is Outcome.UNKNOWN and not claim.relation.admits(0)
+    is_tied = tightest.outcome is Truth.UNKNOWN and not claim.relation.admits(0)
     if is_tied and not float(tightest.left).is_integer():
         lines.append("the sides are equal up to rounding there, and the claim is strict")
         result = replace(result, verdict=Verdict.UNDECIDED)
     return replace(result, evidence="\n".join(lines), details=details)
 
 
-def _observe(seed: int, setting: Setting) -> list[Reading]:
+def _observe(seed: int, setting: RunSetting) -> list[Evaluation]:
     return setting.readings(
         setting.instance.run(setting.parameters, Coins(derive_seed(seed, str(setting))))
     )

@@ -10,9 +10,9 @@ from scipy.special import stdtrit
 
 from properties.claims.claim import Claim
 from properties.claims.computed.evidence import FREE_LOGARITHMS
-from properties.claims.computed.judging import Reading, computed_names
-from properties.claims.runs.instances import Instance
-from properties.claims.runs.settings import Setting
+from properties.claims.computed.judging import Evaluation, computed_names
+from properties.claims.runs.instances import RunInstance
+from properties.claims.runs.settings import RunSetting
 from properties.core.results import Json, Result, Verdict
 from properties.core.text import counted
 
@@ -31,11 +31,11 @@ LEAST_POINTS = 3
 class Point:
     """Means over the runs at one setting: the sides in the last phase, and the worst ratio."""
 
-    setting: Setting
+    setting: RunSetting
     left: float
     right: float
     ratio: float
-    worst: Reading
+    worst: Evaluation
     runs: int
 
     @property
@@ -57,7 +57,7 @@ class Point:
 class Curve:
     """One problem: a family that the claim names, its `origin`, or else what `varies` it."""
 
-    instance: Instance
+    instance: RunInstance
     origin: str
     varies: str
     points: Sequence[Point]
@@ -177,7 +177,7 @@ def _doubts_across(curves: Sequence[Curve]) -> Iterator[str]:
             )
 
 
-def _hardness(instance: Instance) -> float:
+def _hardness(instance: RunInstance) -> float:
     """dθ/(1 − 2·flip), which is under the logarithm of an Õ."""
     values = instance.fixed_values(frozenset({"d", "theta", "flip"}), rigorous=False)
     return float(values["d"] * max(1, values["theta"]) / (1 - 2 * values["flip"] or 1))

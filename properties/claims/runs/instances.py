@@ -25,7 +25,7 @@ from properties.statistical.single import Coins
 
 
 @dataclass(frozen=True)
-class Instance:
+class RunInstance:
     """A claim, a learner and a family's text, from which a worker builds the problem."""
 
     claim: Claim
@@ -82,7 +82,7 @@ def families_of(claim: Claim) -> list[str]:
     return families
 
 
-def instance_of(claim: Claim, family: str, own_learner: Any = None) -> Instance:
+def instance_of(claim: Claim, family: str, own_learner: Any = None) -> RunInstance:
     """A user's own learner takes the place of the one that the claim names."""
     try:
         domain = _loaded(family).domain
@@ -95,8 +95,10 @@ def instance_of(claim: Claim, family: str, own_learner: Any = None) -> Instance:
             raise InputError(f"{learner.name} learns halfspaces: give it a family such as sphere")
         require_answer(learner.promises, domain)
         if "noise" not in claim.table:
-            return Instance(claim, family, learner, _own_noise(family))
-        return Instance(claim, family, learner, _loaded(family).require(str(claim.table["noise"])))
+            return RunInstance(claim, family, learner, _own_noise(family))
+        return RunInstance(
+            claim, family, learner, _loaded(family).require(str(claim.table["noise"]))
+        )
     except InputError as error:
         raise InputError(f"{claim.place}: {error}") from None
 

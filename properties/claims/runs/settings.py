@@ -9,15 +9,15 @@ from random import Random
 from impl.running import Run
 from properties.claims.claim import Claim
 from properties.claims.computed.judging import (
-    Outcome,
-    Reading,
+    Evaluation,
+    Truth,
     computed_names,
     describe_parameters,
     judge,
     read,
 )
 from properties.claims.computed.parameters import Parameters, constants_of, draw_parameters
-from properties.claims.runs.instances import Instance
+from properties.claims.runs.instances import RunInstance
 from properties.core.errors import InputError
 from properties.judging.judge import Lemma
 from properties.judging.phases import OF_RUN
@@ -29,8 +29,8 @@ ATTEMPTS = 8
 
 
 @dataclass(frozen=True)
-class Setting:
-    instance: Instance
+class RunSetting:
+    instance: RunInstance
     parameters: Parameters
 
     def __str__(self) -> str:
@@ -46,9 +46,9 @@ class Setting:
         # With a statement that is always false, only the assumptions decide whether it fails.
         assumed = replace(claim, relation=Relation(ONE, "<", ONE), hidden="", assumptions=fixed)
         values = self.instance.fixed_values(computed_names(assumed), rigorous=True)
-        return judge(assumed, values | dict(self.parameters)) is Outcome.FAILS
+        return judge(assumed, values | dict(self.parameters)) is Truth.FAILS
 
-    def readings(self, run: Run) -> list[Reading]:
+    def readings(self, run: Run) -> list[Evaluation]:
         moments = self._lemma.moments(self.instance.case(self.parameters), run)
         return [read(self.instance.claim, values) for values in moments]
 
@@ -77,8 +77,8 @@ def with_accuracy(claim: Claim) -> Claim:
 
 
 def setting_at(
-    instance: Instance, epsilon: Fraction | None, delta: Fraction | None, rng: Random
-) -> Setting | None:
+    instance: RunInstance, epsilon: Fraction | None, delta: Fraction | None, rng: Random
+) -> RunSetting | None:
     """A setting that meets the assumptions. None for ε or δ leaves it to be drawn too."""
     claim = instance.claim
     ranges = dict(claim.parameters)
@@ -90,7 +90,7 @@ def setting_at(
     usable = [given for given in claim.assumptions if not computed_names(claim, given)]
     for _ in range(1 if len(ranges) == 2 and epsilon and delta else ATTEMPTS):
         drawn = draw_parameters(ranges, usable, constants_of(claim), rng)
-        if drawn is not None and (setting := Setting(instance, drawn)).is_admitted:
+        if drawn is not None and (setting := RunSetting(instance, drawn)).is_admitted:
             return setting
     return None
 

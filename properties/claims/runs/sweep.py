@@ -14,10 +14,10 @@ from statistics import fmean
 
 from impl.limits import LimitReached
 from properties.claims.claim import Claim, Context
-from properties.claims.computed.judging import Outcome, Reading, computed_names
+from properties.claims.computed.judging import Evaluation, Truth, computed_names
 from properties.claims.runs.growth import LEAST_POINTS, Curve, Point, conclude
-from properties.claims.runs.instances import Instance, families_of, instance_of
-from properties.claims.runs.settings import Setting, setting_at, within
+from properties.claims.runs.instances import RunInstance, families_of, instance_of
+from properties.claims.runs.settings import RunSetting, setting_at, within
 from properties.core.results import Result, Verdict
 from properties.core.seeds import derive_seed
 from properties.logic.symbols import AT_RADIUS
@@ -92,7 +92,7 @@ def _at_smaller_deltas(points: list[Point], context: Context, rng: Random) -> It
             yield from _points(filter(None, settings), context)
 
 
-def just_below_gap(instance: Instance) -> list[Fraction]:
+def just_below_gap(instance: RunInstance) -> list[Fraction]:
     """An ε at which the nearest rival is 1.5ε away: it needs labels, though σ(ε) may be 0."""
     gap = Fraction(instance.loaded.problem.least_gap).limit_denominator(10**6)
     return [gap * 2 / 3] if gap > Fraction(1, 2 ** FINEST["finite"]) else []
@@ -120,7 +120,7 @@ def _members(claim: Claim, family: str) -> Iterator[tuple[str, str]]:
             yield f"{name}:{','.join(f'{key}={number(values[key])}' for key in given)}", varies
 
 
-def _epsilons(instance: Instance, resolution: float) -> list[Fraction]:
+def _epsilons(instance: RunInstance, resolution: float) -> list[Fraction]:
     """Powers of two, down to a resolution where that leaves enough of them."""
     allowed = instance.claim.parameters["epsilon"]
     finest = FINEST[instance.loaded.domain]
@@ -136,7 +136,7 @@ def _epsilons(instance: Instance, resolution: float) -> list[Fraction]:
 
 
 def _measure(
-    instance: Instance, context: Context, rng: Random, epsilons: list[Fraction]
+    instance: RunInstance, context: Context, rng: Random, epsilons: list[Fraction]
 ) -> Iterator[Point]:
     delta = [*within(instance.claim.parameters["delta"], ()), DELTA][0]
     delta = DELTA if DELTA in instance.claim.parameters["delta"] else delta
@@ -147,7 +147,7 @@ def _measure(
     return _points(filter(None, settings), context)
 
 
-def _points(settings: Iterable[Setting], context: Context) -> Iterator[Point]:
+def _points(settings: Iterable[RunSetting], context: Context) -> Iterator[Point]:
     for setting in settings:
         count = max(2, round(RUNS * context.effort))
         seeds = [derive_seed(context.seed, str(setting), run) for run in range(count)]
@@ -168,12 +168,12 @@ def _points(settings: Iterable[Setting], context: Context) -> Iterator[Point]:
 
 @dataclass(frozen=True)
 class _Observed:
-    readings: list[Reading]
+    readings: list[Evaluation]
     calls: int
 
 
-def _observe(setting: Setting, seed: int) -> _Observed:
+def _observe(setting: RunSetting, seed: int) -> _Observed:
     run = setting.instance.run(setting.parameters, Coins(seed))
-    unjudged = (Outcome.OUTSIDE, Outcome.UNDEFINED)
+    unjudged = (Truth.OUTSIDE, Truth.UNDEFINED)
     readings = [reading for reading in setting.readings(run) if reading.outcome not in unjudged]
     return _Observed(readings, run.transcript.calls)

@@ -8,7 +8,7 @@ import re
 from collections.abc import Sequence
 
 from properties.claims.claim import Claim
-from properties.claims.survey.reading import Reading
+from properties.claims.survey.reading import StepReading
 from properties.drafts.chains import formula_of
 from properties.drafts.sentences import Display
 from properties.drafts.symbols import names_listed, symbols_in
@@ -18,7 +18,7 @@ from properties.reader.variables import function_names
 _OF_EITHER_SIGN = frozenset("abcsuvwxyz")
 
 
-def missing_context(reading: Reading, claim: Claim, display: Display) -> str:
+def missing_context(reading: StepReading, claim: Claim, display: Display) -> str:
     """Why the failure of this step is no alarm, or nothing."""
     if reading.stand_ins:
         return f"it fails if nothing is known of {', '.join(reading.stand_ins.values())}"
@@ -33,7 +33,7 @@ def missing_context(reading: Reading, claim: Claim, display: Display) -> str:
     )
 
 
-def _unread(reading: Reading, claim: Claim) -> str:
+def _unread(reading: StepReading, claim: Claim) -> str:
     """One number may have a definition that is not understood, if it stands on both sides."""
     defined = {fact.head.symbol for fact in reading.facts if fact.head}
     unknowns = _symbols(function_names(claim.relation))
@@ -49,7 +49,7 @@ def _unread(reading: Reading, claim: Claim) -> str:
     return ""
 
 
-def _unknown(reading: Reading, claim: Claim, display: Display) -> str:
+def _unknown(reading: StepReading, claim: Claim, display: Display) -> str:
     """A function, a sequence or a random variable must be new, or else described in full."""
     described = _symbols(
         {
@@ -81,7 +81,7 @@ def _unknown(reading: Reading, claim: Claim, display: Display) -> str:
     return ""
 
 
-def _one_sided(reading: Reading, claim: Claim, display: Display) -> str:
+def _one_sided(reading: StepReading, claim: Claim, display: Display) -> str:
     """A name on only one side can make any bound fail, unless something ties it to the other."""
     step, sides = reading.step, claim.relation.parts
     left, right = (_tied(side, claim) for side in sides)
@@ -141,7 +141,7 @@ def likely_ranges(claim: Claim, display: Display) -> list[list[Relation]]:
     return [small, [Relation(name, ">=", 2) for name in names]] if names else []
 
 
-def usual_conditions(reading: Reading, claim: Claim) -> list[Relation]:
+def usual_conditions(reading: StepReading, claim: Claim) -> list[Relation]:
     """What goes without saying: σ and L are positive, and p is a probability."""
     found = []
     unread = _symbols({symbol for fact in reading.unread if fact.head for symbol in fact.subjects})

@@ -16,7 +16,7 @@ from properties.claims.survey.alarms import (
     usual_conditions,
 )
 from properties.claims.survey.effort import brief_proof, short_search
-from properties.claims.survey.reading import Reading, narrowed
+from properties.claims.survey.reading import StepReading, narrowed
 from properties.claims.unknowns.audit import has_unknowns
 from properties.core.results import Result, Verdict
 from properties.drafts.sentences import Display
@@ -26,8 +26,8 @@ PLOT_SECONDS = 0.5
 
 
 @dataclass(frozen=True)
-class Outcome:
-    reading: Reading
+class JudgedStep:
+    reading: StepReading
     result: Result | None = None
     """A refutation here is an alarm. None if the step was not judged."""
     reason: str = ""
@@ -39,19 +39,19 @@ class Outcome:
         return bool(self.result and self.result.witness)
 
 
-def judged(reading: Reading, display: Display, context: Context) -> Outcome:
+def judged(reading: StepReading, display: Display, context: Context) -> JudgedStep:
     if not reading.claim:
-        return Outcome(reading, None, reading.reason, reading.cause)
+        return JudgedStep(reading, None, reading.reason, reading.cause)
     claim, result = _weakest(reading, context)
     if result.verdict is Verdict.SUPPORTED:
         proof = None if reading.claim and reading.claim.steps else brief_proof(claim, context)
-        return Outcome(reading, proof or result)
+        return JudgedStep(reading, proof or result)
     if "readings" in result.details:
-        return Outcome(reading, None, reasons.TWO_READINGS, result.evidence)
+        return JudgedStep(reading, None, reasons.TWO_READINGS, result.evidence)
     if not result.witness:
-        return Outcome(reading, None, reading.reason or reasons.UNSETTLED, result.evidence)
+        return JudgedStep(reading, None, reading.reason or reasons.UNSETTLED, result.evidence)
     if missing := missing_context(reading, claim, display):
-        return Outcome(reading, None, reading.reason or reasons.NEEDS_CONTEXT, missing)
+        return JudgedStep(reading, None, reading.reason or reasons.NEEDS_CONTEXT, missing)
     if conditions := usual_conditions(reading, claim):
         usual, joined = narrowed(reading, conditions), " and ".join(map(str, conditions))
         if (again := _weakest(usual, context)[1]).witness:
@@ -59,8 +59,8 @@ def judged(reading: Reading, display: Display, context: Context) -> Outcome:
         elif are_known(conditions, display):
             needed = f"it needs {joined}, which is not written near it"
             if again.verdict is Verdict.UNDECIDED:
-                return Outcome(reading, None, reasons.NEEDS_CONTEXT, needed)
-            return Outcome(
+                return JudgedStep(reading, None, reasons.NEEDS_CONTEXT, needed)
+            return JudgedStep(
                 usual, replace(again, evidence=f"{needed}; then {again.evidence}"), cause=joined
             )
     for ranges in likely_ranges(claim, display):
@@ -68,11 +68,11 @@ def judged(reading: Reading, display: Display, context: Context) -> Outcome:
             cause = (
                 f"it holds if {' and '.join(map(str, ranges))}, which the paper may say elsewhere"
             )
-            return Outcome(reading, None, reasons.NEEDS_CONTEXT, cause)
-    return Outcome(reading, result)
+            return JudgedStep(reading, None, reasons.NEEDS_CONTEXT, cause)
+    return JudgedStep(reading, result)
 
 
-def with_plot(outcome: Outcome, context: Context) -> Outcome:
+def with_plot(outcome: JudgedStep, context: Context) -> JudgedStep:
     claim, result, plot = outcome.reading.claim, outcome.result, None
     if not claim or not result or has_unknowns(claim) or claim.steps:
         return outcome
@@ -85,7 +85,7 @@ def with_plot(outcome: Outcome, context: Context) -> Outcome:
     )
 
 
-def _weakest(reading: Reading, context: Context) -> tuple[Claim, Result]:
+def _weakest(reading: StepReading, context: Context) -> tuple[Claim, Result]:
     """An equivalence, or a limit from both sides, is several claims."""
     assert reading.claim
     found = [

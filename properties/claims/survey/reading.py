@@ -12,7 +12,7 @@ from properties.claims.survey import reasons
 from properties.claims.survey.stand_ins import MEAN, simplifications
 from properties.core.errors import InputError
 from properties.core.results import Json
-from properties.drafts.chains import Step, is_range
+from properties.drafts.chains import DisplayStep, is_range
 from properties.drafts.facts import Fact, bearing_on
 from properties.drafts.symbols import GROUP, symbols_in
 from properties.logic.calculus import defined
@@ -31,8 +31,8 @@ _MATRIX = re.compile(r"\bmatri|\^\s*\{[^{}]*\\times")
 
 
 @dataclass(frozen=True)
-class Reading:
-    step: Step
+class StepReading:
+    step: DisplayStep
     claim: Claim | None = None
     written: Claim | None = None
     """The claim without what is implied."""
@@ -47,7 +47,7 @@ class Reading:
     cause: str = ""
 
 
-def read_steps(steps: Sequence[Step], facts: Sequence[Fact]) -> list[Reading]:
+def read_steps(steps: Sequence[DisplayStep], facts: Sequence[Fact]) -> list[StepReading]:
     readings = [_read(step, facts) for step in steps]
     plain = [r.claim for r in readings if r.claim and not r.stand_ins]
     shared = [condition for claim in plain for condition in _conditions_for_values(claim)]
@@ -59,7 +59,7 @@ def read_steps(steps: Sequence[Step], facts: Sequence[Fact]) -> list[Reading]:
     ]
 
 
-def narrowed(reading: Reading, conditions: Iterable[Relation]) -> Reading:
+def narrowed(reading: StepReading, conditions: Iterable[Relation]) -> StepReading:
     """The same, under those of these conditions that are about its variables, and are news."""
     claim, added = reading.written, list[Relation]()
     assert claim
@@ -104,11 +104,11 @@ def _conditions_for_values(claim: Claim) -> list[Relation]:
     ]
 
 
-def _read(step: Step, facts: Sequence[Fact]) -> Reading:
+def _read(step: DisplayStep, facts: Sequence[Fact]) -> StepReading:
     try:
         return _with_facts(step, step.text, symbols_in(step.text), facts, [])
     except InputError as error:
-        refusal = Reading(step, reason=reasons.concept_of(error), cause=reasons.cause_of(error))
+        refusal = StepReading(step, reason=reasons.concept_of(error), cause=reasons.cause_of(error))
     functions = {fact.head.symbol for fact in facts if fact.head and fact.head.is_function}
     for kept in (functions, ()) if functions & symbols_in(step.text) else [()]:
         for simple in simplifications(step, kept):
@@ -121,8 +121,8 @@ def _read(step: Step, facts: Sequence[Fact]) -> Reading:
 
 
 def _with_facts(
-    step: Step, text: str, symbols: frozenset[str], facts: Sequence[Fact], given: list[str]
-) -> Reading:
+    step: DisplayStep, text: str, symbols: frozenset[str], facts: Sequence[Fact], given: list[str]
+) -> StepReading:
     """A fact that cannot be read is left out, and so is one that contradicts a nearer one."""
     facts = [*facts, *_typical_terms(symbols, facts), *_numbered_terms(text, facts)]
     unread, given = list[Fact](), [*given, *_vectors(text)]
@@ -154,7 +154,7 @@ def _with_facts(
             unread.append((faulty or used)[-1])
         else:
             rest = [fact for fact in bearing if fact not in used and fact.kind != "name"]
-            return Reading(step, claim, claim, used, rest)
+            return StepReading(step, claim, claim, used, rest)
 
 
 def _typical_terms(symbols: frozenset[str], facts: Sequence[Fact]) -> Iterator[Fact]:

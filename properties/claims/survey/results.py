@@ -5,8 +5,8 @@ from pathlib import Path
 
 from properties.claims.marked import source_of
 from properties.claims.survey import reasons
-from properties.claims.survey.judging import Outcome
-from properties.claims.survey.reading import USUAL, Reading
+from properties.claims.survey.judging import JudgedStep
+from properties.claims.survey.reading import USUAL, StepReading
 from properties.core.results import Json, Result, Verdict
 from properties.core.text import counted
 from properties.drafts.sentences import Display
@@ -15,7 +15,7 @@ from properties.logic.ranges import PARAMETERS
 _OF_WITNESS = ("values", "direction", "law", "sequences", "functions", "interpolated")
 
 
-def result_of(id: str, display: Display, outcomes: Sequence[Outcome]) -> Result:
+def result_of(id: str, display: Display, outcomes: Sequence[JudgedStep]) -> Result:
     """A display is never refuted, and is proved only if all its steps are."""
     judged = [outcome for outcome in outcomes if outcome.result]
     failed = [outcome for outcome in judged if outcome.fails]
@@ -76,11 +76,11 @@ def _why_no_claim(display: Display) -> str:
     return reasons.NO_CLAIM if display.formula.steps else reasons.NO_COMPARISON
 
 
-def _number(display: Display, reading: Reading) -> int:
+def _number(display: Display, reading: StepReading) -> int:
     return display.formula.steps.index(reading.step) + 1
 
 
-def _step(display: Display, outcome: Outcome) -> Json:
+def _step(display: Display, outcome: JudgedStep) -> Json:
     reading, result = outcome.reading, outcome.result
     line = display.piece.first.line + display.piece.text.count("\n", 0, reading.step.at)
     found: Json = {
@@ -103,7 +103,7 @@ def _step(display: Display, outcome: Outcome) -> Json:
     return found
 
 
-def _reading(display: Display, reading: Reading) -> Iterator[str]:
+def _reading(display: Display, reading: StepReading) -> Iterator[str]:
     assert reading.claim
     yield reading.claim.reading["reading"]
     for fact in sorted(reading.facts, key=lambda fact: (fact.file, fact.line)):
@@ -121,7 +121,7 @@ def _lines(step: Json, is_chain: bool) -> Iterator[str]:
         yield "  " * is_chain + line
 
 
-def _mark(display: Display, reading: Reading) -> str:
+def _mark(display: Display, reading: StepReading) -> str:
     """A comment with which the display is read in the same way, and so is refuted."""
     claim, formula = reading.written, display.formula
     assert claim

@@ -6,8 +6,8 @@ from functools import partial
 
 from properties.claims.claim import Context
 from properties.claims.survey import reasons
-from properties.claims.survey.judging import Outcome, judged, with_plot
-from properties.claims.survey.reading import Reading, read_steps
+from properties.claims.survey.judging import JudgedStep, judged, with_plot
+from properties.claims.survey.reading import StepReading, read_steps
 from properties.claims.survey.results import result_of
 from properties.core import progress
 from properties.core.results import Result
@@ -37,18 +37,18 @@ def surveyed(
             progress.step(id, done, len(displays))
             if isinstance(outcomes := next(found), Stopped):
                 outcomes = [
-                    Outcome(Reading(step), None, reasons.UNSETTLED, outcomes.reason)
+                    JudgedStep(StepReading(step), None, reasons.UNSETTLED, outcomes.reason)
                     for step in display.claims
                 ]
             yield result_of(id, display, outcomes)
 
 
-def _outcomes(context: Context, seconds: float, display: Display) -> list[Outcome]:
-    outcomes: list[Outcome] = []
+def _outcomes(context: Context, seconds: float, display: Display) -> list[JudgedStep]:
+    outcomes: list[JudgedStep] = []
     try:
         readings = read_steps(display.claims, display.facts)
     except Exception as error:
-        return [_fault(Reading(step), error) for step in display.claims]
+        return [_fault(StepReading(step), error) for step in display.claims]
     for reading in readings:
         begin_step(seconds)
         try:
@@ -61,15 +61,15 @@ def _outcomes(context: Context, seconds: float, display: Display) -> list[Outcom
     return outcomes
 
 
-def _is_shown(outcome: Outcome, earlier: Sequence[Outcome]) -> bool:
+def _is_shown(outcome: JudgedStep, earlier: Sequence[JudgedStep]) -> bool:
     """A display has one plot: that of the first step that fails, or else the first of all."""
     if any(other.fails for other in earlier):
         return False
     return outcome.fails or not any(o.result and "plot" in o.result.details for o in earlier)
 
 
-def _fault(reading: Reading, error: Exception) -> Outcome:
+def _fault(reading: StepReading, error: Exception) -> JudgedStep:
     """A fault of ours on one step must not cost the author the others."""
-    return Outcome(
+    return JudgedStep(
         reading, None, reasons.FAULT, f"pacspec failed on it, with {type(error).__name__}: {error}"
     )

@@ -8,7 +8,7 @@ import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
-from properties.drafts.chains import Step
+from properties.drafts.chains import DisplayStep
 from properties.drafts.symbols import GROUP, NAME, SCRIPTS, symbols_in
 from properties.reader.functions import ARITIES
 from properties.reader.spelling import plain_name
@@ -40,7 +40,7 @@ class Simplified:
     """Those of the author's that are left."""
 
 
-def simplifications(step: Step, defined: Collection[str]) -> Iterator[Simplified]:
+def simplifications(step: DisplayStep, defined: Collection[str]) -> Iterator[Simplified]:
     """In the second, each expectation and probability is one number too."""
     ways = [False, True] if re.search(MEAN, step.text) else [False]
     if not _UNSAFE.search(step.text):

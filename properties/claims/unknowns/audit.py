@@ -155,7 +155,7 @@ def admitting(instance: Instance, audit: Audit) -> Audit:
     return audit
 
 
-class Search:
+class InstanceSearch:
     def __init__(self, claim: Claim, context: Context) -> None:
         self.claim, self.context = claim, context
         self.audits: list[tuple[Instance, Audit]] = []
@@ -281,7 +281,7 @@ class Search:
 
 
 def audit_claim(claim: Claim, context: Context, *, proves: bool) -> Result:
-    search, proving = Search(claim, context), Proving(claim, context)
+    search, proving = InstanceSearch(claim, context), Proving(claim, context)
     if found := search.refutation(1):
         return found
     proof = proving.proof(thorough=False) if proves else None

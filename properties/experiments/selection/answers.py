@@ -13,8 +13,8 @@ from properties.core.errors import InputError
 from properties.core.files import StrPath, require_writable, write_whole
 from properties.core.text import decode, quoted, read_bytes, spreadsheet_text
 from properties.experiments.selection.labellers_table import (
+    AnswerRow,
     LabellersTable,
-    Record,
     header_separator,
     joined,
 )
@@ -36,7 +36,7 @@ _PARTLY_SORTED = "Were only some of the columns sorted? Undo that, and sort whol
 
 @dataclass
 class _Entry:
-    record: Record
+    record: AnswerRow
     turn: int
     label: int
 
@@ -133,7 +133,7 @@ class AnswersFile:
             "left as it is. To start, name a file that does not exist"
         )
 
-    def _take(self, record: Record, key: str, answer: str, name: str) -> None:
+    def _take(self, record: AnswerRow, key: str, answer: str, name: str) -> None:
         place, is_above = self._table.place(record), record.line < self._table.header.line
         if not _KEY.fullmatch(key.lower()) and any(_KEY.fullmatch(c.lower()) for c in record.cells):
             raise InputError(f"{place}: the key is not in the column {KEY}. Were cells moved?")
@@ -207,7 +207,7 @@ class AnswersFile:
             rows.setdefault(_loosely(name), []).append(row)
         return rows
 
-    def _cells(self, column: int | None) -> list[tuple[Record, str, str]]:
+    def _cells(self, column: int | None) -> list[tuple[AnswerRow, str, str]]:
         """For each row that was asked: its record, and its cell in the file and in the pool."""
         at = self._table.column(self._names[column])
         return [
@@ -264,7 +264,9 @@ class AnswersFile:
         cell = row if column is None else self._pool.sheet.columns[column][row]
         return as_text(cell)[:LONGEST_CELL]
 
-    def _new_record(self, row: int, turn: int, places: Mapping[int | None, int | None]) -> Record:
+    def _new_record(
+        self, row: int, turn: int, places: Mapping[int | None, int | None]
+    ) -> AnswerRow:
         cells = {at: self._pool_cell(row, column) for column, at in places.items()}
         settings = f"p{self._pool.fingerprint}-s{self._seed}-c{self._classes}"
         cells[self._place_of(KEY)] = f"v{VERSION}-n{turn}-r{row}-{settings}"

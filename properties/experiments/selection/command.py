@@ -14,7 +14,7 @@ from properties.core.seeds import derive_seed
 from properties.core.text import counted
 from properties.experiments.selection.answers import AnswersFile
 from properties.experiments.selection.prompt import prompt
-from properties.experiments.selection.result import Selection, Trial
+from properties.experiments.selection.result import Selection, SelectionRun
 from properties.experiments.selection.selector import BATCH, Selector
 from properties.problems.formats import TableFile
 from properties.problems.pool import MAX_POOL_BYTES, MAX_POOL_CELLS, Pool, make_pool
@@ -88,12 +88,14 @@ def _try_out(
         raise InputError(f"{sheet.source}: --label needs a label in every row, but {gap}")
     mistakes = np.array([np.count_nonzero(model != truth) for model in pool.predictions])
     oracle = partial(np.take, np.array(pool.classes.spellings)[truth])
-    runs: list[Trial] = []
+    runs: list[SelectionRun] = []
     for trial in reversed(range(trials)):
         progress.step("Selecting", len(runs), trials)
         selector = Selector(pool, seed=derive_seed(seed, trial) if trial else seed, **settings)
         selector._consult(oracle, batch)
         result = selector.result()
         excess = int(mistakes[result.best] - mistakes.min()) / pool.rows
-        runs.append(Trial(pool.names[result.best], result.labels, excess, result.excess_bound))
+        runs.append(
+            SelectionRun(pool.names[result.best], result.labels, excess, result.excess_bound)
+        )
     return replace(result, _runs=tuple(reversed(runs)))

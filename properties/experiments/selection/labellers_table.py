@@ -12,7 +12,7 @@ from properties.problems.sheet import plain_name
 
 
 @dataclass
-class Record:
+class AnswerRow:
     line: int
     cells: list[str]
     """Without their padding."""
@@ -29,13 +29,13 @@ class LabellersTable:
         rows = list(split_rows((f"{line}\n" for line in lines), source, separator))
         ends = [line for line, _ in rows[1:]] + [len(lines) + 1]
         self.records = [
-            Record(line, list(cells), "\n".join(lines[line - 1 : end - 1]))
+            AnswerRow(line, list(cells), "\n".join(lines[line - 1 : end - 1]))
             for (line, cells), end in zip(rows, ends, strict=True)
         ]
         headers = (r for r in self.records if plain_name(key) in map(_name, r.cells))
         if (header := next(headers, None)) is None:
             raise InputError(f"{source} has no header with a column {key}; is a quote left open?")
-        self.header: Record = header
+        self.header: AnswerRow = header
 
     def column(self, name: str) -> int | None:
         found = [at for at, cell in enumerate(self.header.cells) if _name(cell) == _name(name)]
@@ -46,13 +46,13 @@ class LabellersTable:
             )
         return found[0] if found else None
 
-    def place(self, record: Record) -> str:
+    def place(self, record: AnswerRow) -> str:
         return f"{self._source}, line {record.line}"
 
-    def cell(self, record: Record, column: int | None) -> str:
+    def cell(self, record: AnswerRow, column: int | None) -> str:
         return record.cells[column] if column is not None and column < len(record.cells) else ""
 
-    def set(self, record: Record, column: int, text: str, *, insert: bool = False) -> None:
+    def set(self, record: AnswerRow, column: int, text: str, *, insert: bool = False) -> None:
         """Replace a cell, or with `insert` move it to the right."""
         written = next(csv.reader([record.text], delimiter=self._separator))
         if len(written) != len(record.cells):
@@ -63,9 +63,9 @@ class LabellersTable:
             cells[column : column if insert else column + 1] = [spreadsheet_text(text)]
         record.text = joined(written, self._separator)
 
-    def append(self, texts: list[str]) -> Record:
+    def append(self, texts: list[str]) -> AnswerRow:
         cells = list(map(spreadsheet_text, texts))
-        record = Record(len(self.records) + 1, cells, joined(cells, self._separator))
+        record = AnswerRow(len(self.records) + 1, cells, joined(cells, self._separator))
         self.records.append(record)
         return record
 

@@ -23,7 +23,7 @@ class Progress(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Trial:
+class SelectionRun:
     """One whole run on a pool whose labels are all known."""
 
     best: str
@@ -60,7 +60,7 @@ class Selection(Displayable):
     """For each column, the most by which the leader's error can exceed its own."""
     _history: Callable[[], list[Progress]] = field(repr=False, compare=False)
     _next_step: str = field(default="", repr=False)
-    _runs: tuple[Trial, ...] = field(default=(), repr=False)
+    _runs: tuple[SelectionRun, ...] = field(default=(), repr=False)
 
     @property
     def exit_status(self) -> int:

@@ -8,7 +8,7 @@ from itertools import groupby, zip_longest
 from statistics import median, median_low
 
 from properties.core.text import counted
-from properties.experiments.runs import Bound, Contest, PhaseSummary, Runs
+from properties.experiments.runs import BoundCurve, Contest, PhaseSummary, Runs
 from properties.reports.document import (
     Block,
     Cell,
@@ -79,7 +79,7 @@ def _of_problem(block: Block, at: int, problem: str) -> Block:
 
 
 def _panel_tables(
-    sweep: str, rows: Sequence[Runs], bounds: Sequence[Bound], full: bool
+    sweep: str, rows: Sequence[Runs], bounds: Sequence[BoundCurve], full: bool
 ) -> Iterator[Table]:
     fixed = {"epsilon": f"ε = {rows[0].epsilon:g}", "delta": f"δ = {rows[0].delta:g}"}
     settings = " and ".join(text for name, text in fixed.items() if name != sweep)
@@ -203,7 +203,7 @@ def _faults(results: Sequence[Runs]) -> Iterator[Block]:
 
 
 def _contest_charts(
-    sweep: str, results: Sequence[Runs], bounds: Sequence[Bound]
+    sweep: str, results: Sequence[Runs], bounds: Sequence[BoundCurve]
 ) -> Iterator[Chart]:
     def position(value: float) -> float:
         return 1 / value if sweep in SYMBOLS else value

@@ -14,7 +14,7 @@ from properties.core.tolerances import PROMISE_SLACK
 from properties.runtime.process import Stopped
 from properties.runtime.workers import Workers
 from properties.statistical.findings import Finding
-from properties.verification import duties
+from properties.verification import requirements
 from properties.verification.exact.walk import REPEATED, Walk, walk
 from properties.verification.examination import PHASE_CELLS
 from properties.verification.setting import EXACT_CELLS, Setting
@@ -28,7 +28,7 @@ def judge_exactly(
     trials: LearnerTrials, case: Setting, examined: list[str], effort: float, workers: Workers
 ) -> dict[str, Result]:
     # The exact predicates of the phases are slow, so they are kept to tiny problems.
-    focus = duties.PHASES if case.cells <= PHASE_CELLS else duties.ACCURACY
+    focus = requirements.PHASES if case.cells <= PHASE_CELLS else requirements.ACCURACY
     case = replace(case.in_fractions(), focus=focus)
     if case.exact_table is None:
         raise InputError(f"--exact needs a finite problem of at most {EXACT_CELLS:,} predictions")
@@ -36,26 +36,29 @@ def judge_exactly(
     if isinstance(found, Stopped):
         raise InputError(f"the runs cannot all be walked: {found.reason}. Leave out --exact")
     results = {
-        duty: result_of(duty, trials, _finding(trials, case, found, duty)) for duty in examined
+        requirement: result_of(requirement, trials, _finding(trials, case, found, requirement))
+        for requirement in examined
     }
     return {
-        duty: replace(result, witness=result.witness and result.witness | {"exact": True})
-        for duty, result in results.items()
+        requirement: replace(result, witness=result.witness and result.witness | {"exact": True})
+        for requirement, result in results.items()
     }
 
 
-def _finding(trials: LearnerTrials, case: Setting, found: Walk, duty: str) -> Finding[Setting]:
+def _finding(
+    trials: LearnerTrials, case: Setting, found: Walk, requirement: str
+) -> Finding[Setting]:
     basis = f"{counted(found.runs, 'possible run')} of this case"
-    if duty == duties.ENDS:
+    if requirement == requirements.ENDS:
         return Finding(Verdict.PROVED, f"all {basis} end")
-    if duty == duties.REPEATS:
+    if requirement == requirements.REPEATS:
         repeated = counted(min(found.runs, REPEATED), "run")
         return Finding(Verdict.SUPPORTED, f"{repeated} did the same when repeated")
-    if duty == duties.MEAN_LABELS:
+    if requirement == requirements.MEAN_LABELS:
         return _mean_labels(trials, case, found, basis)
-    if not (tally := found.tallies[duty]).judged:
-        return never_tested(trials, duty)
-    allowed = case.delta if trials.allowed(case, duty) else 0
+    if not (tally := found.tallies[requirement]).judged:
+        return never_tested(trials, requirement)
+    allowed = case.delta if trials.allowed(case, requirement) else 0
     evidence = f"over all {basis}, it fails with probability {_shown(tally.failed)}"
     evidence += f", and δ = {float(allowed):.12g}" if allowed else ""
     details = _details(found, "probability", tally.failed)
@@ -70,7 +73,7 @@ def _finding(trials: LearnerTrials, case: Setting, found: Walk, duty: str) -> Fi
 
 def _mean_labels(trials: LearnerTrials, case: Setting, found: Walk, basis: str) -> Finding[Setting]:
     """The mean is judged as if one run had bought so many labels."""
-    bound, mean = trials.bounds[duties.MEAN_LABELS], found.mean_labels
+    bound, mean = trials.bounds[requirements.MEAN_LABELS], found.mean_labels
     evidence = f"over all {basis}, the mean of its labels is {_shown(mean)}"
     evidence += f", and the bound is {bound.at(case):,.8g}"
     details = _details(found, "mean", mean)
@@ -78,7 +81,7 @@ def _mean_labels(trials: LearnerTrials, case: Setting, found: Walk, basis: str) 
         return Finding(Verdict.REFUTED, evidence, case, details=details)
     average = Run(Transcript(labels=mean), excess=0)  # type: ignore[arg-type]
     if (judgement := bound.judge(case, average, certain=True)) is None:
-        return never_tested(trials, duties.MEAN_LABELS)
+        return never_tested(trials, requirements.MEAN_LABELS)
     holds = not (judgement.fault or judgement.is_close)
     return Finding(Verdict.PROVED if holds else Verdict.UNDECIDED, evidence, details=details)
 

@@ -23,7 +23,7 @@ from impl.running import run_learner
 from impl.task import Conditions
 from properties import InputError, from_modal, from_skactiveml
 from properties.learners import activeml
-from properties.verification import duties
+from properties.verification import requirements
 
 
 def least_sure(model, rows):
@@ -60,7 +60,7 @@ def test_uncertainty_sampling_misses_the_cluster_that_dbal_finds():
     options = {"problems": uncertainty.HIDDEN_CLUSTER, "assume": "realizable", "effort": 0.02}
     options |= {"epsilon": uncertainty.EPSILON, "delta": uncertainty.DELTA}
     learner = from_skactiveml(UncertaintySampling(), model=LogisticRegression(), budget=8)
-    result = properties.verify(learner, **options)[duties.ACCURACY]
+    result = properties.verify(learner, **options)[requirements.ACCURACY]
     assert result.verdict == "refuted"
     assert properties.verify("dbal", **options).ok
 

@@ -9,7 +9,7 @@ import impl
 import spec
 from impl.answers import Scoring
 from properties import InputError, load_problem, promises, replay, run, verify
-from properties.verification import duties
+from properties.verification import requirements
 
 # h* is the second hypothesis, with error 1/4·1/10 + 3/4·3/10 = 1/4.
 NOISY = {"weights": [1, 3], "positive": ["9/10", "3/10"], "hypotheses": [[1, 1], [1, -1]]}
@@ -50,7 +50,9 @@ def test_the_cost_of_abstaining_decides_and_the_witness_keeps_it():
 
     # Its excess error is 0.75·cost − 0.225, which is ε at a cost of 13/30.
     assert verify(abstains, answer="predictor", abstention_cost=0.43, **QUICK).ok
-    result = verify(abstains, answer="predictor", abstention_cost=0.44, **QUICK)[duties.ACCURACY]
+    result = verify(abstains, answer="predictor", abstention_cost=0.44, **QUICK)[
+        requirements.ACCURACY
+    ]
     assert "it returned a predictor, with excess error 0.105" in result.evidence
     assert replay(result.witness, learner=abstains, effort=0.05, jobs=0).exit_status == 1
 
@@ -63,8 +65,8 @@ def test_a_bound_and_a_lemma_may_name_the_abstention():
 
     report = verify(learner, labels="4*abstention", **QUICK)
     assert [r.id for r in report if r.verdict == "refuted"] == ["lemma-2"]
-    assert report[duties.LABELS].details["worst_ratio"] == pytest.approx(1)
-    assert verify(learner, labels="3*abstention", **QUICK)[duties.LABELS].verdict == "refuted"
+    assert report[requirements.LABELS].details["worst_ratio"] == pytest.approx(1)
+    assert verify(learner, labels="3*abstention", **QUICK)[requirements.LABELS].verdict == "refuted"
 
 
 @pytest.mark.parametrize(

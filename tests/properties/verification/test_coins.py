@@ -12,7 +12,7 @@ from impl.tilt import Shift, Tilt
 from impl.transcript import Transcript
 from properties import at_most, check, holds_with_probability, promises, replay, verify
 from properties.checking.suites.coins import PICKED, SHIFTED
-from properties.verification import duties
+from properties.verification import requirements
 
 # Hypothesis 0 is wrong on a point of mass 0.0101, and wins every tie.
 RIVAL = {"weights": [101, 9899], "positive": [0, 0], "hypotheses": [[1, -1], [-1, -1]]}
@@ -60,7 +60,7 @@ def sampling(how, multiple):
 @pytest.mark.medium
 @pytest.mark.parametrize("how", SAMPLERS)
 def test_a_sample_of_the_learners_own_is_tilted(how):
-    result = verify(sampling(how, 30), **RARE)[duties.ACCURACY]
+    result = verify(sampling(how, 30), **RARE)[requirements.ACCURACY]
     assert result.verdict == "refuted"
     assert result.details["confirmation"]["least_rate"] <= 31e-9
     witness = json.loads(json.dumps(result.witness))
@@ -75,12 +75,12 @@ def test_a_rare_coin_is_tilted(how, multiple, verdict):
     def learner(task, epsilon, delta):
         return int(not SKIPS[how](task.rng, multiple * delta))
 
-    assert verify(learner, **RARE)[duties.ACCURACY].verdict == verdict
+    assert verify(learner, **RARE)[requirements.ACCURACY].verdict == verdict
 
 
 def test_a_tilted_rate_is_a_lower_bound_and_a_faint_one_is_not_shown():
     near, faint = (
-        verify(sampling("a pool", multiple), **RARE | {"effort": 0.04})[duties.ACCURACY]
+        verify(sampling("a pool", multiple), **RARE | {"effort": 0.04})[requirements.ACCURACY]
         for multiple in (0.5, 1e-6)
     )
     assert "it fails in at least 0." in near.evidence and near.details["hardest"]["high"] == 1
@@ -152,7 +152,7 @@ def test_the_sphere_is_tilted():
 
     # An angle above π/4 is a deviation of 4.5σ in a sum of 30 terms.
     options = {"problems": "sphere:d=2", "epsilon": 0.25, "effort": 0.2}
-    assert verify(learner, delta=1e-9, **options)[duties.ACCURACY].verdict == "refuted"
+    assert verify(learner, delta=1e-9, **options)[requirements.ACCURACY].verdict == "refuted"
     assert verify(learner, delta=1e-3, **options).ok
 
 
@@ -164,4 +164,4 @@ def test_a_large_epsilon_meets_many_light_points():
         counts = np.floor(n * task.mass).astype(int)
         return task.hypotheses.mistakes(counts, task.label(counts)).argmin()
 
-    assert verify(rounds_down, delta=0.1, effort=0.2)[duties.ACCURACY].verdict == "refuted"
+    assert verify(rounds_down, delta=0.1, effort=0.2)[requirements.ACCURACY].verdict == "refuted"

@@ -8,7 +8,7 @@ import pytest
 from properties import InputError, promises, replay, run, verify
 from properties.problems.classes import CLASSES, class_of
 from properties.problems.noise import EXAMPLES, noise_model
-from properties.verification import duties
+from properties.verification import requirements
 from properties.verification.building import build_member
 from properties.verification.recipes import draw_recipe
 
@@ -47,8 +47,10 @@ def test_a_learner_for_one_class_is_tried_on_that_class_alone():
 def test_its_witness_is_a_member_and_replays():
     hasty = promises(assume="realizable", classes=["thresholds"])(lambda *a: bisects(*a, early=1))
     report = verify(hasty, effort=0.05)
-    assert [result.id for result in report if result.verdict == "refuted"] == [duties.ACCURACY]
-    witness = report[duties.ACCURACY].witness
+    assert [result.id for result in report if result.verdict == "refuted"] == [
+        requirements.ACCURACY
+    ]
+    witness = report[requirements.ACCURACY].witness
     assert witness["class"] == "thresholds"
     assert replay(witness, learner=hasty, effort=0.1).exit_status == 1
     assert not run("singletons:n=3", algorithm=hasty).promised
@@ -60,8 +62,10 @@ def test_a_given_problem_is_not_shrunk():
         return 1 - good if task.rng.random() < 0.15 else good
 
     report = verify(gambles, problems=TWO, delta=0.05, effort=0.05)
-    assert [result.id for result in report if result.verdict == "refuted"] == [duties.ACCURACY]
-    assert report[duties.ACCURACY].witness["problem"]["hypotheses"] == TWO["hypotheses"]
+    assert [result.id for result in report if result.verdict == "refuted"] == [
+        requirements.ACCURACY
+    ]
+    assert report[requirements.ACCURACY].witness["problem"]["hypotheses"] == TWO["hypotheses"]
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from properties import InputError, promises, replay, verify
-from properties.verification import duties
+from properties.verification import requirements
 
 TWO = {"weights": [4, 1], "positive": [1, 1], "hypotheses": [[1, -1], [1, 1]]}
 NOISY = {"positive": ["2/5"], "hypotheses": [[1], [-1]]}
@@ -55,7 +55,7 @@ def between(rng):
     ],
 )
 def test_each_source_of_randomness_is_walked(fails, probability):
-    result = exactly(lambda task, epsilon, delta: int(not fails(task)))[duties.ACCURACY]
+    result = exactly(lambda task, epsilon, delta: int(not fails(task)))[requirements.ACCURACY]
     assert result.details["exact"]["probability"] == probability
 
 
@@ -63,13 +63,13 @@ def test_noisy_labels_are_walked():
     def votes(task, epsilon, delta):
         return int(task.label([2])[0] + (task.ask(0) > 0) < 2)
 
-    result = exactly(votes, problem=NOISY)[duties.ACCURACY]
+    result = exactly(votes, problem=NOISY)[requirements.ACCURACY]
     assert Fraction(result.details["exact"]["probability"]) == Fraction(44, 125)
 
 
 def test_the_verdict_turns_at_the_exact_rate_and_the_witness_replays():
-    assert exactly(drawing, 0.1073741824)[duties.ACCURACY].verdict == "proved"
-    refuted = exactly(drawing, 0.1073741823)[duties.ACCURACY]
+    assert exactly(drawing, 0.1073741824)[requirements.ACCURACY].verdict == "proved"
+    refuted = exactly(drawing, 0.1073741823)[requirements.ACCURACY]
     assert refuted.verdict == "refuted" and "1048576/9765625" in refuted.evidence
     witness = json.loads(json.dumps(refuted.witness))
     assert replay(witness, learner=drawing, jobs=0).exit_status == 1
@@ -79,7 +79,7 @@ def test_a_rounded_chance_refutes_nothing():
     def learner(task, epsilon, delta):
         return int(task.rng.random() >= 0.1 + 0.2)
 
-    assert exactly(learner, 0.3)[duties.ACCURACY].verdict == "undecided"
+    assert exactly(learner, 0.3)[requirements.ACCURACY].verdict == "undecided"
 
 
 @pytest.mark.parametrize(("bound", "verdict"), [("2", "proved"), ("1.999", "refuted")])
@@ -87,7 +87,7 @@ def test_the_mean_of_the_labels_is_exact(bound, verdict):
     def learner(task, epsilon, delta):
         return int(task.label(task.draw(10) * [0, 1]).any())
 
-    assert exactly(learner, expected_labels=bound)[duties.MEAN_LABELS].verdict == verdict
+    assert exactly(learner, expected_labels=bound)[requirements.MEAN_LABELS].verdict == verdict
 
 
 @pytest.mark.parametrize(
@@ -115,7 +115,7 @@ def test_exact_needs_one_finite_case():
 
 
 def test_the_least_whole_keyword_is_found_and_its_witness_replays():
-    best = exactly(drawing, 0.1, best="n=1..40")[duties.ACCURACY].details["best"]
+    best = exactly(drawing, 0.1, best="n=1..40")[requirements.ACCURACY].details["best"]
     assert [best[key] for key in ("name", "kind", "refuted", "holds")] == ["n", "least", 10, 11]
     assert replay(best["witness"] | {"given": {"n": 3}}, learner=drawing, jobs=0).exit_status == 1
     assert replay(best["witness"] | {"given": {"n": 11}}, learner=drawing, jobs=0).ok
@@ -125,7 +125,7 @@ def test_the_least_whole_keyword_is_found_and_its_witness_replays():
     ("bound", "kind", "turn"), [("c/epsilon", "least", 1), ("30/c", "greatest", 3)]
 )
 def test_a_constant_in_a_label_bound_is_bracketed(bound, kind, turn):
-    best = exactly(drawing, labels=bound, best="c=0.1..4")[duties.LABELS].details["best"]
+    best = exactly(drawing, labels=bound, best="c=0.1..4")[requirements.LABELS].details["best"]
     low, high = sorted([best["refuted"], best["holds"]])
     assert best["kind"] == kind and low <= turn <= high <= 1.03 * low
 
@@ -148,5 +148,5 @@ def test_the_least_constant_is_found_by_search():
         n = math.ceil(c * math.log(len(task.hypotheses) / delta) / epsilon)
         return drawing(task, epsilon, delta, n)
 
-    best = verify(tunable, best="c=0.1..4", effort=0.15)[duties.ACCURACY].details["best"]
+    best = verify(tunable, best="c=0.1..4", effort=0.15)[requirements.ACCURACY].details["best"]
     assert best["refuted"] < 1 and 0.85 < best["holds"] < 1.1

@@ -3,7 +3,7 @@ import pytest
 from impl.transcript import Noted, Reported, Transcript
 from properties import InputError, promises, replay, verify
 from properties.judging.phases import phases_of
-from properties.verification import duties
+from properties.verification import requirements
 
 ON_A_LINE = {"problems": "thresholds:n=7,target=0", "epsilon": 0.1, "delta": 0.1, "effort": 0.02}
 
@@ -86,4 +86,4 @@ def test_a_malformed_lemma_is_bad_input(text):
 @pytest.mark.parametrize(("bound", "verdict"), [("4", "supported"), ("3.5", "refuted")])
 def test_the_mean_of_the_labels_is_held_to_its_bound(bound, verdict):
     report = verify(halves, expected_labels=bound, **ON_A_LINE | {"effort": 0.05})
-    assert report[duties.MEAN_LABELS].verdict == verdict
+    assert report[requirements.MEAN_LABELS].verdict == verdict

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from properties import run, verify
-from properties.verification import duties, trials
+from properties.verification import requirements, trials
 
 COIN = {"positive": [1], "hypotheses": [[-1], [1]]}
 ON_A_COIN = {"problems": COIN, "epsilon": 0.1, "delta": 0.1, "effort": 0.02}
@@ -47,7 +47,7 @@ def impatient(monkeypatch):
     ],
 )
 def test_ending_the_process_refutes_with_the_case(learner, said):
-    result = verify(learner, **ON_A_COIN)[duties.ANSWERS]
+    result = verify(learner, **ON_A_COIN)[requirements.ANSWERS]
     assert (result.verdict, result.witness["problem"]["positive"]) == ("refuted", [1])
     assert said in result.evidence
     assert run(COIN, algorithm=learner).runs[0].outcome == "crashed"
@@ -57,7 +57,7 @@ def test_a_rare_segfault_has_the_seed_of_its_own_run():
     def rarely(task, epsilon, delta):
         return ctypes.string_at(0) if task.rng.random() < 0.02 else 1
 
-    seed = int(verify(rarely, **ON_A_COIN)[duties.ANSWERS].witness["seed"])
+    seed = int(verify(rarely, **ON_A_COIN)[requirements.ANSWERS].witness["seed"])
     assert np.random.default_rng((1, seed)).random() < 0.02
     outcomes = [trial.outcome for trial in run(COIN, algorithm=rarely, trials=200).runs]
     calm = run(COIN, algorithm=lambda task, *_: int(task.rng.random() >= 0.02), trials=200)
@@ -73,13 +73,13 @@ def test_endless_allocation_is_undecided_at_the_stated_limit():
 
     report = verify(hoards, memory=0.1, **ON_A_COIN)
     assert report.exit_status == 3
-    assert "memory limit of 0.1 GB" in report[duties.ENDS].evidence
+    assert "memory limit of 0.1 GB" in report[requirements.ENDS].evidence
 
 
 @pytest.mark.parametrize("learner", [stuck_in_c, asks_for_ever, swallows_the_limit])
 def test_an_endless_run_supports_nothing(learner, impatient):
     report = verify(learner, **ON_A_COIN)
-    assert report[duties.ENDS].witness["problem"]["hypotheses"] == COIN["hypotheses"]
+    assert report[requirements.ENDS].witness["problem"]["hypotheses"] == COIN["hypotheses"]
     assert {result.verdict for result in report} == {"undecided", "skipped"}
     assert not any("held in" in result.evidence for result in report)
 
@@ -94,12 +94,12 @@ def test_a_slow_step_is_waited_for_on_a_large_problem_only(impatient, monkeypatc
 
     for size, verdict in [(5, "undecided"), (200, "supported")]:
         report = verify(slow_to_start, **ON_A_COIN | {"problems": f"thresholds:n={size},target=0"})
-        assert report[duties.ENDS].verdict == verdict
+        assert report[requirements.ENDS].verdict == verdict
 
 
 def test_a_declared_bound_refutes_an_endless_run(impatient):
     report = verify(asks_for_ever, labels="1/epsilon", **ON_A_COIN)
-    assert report[duties.LABELS].verdict == "refuted"
+    assert report[requirements.LABELS].verdict == "refuted"
 
 
 def test_a_killed_run_keeps_the_labels_that_it_bought():
@@ -145,7 +145,7 @@ def test_a_broken_solver_refutes_nothing(fault, tmp_path):
     (tmp_path / "mine.py").write_text(BREAKS_THE_SOLVER.format(fault=fault, caller=os.getpid()))
     report = verify(f"{tmp_path}/mine.py:dbal", problems="sphere:d=3", epsilon=0.05, effort=0.01)
     assert report.exit_status == 3
-    assert report[duties.ANSWERS].verdict == "undecided"
+    assert report[requirements.ANSWERS].verdict == "undecided"
 
 
 def test_a_learner_that_cannot_be_pickled_still_runs():

@@ -7,7 +7,7 @@ import pytest
 from scipy.stats import binom
 
 from properties import InputError, audit, promises, replay, run, verify
-from properties.verification import duties
+from properties.verification import requirements
 
 # Hypothesis 0 is wrong on a point of mass 0.0101, and wins every tie.
 RIVAL = {"weights": [101, 9899], "positive": [0, 0], "hypotheses": [[1, -1], [-1, -1]]}
@@ -41,7 +41,7 @@ VOTE_FAILS = binom.sf(600, 1201, 0.4)
 
 
 def test_a_rate_just_above_delta_is_refuted_and_its_witness_replays():
-    result = verify(failing_at(1.15), **RARE)[duties.ACCURACY]
+    result = verify(failing_at(1.15), **RARE)[requirements.ACCURACY]
     assert result.verdict == "refuted"
     assert 1e-12 <= result.details["confirmation"]["least_rate"] <= 1.15e-12
     witness = json.loads(json.dumps(result.witness))
@@ -52,7 +52,7 @@ def test_a_rate_just_above_delta_is_refuted_and_its_witness_replays():
 
 
 def test_support_measures_the_rate():
-    result = verify(failing_at(0.02), **RARE)[duties.ACCURACY]
+    result = verify(failing_at(0.02), **RARE)[requirements.ACCURACY]
     assert result.verdict == "supported"
     assert result.details["hardest"]["rate"] == pytest.approx(0.02e-12, rel=0.01)
     assert "at least 0.01" in result.evidence
@@ -80,7 +80,7 @@ def test_a_crash_that_only_a_tilt_brings_about_counts_by_its_weight():
 
     assert verify(learner, **RARE).ok
     report = verify(learner, **RARE | {"delta": 1e-15})
-    assert [r.id for r in report if r.verdict == "refuted"] == [duties.ACCURACY]
+    assert [r.id for r in report if r.verdict == "refuted"] == [requirements.ACCURACY]
 
 
 @pytest.mark.medium
@@ -92,7 +92,7 @@ def test_a_label_bound_with_too_short_a_tail_is_refuted():
     # P[Binomial(4000, 0.0101) > n] is 2·10⁻¹⁰ at n = 86, and 2·10⁻¹⁴ at n = 97.
     for bound, verdict in [("86", "refuted"), ("97", "supported")]:
         assert (
-            verify(learner, labels=bound, **RARE | {"effort": 0.2})[duties.LABELS].verdict
+            verify(learner, labels=bound, **RARE | {"effort": 0.2})[requirements.LABELS].verdict
             == verdict
         )
 

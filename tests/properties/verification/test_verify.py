@@ -7,7 +7,7 @@ import pytest
 
 import impl
 from properties import InputError, promises, replay, strategies, verify
-from properties.verification import duties
+from properties.verification import requirements
 
 COIN = {"positive": [1], "hypotheses": [[-1], [1]]}
 ON_A_COIN = {"problems": COIN, "epsilon": 0.1, "delta": 0.1, "effort": 0.02}
@@ -25,16 +25,18 @@ def verdicts(report):
 
 def test_support_tells_its_grounds_and_what_was_not_declared_is_skipped():
     report = verify(consistent, effort=0.05)
-    skipped = {duty for duty, verdict in verdicts(report).items() if verdict == "skipped"}
+    skipped = {
+        requirement for requirement, verdict in verdicts(report).items() if verdict == "skipped"
+    }
     assert report.ok
     assert skipped == {
-        duties.REPORTS,
-        duties.LABELS,
-        duties.MEAN_LABELS,
-        duties.DISAGREEMENT,
-        duties.PHASES,
+        requirements.REPORTS,
+        requirements.LABELS,
+        requirements.MEAN_LABELS,
+        requirements.DISAGREEMENT,
+        requirements.PHASES,
     }
-    accuracy = report[duties.ACCURACY]
+    accuracy = report[requirements.ACCURACY]
     assert f"{accuracy.details['runs']:,} runs" in accuracy.evidence
     assert 0.01 in {rate["delta"] for rate in accuracy.details["failure_rates"]}
 
@@ -64,13 +66,13 @@ def test_a_crash_names_the_line_and_counts_as_a_failure():
         sys.exit(0)
 
     report = verify(exits, **ON_A_COIN)
-    assert "sys.exit(0)" in report[duties.ANSWERS].evidence
-    assert report[duties.ACCURACY].verdict == "refuted"
+    assert "sys.exit(0)" in report[requirements.ANSWERS].evidence
+    assert report[requirements.ACCURACY].verdict == "refuted"
 
 
 @pytest.mark.parametrize("answer", [None, -1, 2, 1.0, True])
 def test_an_answer_that_is_no_index_is_refuted(answer):
-    assert verify(lambda *_: answer, **ON_A_COIN)[duties.ANSWERS].verdict == "refuted"
+    assert verify(lambda *_: answer, **ON_A_COIN)[requirements.ANSWERS].verdict == "refuted"
 
 
 def test_state_that_changes_only_later_is_caught():
@@ -80,7 +82,7 @@ def test_state_that_changes_only_later_is_caught():
         task.label(task.draw(1 + (next(runs) > 50)))
         return 1
 
-    assert verify(tires, **ON_A_COIN)[duties.REPEATS].verdict == "refuted"
+    assert verify(tires, **ON_A_COIN)[requirements.REPEATS].verdict == "refuted"
 
 
 def test_prints_go_to_standard_error(capsys):
@@ -95,8 +97,8 @@ def test_a_variant_of_the_phase_loop_is_held_to_the_phase_predicates():
         return np.full(len(mass), 0.5)
 
     options = {"assume": "realizable", "effort": 0.03}
-    assert verify(impl.phased(half_hearted), **options)[duties.PHASES].verdict == "refuted"
-    assert verify("dbal", **options)[duties.PHASES].verdict == "supported"
+    assert verify(impl.phased(half_hearted), **options)[requirements.PHASES].verdict == "refuted"
+    assert verify("dbal", **options)[requirements.PHASES].verdict == "supported"
 
 
 def test_a_strategy_and_a_bound_in_theta():
@@ -113,7 +115,7 @@ def test_the_sphere_goes_through_the_same_engine():
         points = task.draw(10)
         return task.label(points) @ points
 
-    witness = verify(ten_points, effort=0.03)[duties.ACCURACY].witness
+    witness = verify(ten_points, effort=0.03)[requirements.ACCURACY].witness
     assert witness["problem"].startswith("sphere:")
     assert replay(witness, learner=ten_points, effort=0.1).exit_status == 1
     assert verify("passive", problems="sphere:d=3", assume="realizable", effort=0.01).ok

@@ -32,7 +32,7 @@ LEMMA = "lemma-"
 
 
 def statements(lemmas: Sequence[str]) -> dict[str, str]:
-    """The duties by id, with one for each lemma."""
+    """The requirements by id, with one for each lemma."""
     numbered = enumerate(lemmas, start=1)
     return STATEMENTS | {
         f"{LEMMA}{number}": f"With probability 1 − δ, in every phase: {text}"
