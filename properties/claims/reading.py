@@ -94,9 +94,14 @@ def _read_over(
         raise InputError(f"{place}: more than {MAX_CHOICES} places have two readings")
     for choice in choices.met:
         with suppress(InputError):
-            readings[choice] = read(Choices(choice))
+            readings[choice] = read(Choices([choice]))
     if refusal and len(readings) != 1:
         raise refusal
+    if len(readable := [choice for choice in readings if choice]) > 1:
+        # ‖x‖² ≤ G² and ‖y‖² ≤ D² bound ⟨x, y⟩ by GD only if both are positive.
+        firsts, seconds = zip(*((choice.first, choice.second) for choice in readable), strict=True)
+        with suppress(InputError):
+            readings[Choice(", ".join(firsts), ", ".join(seconds))] = read(Choices(readable))
     steps, *_ = readings.values()
     others = [
         (choice, other) for choice, other in readings.items() if choice and other is not steps

@@ -1,5 +1,6 @@
 """The places at which a text has two natural readings. Both are audited, and they must agree."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
 
@@ -13,8 +14,8 @@ class Choice:
 
 @dataclass
 class Choices:
-    second: Choice | None = None
-    """The one place at which the second reading is taken this time."""
+    seconds: Collection[Choice] = ()
+    """The places at which the second reading is taken this time."""
     met: dict[Choice, None] = field(default_factory=dict)
     doubts: dict[str, None] = field(default_factory=dict)
     """Words that may qualify the claim and cannot be read. With one, nothing is refuted."""
@@ -22,4 +23,4 @@ class Choices:
     def takes_second(self, first: str, second: str) -> bool:
         choice = Choice(*(" ".join(text.replace("&", "").split()) for text in (first, second)))
         self.met[choice] = None
-        return choice == self.second
+        return choice in self.seconds

@@ -34,6 +34,9 @@ def meaning(
     """An index or the outcome may still be free in these."""
     kind, subjects = declaration.kind, declaration.subjects
     values = [at_outcome(subject, [stem_of(subject)]) for subject in subjects]
+    is_listed = len(subjects) > 1 and not any(x.names for s in subjects for x in s.parts[1:])
+    if kind in ("disjoint", "uncorrelated") and not is_listed:
+        declaration.source.fail(f"list each of those that are {kind} by its name", declaration.at)
     if kind in LAWS:
         yield from (
             call(kind, Lambda((OUTCOME,), value), *declaration.arguments) for value in values
@@ -46,12 +49,8 @@ def meaning(
             yield from (call("integer", value), Relation(value, ">=", -1), Relation(value, "<=", 1))
             yield Relation((value + 1) * (value - 1), "==", 0)
     elif kind == "disjoint":
-        if len(values) < 2:
-            declaration.source.fail("list the disjoint events, as in A, B, C", declaration.at)
         yield Relation(chained("+", values), "<=", 1)
     elif kind == "uncorrelated":
-        if len(values) < 2:
-            declaration.source.fail("list the uncorrelated variables, as in X, Y", declaration.at)
         for x, y in combinations(values, 2):
             yield Relation(expectation(x * y), "==", expectation(x) * expectation(y))
     elif kind == "bounded" and stem_of(subjects[0]) not in scope.unknown:

@@ -22,6 +22,8 @@ def check_words(
         name = stem_of(subject)
         if subject in defined and d.kind not in _SAID_OF_A_FORMULA:
             d.source.fail(f"{name} has a formula, so it cannot be called {d.kind} too", d.at)
+        if name in scope.called:
+            d.source.fail(f"{name} is a function of the language: give yours another name", d.at)
         if d.kind == "constant" and name in scope.unknown:
             d.source.fail(f"write a constant function as {name}(x) = c", d.at)
         if d.kind in LAWS and name in scope.events:

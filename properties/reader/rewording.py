@@ -65,8 +65,10 @@ def as_probability(source: Source, *, is_field: bool) -> None:
     if not event or not level:
         source.fail("expected an event and its probability", place[0])
     if level[0].type != "RELATION":
-        is_exact = source.takes_second(place[0], "with probability at least …", "P[…] = …")
-        level = [token("RELATION", "==" if is_exact else ">=", *place), *level]
+        others = {"<=": "with probability at most …", "==": "P[…] = …"}
+        first = "with probability at least …"
+        signs = [sign for sign, text in others.items() if source.takes_second(0, first, text)]
+        level = [token("RELATION", signs[0] if signs else ">=", *place), *level]
     start, end = span(event[0])[0], span(event[-1])[1]
     source.tokens = [
         token("NAME", "Pr", start, start),

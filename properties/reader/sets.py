@@ -94,9 +94,11 @@ class Sets:
                 [self.set_of(part) for part in node.children[::2]],
             )
             kinds = {kind for _, kind in parts} - {""}
-            if signs == {"either"} and len(parts) == 2 and len(kinds) < 2:
+            if "either" in signs and HYPOTHESES in kinds:
+                self.reader.fail(node, "the class of disagreements H△H is not in the language")
+            if signs == {"either"} and len(parts) == 2:
                 halves = (call("without", a, b) for (a, _), (b, _) in permutations(parts))
-                return call("union", *halves), min(kinds, default="")
+                return call("union", *halves), POINTS
             if (
                 len(signs) > 1
                 or len(kinds) > 1

@@ -25,6 +25,7 @@ from properties.reader.randomness import (
 )
 from properties.reader.syntax import explicit
 from properties.reader.texts import Texts, read_texts
+from properties.reader.usual_terms import usual_terms
 from properties.reader.variables import (
     open_thresholds,
     ranges_of,
@@ -58,6 +59,7 @@ def read_statement(
     premises = [[*map(meaning_of, link.premises)] for link in texts.links]
     asserted = [link.relation for link in links]
     shared = meaning_of.conditions()
+    shared += [*usual_terms(texts, asserted, shared)]
     if texts.scope.kinds is not None:
         shared = with_field_conditions(shared, asserted, texts)
         for proposition in (*asserted, *(condition.proposition for condition in shared)):

@@ -113,7 +113,7 @@ def _written_ends(name: str, assumed: Sequence[Relation]) -> tuple[list[Relation
 
 
 def _is_positive(name: str, assumed: Sequence[Term], texts: Texts) -> bool:
-    """The σ of a variance σ² is positive. An ε′ or a δ_1 with no lower bound may be meant so."""
+    """The σ of a variance σ² is positive. An ε′, a δ_1 or the B of a bound B² may be meant so."""
     x, stem = Name(name), _stem(name)
     if x in texts.types:
         return False
@@ -123,7 +123,9 @@ def _is_positive(name: str, assumed: Sequence[Term], texts: Texts) -> bool:
         return any(x**2 in term.walk() for term in assumed)
     source, at = texts.place_of(name)
     is_fixed = any(isinstance(r, Relation) and r.operator == "==" and x in r.parts for r in assumed)
-    is_like = stem in ("epsilon", "delta") and not is_fixed
+    bounds = (r.ascending for term in assumed for r in term.walk() if isinstance(r, Relation))
+    is_root = any(r.right == x**2 and r.operator in ("<", "<=") for r in bounds)
+    is_like = (is_root or stem in ("epsilon", "delta")) and not is_fixed
     return is_like and source.takes_second(at, f"let {name} real", f"{name} > 0")
 
 

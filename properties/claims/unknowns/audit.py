@@ -97,7 +97,7 @@ class Plan:
         return replace(found, is_narrow=found.is_narrow or is_single)
 
 
-def _plans(claim: Claim) -> Iterator[Plan]:
+def _plans(claim: Claim, is_adjustable: bool) -> Iterator[Plan]:
     """Each kind of unknown grows in turn, so that a limit on the cases leaves none untried."""
     is_random, sizes = laws.has_randomness(claim), sequences.short_sizes(claim)[:12]
     is_family = any(indices_in(term) for term in sequences.terms_of(claim))
@@ -119,7 +119,7 @@ def _plans(claim: Claim) -> Iterator[Plan]:
     ]
     long += [Plan(formulas=own) for own in formulas if own]
     shapes = [*shapes[:FIRST_CASES], *long, *shapes[FIRST_CASES:]]
-    options = list(functions.choices(claim))
+    options = list(functions.choices(claim, is_adjustable=is_adjustable))
     ranked = sorted(
         ((a + b, shape, own) for a, shape in enumerate(shapes) for b, own in enumerate(options)),
         key=lambda x: x[0],
@@ -127,9 +127,10 @@ def _plans(claim: Claim) -> Iterator[Plan]:
     return (replace(shape, functions=own) for _, shape, own in ranked)
 
 
-def instances(claim: Claim) -> Iterator[Instance]:
+def instances(claim: Claim, *, is_adjustable: bool = False) -> Iterator[Instance]:
+    """If `is_adjustable`, each function has a centre, a width and a height to search over."""
     seen = set()
-    for plan in _plans(claim):
+    for plan in _plans(claim, is_adjustable):
         with suppress(ArithmeticError):
             found = plan.instance(claim)
             if (key := sequences.terms_of(found.claim)) not in seen:
@@ -160,9 +161,10 @@ class InstanceSearch:
         self.claim, self.context = claim, context
         self.audits: list[tuple[Instance, Audit]] = []
         self._instances = instances(claim)
+        self._seconds = SEARCH_SECONDS * max(1, context.effort)
 
     def refutation(self, cases: int) -> Result | None:
-        with suppress(OutOfTime), time_limit(SEARCH_SECONDS * max(1, self.context.effort)):
+        with suppress(OutOfTime), time_limit(self._seconds):
             for instance in islice(self._instances, cases):
                 is_long = len(instance.claim.parameters) > MANY_PARAMETERS + 3
                 is_formula = "sequences" in instance.saved
@@ -177,13 +179,20 @@ class InstanceSearch:
                 check_time()
         return None
 
+    def by_adjusting(self) -> Result | None:
+        if not functions.function_names(self.claim):
+            return None
+        self._instances = instances(self.claim, is_adjustable=True)
+        return self.refutation(CASES // 2)
+
     def by_interpolation(self) -> Result | None:
         """Values that fail, and that no line may join, say nothing for the claim or against it."""
         sizes = (
             sequences.short_sizes(self.claim)[:3] if functions.function_names(self.claim) else []
         )
-        with suppress(OutOfTime), time_limit(SEARCH_SECONDS * max(1, self.context.effort)):
+        with suppress(OutOfTime), time_limit(self._seconds / 2):
             for own in sizes:
+                check_time()
                 with suppress(ArithmeticError):
                     instance = Plan(sizes=own, interpolated=True).instance(self.claim)
                     audit = admitting(instance, audit_of(instance.claim, self.context))
@@ -292,7 +301,9 @@ def audit_claim(claim: Claim, context: Context, *, proves: bool) -> Result:
             return found
         proof = proof or (proving.proof(thorough=True) if proves else None)
     if not (proof and search.is_sound) and (
-        found := search.refutation(CASES if proves else CASES // 4) or search.by_interpolation()
+        found := search.refutation(CASES if proves else CASES // 4)
+        or search.by_interpolation()
+        or (search.by_adjusting() if proves else None)
     ):
         return found
     return proof.result(claim, context) if proof and search.is_sound else search.evidence()

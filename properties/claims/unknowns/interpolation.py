@@ -10,7 +10,7 @@ from fractions import Fraction
 from functools import partial
 from itertools import combinations, pairwise, product
 
-from properties.claims.unknowns.functions import X, function_names, with_formulas
+from properties.claims.unknowns.functions import X, function_names, needs_slope, with_formulas
 from properties.claims.unknowns.instance import Instance
 from properties.logic.ranges import Range
 from properties.logic.terms import (
@@ -28,10 +28,9 @@ from properties.logic.terms import (
 from properties.models.exact import rational, show
 from properties.models.points import Constants
 from properties.models.polynomials import Unsupported
-from properties.reader.declarations import supporting_line
 from properties.tactics.prover import shows
 
-_MOST_VALUES = 10
+_MOST_VALUES = 12
 _TAILS = tuple(Lambda((X.name,), rise) for rise in (ZERO, X, X / (1 + 1000 * X)))
 """Beyond its points a function stays level, goes straight on, or goes on and soon levels off."""
 Values = Mapping[Term, Name]
@@ -40,10 +39,7 @@ Graph = Sequence[tuple[Fraction, Fraction]]
 
 
 def with_free_values(instance: Instance) -> Instance:
-    """Raises Unsupported if a function stands under a binder or inside another.
-
-    So it does for a slope, which a corner lacks, unless that only says that f is convex or concave.
-    """
+    """Raises Unsupported if a function stands under a binder, inside another, or with its slope."""
     claim = instance.claim
     used = [v for term in (claim.relation, *claim.assumptions) for v in term.calls("apply")]
     described = [v for term in claim.general for v in term.calls("apply")]
@@ -51,7 +47,7 @@ def with_free_values(instance: Instance) -> Instance:
     points = list(dict.fromkeys(value.parts[1] for value in used))
     if (
         not 0 < len(names) * len(points) <= _MOST_VALUES
-        or any(map(_needs_slope, (claim.relation, *claim.assumptions, *claim.general)))
+        or needs_slope(claim)
         or any(x.calls("apply") or not x.names <= claim.parameters.keys() for x in points)
     ):
         raise Unsupported
@@ -78,16 +74,6 @@ def with_free_values(instance: Instance) -> Instance:
         own=instance.own.union(value.name for value in values.values()),
         continues=lambda at: instance.continues(at) and _can_be_joined(claim.general, values, at),
     )
-
-
-def _needs_slope(term: Term) -> bool:
-    match term:
-        case Call("all", (Lambda((x,), Call("all", (Lambda((y,), body),))),)):
-            core = body.parts[1] if isinstance(body, Call) and body.function == "=>" else body
-            for name in (name for name in term.names if name.endswith("'")):
-                if core.parts == supporting_line(Name(name[:-1]), Name(x), Name(y)):
-                    return False
-    return any(str(value.parts[0]).endswith("'") for value in term.calls("apply"))
 
 
 def _at(condition: Term, points: Sequence[Term]) -> Iterator[Term]:

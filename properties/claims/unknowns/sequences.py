@@ -197,6 +197,8 @@ def formula_choices(claim: Claim) -> Iterator[dict[str, Term]]:
     formulas += [1 / Name(name) for name in size_names(claim)]
     options = [(formula,) * len(stems) for formula in formulas]
     options += islice(product(formulas[:3], repeat=len(stems)), 9)
+    is_odd = i - 2 * call("floor", i / 2)
+    options += [(formula,) * len(stems) for formula in (is_odd, number(2) ** i)]
     for option in dict.fromkeys(options) if INDEX.name not in claim.parameters else ():
         yield dict(zip(stems, option, strict=True))
 
