@@ -116,9 +116,7 @@ class Lexer:
         elif match["interval"]:
             self._fail(f"say what holds of it there, as in: f is convex on {match['interval']}")
         elif match["maps"]:
-            self.tokens += self._typed("function", "")
-            if not match["any_value"]:
-                self._add("RELATION", "into")
+            self._values_of_function(match)
         elif match["perp"]:
             if len(self.tokens) != 1 or not self.tokens[0][0].isupper():
                 self._fail("write this as X, Y independent, in an assumption of its own")
@@ -267,6 +265,17 @@ class Lexer:
         pieces = [("RELATION", "on"), ("OPEN", opening), ("NUMBER", "0"), ("JOIN", ",")]
         pieces += [("NAME", "inf"), ("CLOSE", ")")]
         self.tokens += [token(*piece, self.start, self.end) for piece in pieces if part]
+
+    def _values_of_function(self, match: re.Match[str]) -> None:
+        """After `f: ℝ →` stands ℝ, a half of it, or an interval that is still to be read."""
+        self.tokens += self._typed("function", "")
+        if not match["any_value"]:
+            self._add("RELATION", "into")
+        elif half := match["half"]:
+            is_positive = bool(re.search(r">\s*0", half)) or (
+                "+" in half and self.source.takes_second(self.start, "R_{>=0}", "R_{>0}")
+            )
+            self.tokens += self._typed("positive" if is_positive else "nonnegative", "")
 
     def _lipschitz(self) -> None:
         """Its constant is all that follows `is` or another word, or else one token."""

@@ -128,10 +128,24 @@ def quantified(
                 guard = conjunction(
                     *_unwritten(name, guard, texts.types.get(Name(name)), usual), guard
                 )
+            guard = conjunction(guard, *_distinct(condition, name, names[:at], ranges))
             x = Name(unused("i", proposition.names)) if name == INDEX.name else Name(name)
             proposition = for_all(x.name, implication(guard, proposition).substitute({name: x}))
         general.append(proposition)
     return plain, list(dict.fromkeys(general))
+
+
+def _distinct(
+    condition: Condition, j: str, outer: Sequence[str], ranges: Sequence[Condition]
+) -> Iterator[Term]:
+    """A condition on A_i and A_j, such as A_i ∩ A_j = ∅, may be meant only for i ≠ j."""
+    used = indices_in(condition.proposition)
+    for i in outer:
+        is_pair = any((stem, Name(i)) in used for stem, index in used if index == Name(j))
+        is_open = is_pair and not any({i, j} <= r.proposition.names for r in ranges)
+        readings = f"the case {i} = {j} as an assumption of its own", f"for all {i} != {j}"
+        if is_open and condition.source.takes_second(condition.at, *readings):
+            yield Relation(Name(i), "!=", Name(j))
 
 
 def _universal(

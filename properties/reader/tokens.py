@@ -33,7 +33,7 @@ TOKEN = re.compile(
     r"|(?P<surely>(?:a\.s\.?|almost\s+surely|(?:with\s+probability|w\.p\.)\s*(?:1|one))[\s.]*$)|(?P<signs>(?:(?<=\\\{)|(?<=\\\{\s))(?:\\pm|±)\s*1\b)"
     r"|(?P<chance>(?:[wW]ith\s+probability|w\.p\.)(?:\s+(?:of\s+)?at\s+(?P<extreme>least|most))?)"
     rf"|(?P<maps>(?::|\\colon)\s*(?:{_REALS}|(?P<interval>[\[(][^][()]*[])]))\s*{_ARROW})"
-    rf"(?P<any_value>\s*{_REALS}(?![\w^]))?"
+    rf"(?P<any_value>\s*{_REALS}(?P<half>[_^](?:\+|\{{(?:\+|(?:>=?|\\geq?)\s*0)\}}))?(?![\w^]))?"
     r"|(?P<perp>\\perp(?:(?:\s|\\!)*\\perp)?(?![a-zA-Z])|[⊥⟂]|(?:is\s+)?independent\s+of\b)"
     r"|(?P<cases>\\(?:begin|end)\{d?cases\*?\})|(?P<dots>\.\.\.)"
     rf"|\\[dt]?frac\s*\{{\s*{_D}{_ORDER % 'order'}\s*\}}\s*"

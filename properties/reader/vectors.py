@@ -24,6 +24,7 @@ from properties.reader.source import Source
 
 USUAL_DIMENSION = Name("d")
 """That of a name which stands in a norm or an inner product, and has no declaration."""
+_CAPITAL = re.compile(r"[A-Z]")
 _OTHER_KINDS = re.compile(r"[A-Z]|[fgh](?![a-z])")
 """These may be matrices, random variables or functions, whose norms differ."""
 
@@ -70,12 +71,16 @@ class Vectors:
                         Comparison(f, declaration.source, declaration.at) for f in facts
                     ]
         for whole in (w for term in terms for w in term.calls("norm", "inner")):
-            for operand in whole.arguments[: 1 + (whole.function == "inner")]:
+            operands = whole.arguments[: 1 + (whole.function == "inner")]
+            # Paired with a vector w, the g of ⟨w, g⟩ is no function.
+            has_vector = any(not _OTHER_KINDS.match(n) for x in operands for n in _addends(x))
+            others = _CAPITAL if has_vector and len(operands) == 2 else _OTHER_KINDS
+            for operand in operands:
                 if operand.names.isdisjoint(self.dimensions):
                     self.dimensions |= {
                         name: self._unsaid(name, USUAL_DIMENSION)
                         for name in _addends(operand)
-                        if name not in numbers and not _OTHER_KINDS.match(name)
+                        if name not in numbers and not others.match(name)
                     }
 
     def _unsaid(self, name: str, default: Name) -> Term:
