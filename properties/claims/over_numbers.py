@@ -9,6 +9,7 @@ from properties.claims.numbers.judge import Counterexample
 from properties.claims.orders.directions import VARIABLE
 from properties.claims.unknowns import audit as unknowns
 from properties.claims.unknowns.instance import Instance
+from properties.claims.unknowns.plans import has_unknowns, instance_of
 from properties.core.errors import InputError
 from properties.core.results import Json, Result, Verdict
 from properties.kernel.certificates import hypotheses
@@ -46,7 +47,7 @@ def _is_contradictory(domain: Domain) -> bool:
 
 
 def audit_claim(claim: Claim, context: Context) -> Result:
-    if unknowns.has_unknowns(claim):
+    if has_unknowns(claim):
         return unknowns.audit_claim(claim, context, proves=True)
     audit = audit_of(claim, context)
     try:
@@ -57,7 +58,7 @@ def audit_claim(claim: Claim, context: Context) -> Result:
 
 def search_claim(claim: Claim, context: Context) -> Result:
     """Look for a counterexample, and for no proof."""
-    if unknowns.has_unknowns(claim):
+    if has_unknowns(claim):
         return unknowns.audit_claim(claim, context, proves=False)
     audit = audit_of(claim, context)
     if refutation := audit.searched(closely=True):
@@ -69,9 +70,7 @@ def search_claim(claim: Claim, context: Context) -> Result:
 
 def replay(claim: Claim, witness: Json, context: Context) -> Result:
     """Check a saved counterexample again, with no search."""
-    instance = (
-        unknowns.instance_of(claim, witness) if unknowns.has_unknowns(claim) else Instance(claim)
-    )
+    instance = instance_of(claim, witness) if has_unknowns(claim) else Instance(claim)
     if instance is None:
         return claim.result(Verdict.UNDECIDED, "the saved instance does not meet the assumptions")
     audit = unknowns.admitting(instance, audit_of(instance.claim, context))

@@ -11,11 +11,8 @@ from properties.reader.kinds import WORDS, kinds_of
 from properties.reader.layout import constants_in
 from properties.reader.rewording import (
     as_probability,
-    plain_sequences,
     plurals_last,
     reworded,
-    typed_names,
-    unknown_functions,
     with_normal_cdf,
     words_first,
 )
@@ -23,6 +20,7 @@ from properties.reader.scope import Scope
 from properties.reader.source import Source
 from properties.reader.spelling import spelled
 from properties.reader.tokens import after_atom
+from properties.reader.unknown_names import plain_sequences, typed_names, unknown_functions
 from properties.reader.words import BUILT_IN, split_words
 
 _FUNCTION = re.compile(r"(?:^|JOIN )(\d+) \( (\d+(?: , \d+)*) \) (?:==|:=) ")

@@ -88,3 +88,10 @@ def letter_in(text: str) -> str:
     """The name inside fonts and braces."""
     name = re.sub(rf"{_FONT}|\\(rm|cal|bf|sf)\s|[{{}}\s]", "", text).replace("\\_", "_")
     return SIGNS[name][1] if SIGNS.get(name, "")[:1] == ("NAME",) else spelled(name.lstrip("\\"))
+
+
+def group_after(tokens: list[Token], at: int) -> list[Token]:
+    """The bracket that follows a name and its subscript, or nothing."""
+    start = after_atom(tokens, at + 2) if tokens[at + 1 : at + 2] == ["_"] else at + 1
+    is_bracket = tokens[start : start + 1] in (["("], ["["], ["\\{"], ["{"])
+    return tokens[start : after_atom(tokens, start)] if is_bracket else []

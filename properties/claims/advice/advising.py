@@ -7,7 +7,7 @@ from properties.claims.advice.mending import sufficient_condition
 from properties.claims.advice.plotting import plot_of
 from properties.claims.claim import Claim, Context
 from properties.claims.numbers.hidden import audit_of
-from properties.claims.unknowns.audit import has_unknowns
+from properties.claims.unknowns.plans import has_unknowns
 from properties.core.results import Result, Verdict
 
 

@@ -9,7 +9,7 @@ from itertools import islice
 from properties.claims.claim import Claim, Context
 from properties.claims.numbers.hidden import audit_of
 from properties.claims.reading import USUAL_CONSTANTS, read_claim
-from properties.claims.unknowns.audit import has_unknowns, instances
+from properties.claims.unknowns.plans import has_unknowns, instances
 from properties.core.errors import InputError
 from properties.core.results import Result
 from properties.logic.ranges import PARAMETERS, Range

@@ -13,8 +13,9 @@ from properties.claims.numbers.explicit import FIRST_POINTS, MANY_PARAMETERS, Au
 from properties.claims.numbers.hidden import audit_of
 from properties.claims.numbers.judge import Counterexample
 from properties.claims.proofs.proving import Proving
-from properties.claims.unknowns.audit import described, has_unknowns, instances
+from properties.claims.unknowns.audit import described
 from properties.claims.unknowns.instance import Instance
+from properties.claims.unknowns.plans import has_unknowns, instances
 from properties.core.results import Result, Verdict
 from properties.core.text import counted
 from properties.models.points import Constants

@@ -17,7 +17,7 @@ from properties.claims.survey.alarms import (
 )
 from properties.claims.survey.effort import brief_proof, short_search
 from properties.claims.survey.reading import StepReading, narrowed
-from properties.claims.unknowns.audit import has_unknowns
+from properties.claims.unknowns.plans import has_unknowns
 from properties.core.results import Result, Verdict
 from properties.drafts.sentences import Display
 from properties.runtime.interruption import Interrupted, interrupted_after
