@@ -31,6 +31,11 @@ def as_floats(values: ArrayLike, name: str) -> Floats:
         raise ValueError(f"{name} must be numeric: {error}") from None
 
 
+def dot(one: Floats, other: Floats | Mask) -> float:
+    """In one thread. On long vectors `@` wakes those of BLAS, which costs more than the sum."""
+    return float(np.einsum("i,i", one, other.astype(np.float64, copy=False)))
+
+
 def whole_parts(weights: Floats) -> Iterator[tuple[float, Floats]]:
     """Write weights as Σ unit·part, each part made of whole numbers that sum exactly.
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike
 
-from impl.arrays import EXACT_BITS, Counts, Floats, Mask, Signs, whole_parts
+from impl.arrays import EXACT_BITS, Counts, Floats, Mask, Signs, dot, whole_parts
 from impl.limits import MAX_CLASS_SIZE, MAX_TABLE_CELLS, LimitReached
 
 if TYPE_CHECKING:
@@ -131,7 +131,7 @@ class HypothesisClass(ABC):
 
     def _differences(self, labels: Signs, weights: Floats) -> Floats:
         """One pass of `distances`. Other modules reach it through `rough_distances`."""
-        return float(weights @ (labels > 0)) - self.positive_sums(weights * labels)
+        return dot(weights, labels > 0) - self.positive_sums(weights * labels)
 
 
 def narrowed(hypotheses: HypothesisClass, candidates: Mask) -> tuple[HypothesisClass, Mask, slice]:

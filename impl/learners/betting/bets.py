@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from impl.arrays import Counts, Floats, Signs
+from impl.arrays import Counts, Floats, Signs, dot
 from impl.classes.base import rough_distances
 from impl.learners.betting.wealth import break_even, log_factors
 from impl.task import Task
@@ -72,7 +72,7 @@ def best_bets(
     ratios = masses / shares
     largest = min(6 / epsilon, 3 / ratios.min())
     # With less, even a rival that ties with the leader is slower than it need be.
-    least = epsilon * min(1, 1 / float(masses @ ratios)) / 2
+    least = epsilon * min(1, 1 / dot(masses, ratios)) / 2
     grid = largest / RATIO ** np.arange(MOST_BETS)
     grid = grid[: max(1, np.count_nonzero(grid >= least))]
     sizes, growth = np.zeros((2, len(standing.rivals)))

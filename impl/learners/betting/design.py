@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from impl.arrays import Floats
+from impl.arrays import Floats, dot
 from impl.learners.betting.bets import Standing, best_bets, labels_needed
 
 FIRST_STEPS, LATER_STEPS = 6, 1
@@ -49,7 +49,7 @@ def _improved(standing: Standing, law: Floats) -> Floats:
     for bet, nats in bets.information.items():
         if (weights := urgency * (bets.sizes == bet)).max() > 1e-4 * urgency.max():
             worth += nats * standing.dissent(weights)[at]
-    if not (mean := law[at] @ worth) > 0:
+    if not (mean := dot(law[at], worth)) > 0:
         return law
     improved = law.copy()
     improved[at] *= (worth / mean).clip(1 / MOST_CHANGE, MOST_CHANGE) ** STEP

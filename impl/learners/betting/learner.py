@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from impl.arrays import Counts, Floats
+from impl.arrays import Counts, Floats, dot
 from impl.learners.betting.bets import Standing, best_bets, labels_needed
 from impl.learners.betting.design import balanced_design
 from impl.learners.betting.guess import Sample, posterior_guess
@@ -97,7 +97,7 @@ def betting_steps(
             return
 
         may_bisect = bisections < BISECTIONS_PER_BIT * math.log2(len(hypotheses))
-        if may_bisect and sample.posterior @ (wealth.distances > WIDTH * epsilon) > DOUBT:
+        if may_bisect and dot(sample.posterior, wealth.distances > WIDTH * epsilon) > DOUBT:
             sample, bisections = _bisected(sample), bisections + 1
             yield Step(wealth.leader, need)
             continue
