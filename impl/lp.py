@@ -17,6 +17,8 @@ OPTIONS = {
     "dual_feasibility_tolerance": 1e-9,
     "small_matrix_value": 1e-12,
 }
+PIVOTS = 100
+"""The most for each row and column. A program needs a few, but at these tolerances it may cycle."""
 
 
 class SolverError(ArithmeticError):
@@ -42,14 +44,14 @@ def weighted(variables: Iterable[Any], weights: Iterable[float]) -> Any:
     return build(list(zip(variables, weights, strict=True)))
 
 
-def start(program: Any) -> Any:
+def start(program: Any, **options: int) -> Any:
     """Solve a PuLP program, and return its HiGHS model, which can be changed and run again.
 
     Read the status from that model: PuLP 3 also reports "Optimal" for a solve that stopped early.
     """
     import pulp
 
-    program.solve(pulp.HiGHS(msg=False, **OPTIONS))
+    program.solve(pulp.HiGHS(msg=False, **OPTIONS, **options))
     return program.solverModel
 
 
@@ -89,7 +91,7 @@ class Solver:
                 weighted([z[c] for c in columns.tolist()], weights.tolist()) <= limit,
                 f"r{i}",
             )
-        self._model = start(program)
+        self._model = start(program, simplex_iteration_limit=PIVOTS * (len(z) + len(rows)))
         duals = [program.get_constraint_by_name(f"r{i}").pi for i in range(len(rows))]
         return [variable.varValue for variable in z], duals
 
@@ -103,6 +105,7 @@ class Solver:
         model.addCols(size, costs, np.zeros(size), bounds, 0, [], [], [])
         lower = np.full(len(rows), -np.inf)
         model.addRows(len(rows), lower, limits, len(columns), starts, columns, weights)
+        model.setOptionValue("simplex_iteration_limit", PIVOTS * (size + len(rows)))
         model.run()
         solution = model.getSolution()
         return solution.col_value, solution.row_dual
