@@ -32,7 +32,7 @@ def as_floats(values: ArrayLike, name: str) -> Floats:
 
 
 def dot(one: Floats, other: Floats | Mask) -> float:
-    """In one thread. On long vectors `@` wakes those of BLAS, which costs more than the sum."""
+    """The dot product in one thread, since waking those of BLAS costs more than the sum."""
     return float(np.einsum("i,i", one, other.astype(np.float64, copy=False)))
 
 

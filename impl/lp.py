@@ -18,7 +18,7 @@ OPTIONS = {
     "small_matrix_value": 1e-12,
 }
 PIVOTS = 100
-"""The most for each row and column. A program needs a few, but at these tolerances it may cycle."""
+"""The most simplex steps for each row and column, since at these tolerances a solve may cycle."""
 
 
 class SolverError(ArithmeticError):

@@ -15,7 +15,7 @@ _COUNTS = frozenset("nmkN")
 def usual_terms(
     texts: Texts, asserted: Sequence[Term], assumed: Sequence[Condition]
 ) -> Iterator[Condition]:
-    """These are second readings. What is written of the terms' type or lower bound wins."""
+    """The usual range of a sequence's terms, as a second reading where none is written."""
     propositions = [condition.proposition for condition in assumed]
     # A sequence with the name of a parameter is refused if nothing is said of it.
     stems = {stem_of(entry) for term in asserted for entry in term.entries} - PARAMETERS.keys()

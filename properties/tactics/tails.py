@@ -111,17 +111,11 @@ def _by_a_moment(event: Relation, space: Space) -> Theorem:
     if not is_call(u, "abs"):
         return space.compare(body, "<=", [(1 / t, u)], space.quickly)
     row = axiom("chebyshev", X=Lambda((space.x.name,), u.parts[0]), t=t)
-    bound = conclude(row, space.context, space.quickly)
-    covered = space.compare(
-        body, "<=", [(ONE, call("indicator", Relation(u, ">=", t)))], space.quickly
-    )
-    return space.context.derive(
-        Relation(space.total(body), "<=", bound.conclusion.parts[1]), covered, bound
-    )
+    return _by_wider_event(body, Relation(u, ">=", t), row, space)
 
 
 def _at_a_level(event: Relation, space: Space) -> Theorem:
-    """The same two for u > t, where t grows with the moment and so may be 0, as E[u]/δ may."""
+    """Markov's or Chebyshev's inequality for u > t, where t may be 0, as E[u]/δ may."""
     t, u = event.ascending.parts
     if space.varies(t) or event.ascending.operator != "<" or not t.calls("E"):
         raise NoProof
@@ -131,9 +125,13 @@ def _at_a_level(event: Relation, space: Space) -> Theorem:
     else:
         name, value, level = "markov-at-a-level", u, space.total(u) / t
     row = axiom(name, X=Lambda((space.x.name,), value), t=t, d=tidy(level))
+    return _by_wider_event(call("indicator", event), Relation(u, ">", t), row, space)
+
+
+def _by_wider_event(body: Term, wider: Relation, row: Theorem, space: Space) -> Theorem:
+    """Bound the probability of an event by an axiom's bound on one that contains it."""
     bound = conclude(row, space.context, space.quickly)
-    body, own = (call("indicator", e) for e in (event, Relation(u, ">", t)))
-    covered = space.compare(body, "<=", [(ONE, own)], space.quickly)
+    covered = space.compare(body, "<=", [(ONE, call("indicator", wider))], space.quickly)
     return space.context.derive(
         Relation(space.total(body), "<=", bound.conclusion.parts[1]), covered, bound
     )

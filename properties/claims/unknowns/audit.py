@@ -1,5 +1,6 @@
 """Try a claim on instances of its unknowns, and look for a proof."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
@@ -59,8 +60,11 @@ class InstanceSearch:
         self._seconds = SEARCH_SECONDS * max(1, context.effort)
 
     def refutation(self, cases: int) -> Result | None:
+        return self._among(islice(self._instances, cases))
+
+    def _among(self, candidates: Iterable[Instance]) -> Result | None:
         with suppress(OutOfTime), time_limit(self._seconds):
-            for instance in islice(self._instances, cases):
+            for instance in candidates:
                 is_long = len(instance.claim.parameters) > MANY_PARAMETERS + 3
                 is_formula = "sequences" in instance.saved
                 effort = self.context.effort * (0.2 if is_long or is_formula else 1)
@@ -75,13 +79,16 @@ class InstanceSearch:
         return None
 
     def by_adjusting(self) -> Result | None:
+        """Search over the centre, the width and the height of each function's shape."""
         if not functions.function_names(self.claim):
             return None
-        self._instances = instances(self.claim, is_adjustable=True)
-        return self.refutation(CASES // 2)
+        return self._among(islice(instances(self.claim, is_adjustable=True), CASES // 2))
 
     def by_interpolation(self) -> Result | None:
-        """Values that fail, and that no line may join, say nothing for the claim or against it."""
+        """Search over each function's values at the points where the claim takes it.
+
+        Values that fail, and that no line may join, say nothing for the claim or against it.
+        """
         sizes = (
             sequences.short_sizes(self.claim)[:3] if functions.function_names(self.claim) else []
         )

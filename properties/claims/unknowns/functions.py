@@ -122,7 +122,7 @@ def _fits(claim: Claim, formulas: Mapping[str, Term]) -> bool:
     return False
 
 
-def with_formulas(term: Term, formulas: Mapping[str, Term]) -> Term:
+def substituted(term: Term, formulas: Mapping[str, Term]) -> Term:
     """With each of these functions replaced by its formula in x."""
 
     def applied(part: Term) -> Term:
@@ -143,7 +143,7 @@ def with_functions(instance: Instance, formulas: Mapping[str, Term]) -> Instance
     scales = [name for name in used if name in instance.claim.parameters]
     free = {name: _FREE.get(name.partition("_")[0], Range()) for name in used if name not in scales}
     instance = instance.given((), free)
-    claim, put = instance.claim, partial(with_formulas, formulas=formulas)
+    claim, put = instance.claim, partial(substituted, formulas=formulas)
     own = [
         t
         for t in claim.general

@@ -10,7 +10,7 @@ from fractions import Fraction
 from functools import partial
 from itertools import combinations, pairwise, product
 
-from properties.claims.unknowns.functions import X, function_names, needs_slope, with_formulas
+from properties.claims.unknowns.functions import X, function_names, needs_slope, substituted
 from properties.claims.unknowns.instance import Instance
 from properties.logic.ranges import Range
 from properties.logic.terms import (
@@ -101,7 +101,7 @@ def _can_be_joined(conditions: Sequence[Term], values: Values, at: Constants) ->
     for tail in _TAILS if graphs else ():
         lines = {name: _through(graph, tail) for name, graph in graphs.items()}
         lines |= {f"{name}'": _slope(graph) for name, graph in graphs.items()}
-        if all(shows(with_formulas(each.substitute(at), lines)) for each in conditions):
+        if all(shows(substituted(each.substitute(at), lines)) for each in conditions):
             return True
     return False
 
